@@ -1,0 +1,55 @@
+"""Streaming documents through a task in chunks, on every core, with results in input order."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from lexrubric.document import Document, Failure, Result
+from lexrubric.errors import InputError
+from lexrubric.parallel import thread_map
+
+Task = Callable[[Sequence[Document]], Sequence[Result | Failure]]
+"""Gives one outcome for each document of a chunk. It is called from several threads at once."""
+
+_CHUNK_DOCUMENTS = 128
+_CHUNK_CHARACTERS = 600_000
+
+
+def run_batch(task: Task, items: Iterable[Document | Failure], jobs: int | None = None) -> Iterator[Result | Failure]:
+    for outcomes in thread_map(partial(run_chunk, task), chunks(items), jobs):
+        yield from outcomes
+
+
+def run_one(task: Task, document: Document) -> Result:
+    """For callers with a single document, to whom a failure is an error."""
+    (outcome,) = task([document])
+    if isinstance(outcome, Failure):
+        raise InputError(str(outcome))
+    return outcome
+
+
+def run_chunk(task: Task, chunk: Sequence[Document | Failure]) -> list[Result | Failure]:
+    """Apply `task` to the documents of a chunk; its failures keep their places."""
+    documents = [item for item in chunk if isinstance(item, Document)]
+    outcomes = iter(task(documents) if documents else ())
+    return [next(outcomes) if isinstance(item, Document) else item for item in chunk]
+
+
+def attempt(step: Callable[[Document], Document], document: Document) -> Document | Failure:
+    """`step(document)`, or the failure that stands in for a document that it refuses."""
+    try:
+        return step(document)
+    except InputError as error:
+        return Failure(document.id, document.source, str(error))
+
+
+def chunks(items: Iterable[Document | Failure]) -> Iterator[list[Document | Failure]]:
+    chunk: list[Document | Failure] = []
+    characters = 0
+    for item in items:
+        chunk.append(item)
+        characters += len(item.text) if isinstance(item, Document) else 0
+        if len(chunk) == _CHUNK_DOCUMENTS or characters >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk

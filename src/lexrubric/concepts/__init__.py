@@ -1,0 +1,1 @@
+"""Assigning thesaurus concepts to documents: training and prediction."""

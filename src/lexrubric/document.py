@@ -1,0 +1,94 @@
+"""The frozen values that every part passes around."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A law or judgment as read. Every offset in a result counts characters in `text` or `title`."""
+
+    text: str
+    title: str = ""
+    id: str = ""
+    lang: str | None = None  # ISO 639-1; None until it is given or detected
+    date: str | None = None  # ISO 8601, possibly a year alone
+    identifier: str | None = None  # CELEX number or ECLI
+    labels: tuple[str, ...] = ()  # gold concepts, as the corpus gives them: ids, URIs or terms
+    catchphrases: tuple[str, ...] = ()  # gold
+    cites: tuple[str, ...] = ()  # gold: ids of the prior cases that it cites
+    source: str = ""  # for messages: "acts.jsonl, line 7"
+    notes: tuple[str, ...] = ()  # what the user should know, such as pages that were scans
+
+    @property
+    def year(self) -> int | None:
+        return int(self.date[:4]) if self.date and self.date[:4].isdecimal() else None
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A passage of a document: ``getattr(document, field)[start:end] == text``."""
+
+    field: Literal["title", "text"]
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A concept, microthesaurus or domain, and the probability that an indexer would assign it."""
+
+    id: str
+    uri: str
+    label: str
+    score: float
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Catchphrase:
+    """An issue of a case. One that is not `quoted` comes from similar cases and has no evidence."""
+
+    phrase: str
+    score: float  # 0 to 1, higher is better
+    evidence: tuple[Evidence, ...] = ()
+    quoted: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """An indexed case that bears on a query, and why."""
+
+    id: str
+    score: float  # 0 to 1, higher is better
+    shared: tuple[str, ...] = ()  # catchphrases of both
+    title: str = ""
+    date: str | None = None
+    later: bool = False  # dated after the query, so it cannot be its precedent
+    query_passage: Evidence | None = None
+    passage: Evidence | None = None  # points into the matched case
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What a command found for one document. Each command fills its own field; `read` fills none."""
+
+    document: Document
+    model: str | None = None
+    thesaurus: str | None = None
+    concepts: tuple[Suggestion, ...] | None = None
+    catchphrases: tuple[Catchphrase, ...] | None = None
+    matches: tuple[Match, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """An input that could not be handled. It takes the place of its document in a batch."""
+
+    id: str
+    source: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source or self.id}: {self.cause}" if self.source or self.id else self.cause

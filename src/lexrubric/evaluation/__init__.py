@@ -1,0 +1,1 @@
+"""Measures, splits and significance: functions of gold and predicted values."""

@@ -1,0 +1,46 @@
+"""Spreading work over cores, with results in order and memory that does not grow with the input."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def core_count(jobs: int | None = None) -> int:
+    """`jobs`, or every core that this process may use."""
+    if jobs:
+        return jobs
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(submit: Callable[[T], "Future[R]"], items: Iterable[T], ahead: int) -> Iterator[R]:
+    """Submit each item to any pool, at most `ahead` before the one whose result is due."""
+    running: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            running.append(submit(item))
+            if len(running) > ahead:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def thread_map(work: Callable[[T], R], items: Iterable[T], jobs: int | None = None) -> Iterator[R]:
+    """`map` on threads, for work that spends its time in kernels."""
+    cores = core_count(jobs)
+    if cores == 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(cores) as pool:
+        yield from in_order(lambda item: pool.submit(work, item), items, 2 * cores)
+
+
+def slices(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

@@ -1,0 +1,1 @@
+"""Tokens, sentences, citations and language: written once, for every task."""

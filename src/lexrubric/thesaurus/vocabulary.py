@@ -1,0 +1,103 @@
+"""A thesaurus in memory: concepts, their groups, and what replaces the retired ones."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+Level = Literal["concept", "microthesaurus", "domain"]
+LEVELS: tuple[Level, ...] = ("concept", "microthesaurus", "domain")
+EUROVOC_URI = "http://eurovoc.europa.eu/"
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    id: str
+    uri: str
+    labels: Mapping[str, str]  # language to preferred label
+    alt_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    broader: Sequence[str] = ()
+    related: Sequence[str] = ()
+    microthesauri: Sequence[str] = ()  # four-digit codes, whose first two digits are the domain
+    deprecated: bool = False
+    replaced_by: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A microthesaurus or a domain. Its code may equal a concept's id, so the two are never mixed."""
+
+    code: str
+    uri: str
+    labels: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Thesaurus:
+    name: str  # "EuroVoc", or another vocabulary's
+    version: str
+    concepts: Mapping[str, Concept]
+    microthesauri: Mapping[str, Group] = field(default_factory=dict)
+    domains: Mapping[str, Group] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version}".strip()
+
+    def current(self, concept_id: str) -> str:
+        """The concept to use in place of this one: itself, or the end of its chain of first replacements."""
+        seen = set()
+        while (concept := self.concepts.get(concept_id)) and concept.replaced_by and concept_id not in seen:
+            seen.add(concept_id)
+            concept_id = concept.replaced_by[0]
+        return concept_id
+
+    def at_level(self, concept_id: str, level: Level) -> Sequence[str]:
+        """The concept itself, or the codes of its microthesauri or domains."""
+        if level == "concept":
+            return (concept_id,)
+        codes = concept.microthesauri if (concept := self.concepts.get(concept_id)) else ()
+        return codes if level == "microthesaurus" else sorted({code[:2] for code in codes})
+
+    def identify(self, label: str) -> str | None:
+        """The id that a corpus means by an id, a URI (bare or in angle brackets) or a term in any language."""
+        label = label.strip().removeprefix("<").removesuffix(">")
+        if label in self.concepts:
+            return label
+        return self._by_uri.get(label.replace("https://", "http://")) or self._by_term.get(term_key(label))
+
+    @cached_property
+    def languages(self) -> frozenset[str]:
+        return frozenset(lang for concept in self.concepts.values() for lang in concept.labels)
+
+    @cached_property
+    def narrower(self) -> Mapping[str, Sequence[str]]:
+        children: dict[str, list[str]] = {}
+        for concept in self.concepts.values():
+            for parent in concept.broader:
+                children.setdefault(parent, []).append(concept.id)
+        return children
+
+    @cached_property
+    def _by_uri(self) -> dict[str, str]:
+        return {concept.uri.replace("https://", "http://"): concept.id for concept in self.concepts.values()}
+
+    @cached_property
+    def _by_term(self) -> dict[str, str]:
+        """Preferred labels win over alternative ones. A term that several concepts share names none."""
+        concepts = self.concepts.values()
+        alternative = ((term, c.id) for c in concepts for terms in c.alt_labels.values() for term in terms)
+        preferred = ((term, c.id) for c in concepts for term in c.labels.values())
+        english = ((c.labels["en"], c.id) for c in concepts if "en" in c.labels)
+        return self._unambiguous(alternative) | self._unambiguous(preferred) | self._unambiguous(english)
+
+    def _unambiguous(self, terms: Iterable[tuple[str, str]]) -> dict[str, str]:
+        meanings: dict[str, set[str]] = {}
+        for term, concept_id in terms:
+            meanings.setdefault(term_key(term), set()).add(self.current(concept_id))
+        return {key: ids.pop() for key, ids in meanings.items() if len(ids) == 1}
+
+
+def term_key(term: str) -> str:
+    """Terms that differ only in case, spacing or Unicode form are one term."""
+    return " ".join(unicodedata.normalize("NFC", term).casefold().split())
