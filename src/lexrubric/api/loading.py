@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _ENGINES = {
     "linear": "lexrubric.concepts.engine",
     "encoder": "lexrubric.papers.encoder",
-    "ranker": "lexrubric.catchphrases.engine",
+    "ranker": "lexrubric.phrases.engine",
     "lstm": "lexrubric.papers.lstm",
 }
 

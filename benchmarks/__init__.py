@@ -1,0 +1,1 @@
+"""lexrubric beside its peers, on the same data in the same run."""

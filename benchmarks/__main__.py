@@ -1,0 +1,32 @@
+"""Run with `python -m benchmarks`, from the project's folder, on Linux or macOS."""
+
+import subprocess
+import venv
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from benchmarks.harness import PEER_SCRIPTS, Bench
+
+SUITES = ("concepts", "languages", "catchphrases", "precedents", "readers", "service")
+ON_REQUEST = ("collector", "scale")
+folder = click.Path(path_type=Path, resolve_path=True)
+
+
+@click.command()
+@click.argument("suites", nargs=-1, type=click.Choice(SUITES + ON_REQUEST))
+@click.option("--shared", type=folder, default="../shared", show_default=True, help="The benchmark data.")
+@click.option("--work", type=folder, default="benchmarks/work", show_default=True, help="Scratch space.")
+@click.option("--slow", is_flag=True, help="Also do what takes many minutes, such as training Annif.")
+def main(suites: tuple[str, ...], shared: Path, work: Path, slow: bool) -> None:
+    """Run lexrubric beside its peers, and print the tables that the docs show."""
+    peers = work / "peers"
+    if not peers.is_dir():
+        venv.create(peers, with_pip=True)
+        subprocess.run([peers / "bin" / "pip", "install", "-qr", PEER_SCRIPTS / "requirements.txt"], check=True)
+    for suite in suites or SUITES:
+        import_module(f"benchmarks.{suite}").run(Bench(shared, work, peers, slow))
+
+
+main()
