@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -65,6 +65,34 @@ class Thesaurus:
         if label in self.concepts:
             return label
         return self._by_uri.get(label.replace("https://", "http://")) or self._by_term.get(term_key(label))
+
+    def knowing(self, concept_ids: Iterable[str], replacements: Mapping[str, str]) -> "Thesaurus":
+        """A copy that also holds what a model or an earlier release knew.
+
+        Ids that it lacks become concepts with no labels. `replacements` (retired id to current id) apply
+        wherever this release marks none of its own.
+        """
+        concepts = dict(self.concepts)
+        for concept_id in (*concept_ids, *replacements, *replacements.values()):
+            if concept_id not in concepts:
+                uri = concept_id if ":" in concept_id else self.namespace + concept_id
+                concepts[concept_id] = Concept(concept_id, uri, {})
+        for retired, successor in replacements.items():
+            # A release that has turned a replacement round is right, and following both would go in a circle.
+            if not concepts[retired].replaced_by and self.current(successor) != retired:
+                concepts[retired] = replace(concepts[retired], deprecated=True, replaced_by=(successor,))
+        return replace(self, concepts=concepts)
+
+    @cached_property
+    def replacements(self) -> Mapping[str, str]:
+        """Each retired id that has a successor, and the id to use in its place."""
+        return {c.id: self.current(c.id) for c in self.concepts.values() if c.replaced_by}
+
+    @cached_property
+    def namespace(self) -> str:
+        """What stands before an id in its URI. A concept from another namespace has its whole URI as its id."""
+        own = (c for c in self.concepts.values() if c.uri != c.id and c.uri.endswith(c.id))
+        return next((concept.uri.removesuffix(concept.id) for concept in own), "")
 
     @cached_property
     def languages(self) -> frozenset[str]:
