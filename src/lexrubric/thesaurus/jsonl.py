@@ -1,51 +1,64 @@
-"""EuroVoc as JSON Lines, one concept a line, with `microthesauri.json` and `domains.json` beside it."""
+"""A thesaurus as JSON Lines, one concept a line, with `microthesauri.json` and `domains.json` beside it."""
 
 from pathlib import Path
+from typing import Any
 
 import orjson
-import xxhash
 
 from lexrubric.errors import UsageError
-from lexrubric.files import open_compressed
-from lexrubric.thesaurus.vocabulary import EUROVOC_URI, Concept, Group, Thesaurus
+from lexrubric.thesaurus.naming import vocabulary_name
+from lexrubric.thesaurus.vocabulary import Concept, Group, Thesaurus
 
 
-def read_jsonl(path: Path) -> Thesaurus:
-    """The form names no release, so the version is a checksum of the content."""
-    with open_compressed(path) as stream:
-        content = stream.read()
+def read_jsonl(text: str, path: Path) -> Thesaurus:
     concepts = {}
-    for number, line in enumerate(content.decode("utf-8-sig").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         try:
-            record = orjson.loads(line)
-            concepts[record["id"]] = Concept(
-                record["id"],
-                record["uri"],
-                dict(record["labels"]),
-                record.get("alt_labels", {}),
-                record.get("broader", ()),
-                record.get("related", ()),
-                record.get("microthesauri", ()),
-                record.get("deprecated", False),
-                record.get("replaced_by", ()),
-            )
-        except (ValueError, KeyError, TypeError) as error:
+            concept = _concept(orjson.loads(line))
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise UsageError(
-                f"{path}, line {number}: not a concept. Each line needs a JSON object with id, uri and labels."
+                f"{path}, line {number}: not a concept. Each line needs a JSON object with id, uri and labels; "
+                "synonyms and links are lists of text."
             ) from error
-    is_eurovoc = any(concept.uri.startswith(EUROVOC_URI) for concept in concepts.values())
+        if concept.id in concepts:
+            raise UsageError(f"{path}, line {number}: the id {concept.id!r} is used twice. Remove one of the lines.")
+        concepts[concept.id] = concept
     return Thesaurus(
-        "EuroVoc" if is_eurovoc else path.name.partition(".")[0],
-        xxhash.xxh32_hexdigest(content),
+        vocabulary_name([concept.uri for concept in concepts.values()], path.name),
+        "",
         concepts,
         _groups(path.with_name("microthesauri.json")),
         _groups(path.with_name("domains.json")),
     )
 
 
+def _concept(record: dict[str, Any]) -> Concept:
+    return Concept(
+        str(record["id"]),
+        record["uri"].strip(),
+        {lang: label.strip() for lang, label in record["labels"].items() if label},
+        {lang: _texts(terms) for lang, terms in (record.get("alt_labels") or {}).items()},
+        _texts(record.get("broader")),
+        _texts(record.get("related")),
+        _texts(record.get("microthesauri")),
+        bool(record.get("deprecated")),
+        _texts(record.get("replaced_by")),
+    )
+
+
+def _texts(values: Any) -> list[str]:
+    if isinstance(values, str):
+        raise TypeError("a list is expected")
+    return list(map(str, values or ()))
+
+
 def _groups(path: Path) -> dict[str, Group]:
     if not path.is_file():
         return {}
-    return {g["code"]: Group(g["code"], g["uri"], g["labels"]) for g in orjson.loads(path.read_bytes())}
+    try:
+        groups = orjson.loads(path.read_text(encoding="utf-8-sig"))
+        return {g["code"]: Group(g["code"], g["uri"], dict(g["labels"])) for g in groups}
+    except (ValueError, KeyError, TypeError) as error:
+        raise UsageError(f"{path}: not a JSON list of objects with code, uri and labels. Mend or remove it.") from error

@@ -1,10 +1,14 @@
 """A thesaurus in memory: concepts, their groups, and what replaces the retired ones."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from lexrubric.thesaurus.search import Hit, TermSearch
 
 Level = Literal["concept", "microthesaurus", "domain"]
 LEVELS: tuple[Level, ...] = ("concept", "microthesaurus", "domain")
@@ -61,10 +65,19 @@ class Thesaurus:
 
     def identify(self, label: str) -> str | None:
         """The id that a corpus means by an id, a URI (bare or in angle brackets) or a term in any language."""
-        label = label.strip().removeprefix("<").removesuffix(">")
-        if label in self.concepts:
-            return label
-        return self._by_uri.get(label.replace("https://", "http://")) or self._by_term.get(term_key(label))
+        return self.by_reference(label) or self._by_term.get(term_key(_unbracketed(label)))
+
+    def by_reference(self, reference: str) -> str | None:
+        """The id meant by an id or a URI."""
+        reference = _unbracketed(reference)
+        return reference if reference in self.concepts else self._by_uri.get(reference.replace("https://", "http://"))
+
+    def search(self, query: str, *, lang: str | None = None, limit: int = 10) -> list["Hit"]:
+        """Concepts by id, URI, label or synonym, best first, whatever the case and accents.
+
+        With no `lang` every language is searched, and the main one is preferred.
+        """
+        return self._search.search(query, lang, limit)
 
     def knowing(self, concept_ids: Iterable[str], replacements: Mapping[str, str]) -> "Thesaurus":
         """A copy that also holds what a model or an earlier release knew.
@@ -99,12 +112,25 @@ class Thesaurus:
         return frozenset(lang for concept in self.concepts.values() for lang in concept.labels)
 
     @cached_property
+    def main_language(self) -> str:
+        """English if there is any, else the language with most labels."""
+        if "en" in self.languages or not self.languages:
+            return "en"
+        return Counter(lang for concept in self.concepts.values() for lang in concept.labels).most_common(1)[0][0]
+
+    @cached_property
     def narrower(self) -> Mapping[str, Sequence[str]]:
         children: dict[str, list[str]] = {}
         for concept in self.concepts.values():
             for parent in concept.broader:
                 children.setdefault(parent, []).append(concept.id)
         return children
+
+    @cached_property
+    def _search(self) -> "TermSearch":
+        from lexrubric.thesaurus.search import TermSearch
+
+        return TermSearch(self)
 
     @cached_property
     def _by_uri(self) -> dict[str, str]:
@@ -124,6 +150,10 @@ class Thesaurus:
         for term, concept_id in terms:
             meanings.setdefault(term_key(term), set()).add(self.current(concept_id))
         return {key: ids.pop() for key, ids in meanings.items() if len(ids) == 1}
+
+
+def _unbracketed(label: str) -> str:
+    return label.strip().removeprefix("<").removesuffix(">")
 
 
 def term_key(term: str) -> str:

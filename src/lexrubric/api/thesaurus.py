@@ -1,0 +1,215 @@
+"""Installing a thesaurus, and looking concepts up in it."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+from urllib.parse import quote
+
+from lexrubric.errors import InputError, LexrubricError, UsageError
+from lexrubric.messages import log
+
+if TYPE_CHECKING:
+    from lexrubric.thesaurus import Concept, Group, Hit, Thesaurus
+
+ThesaurusSource: TypeAlias = "str | os.PathLike[str] | Thesaurus | None"
+"""A vocabulary's file, its installed name, one that is already open, or None for EuroVoc."""
+
+_RELEASE = "http://publications.europa.eu/resource/distribution/eurovoc/20260708-0/zip/skos_core/"
+_FILE = "eurovoc_in_skos_core_concepts.zip"
+EUROVOC_RELEASE_URL = (
+    "https://op.europa.eu/o/opportal-service/euvoc-download-handler"
+    f"?cellarURI={quote(_RELEASE + _FILE, safe='')}&fileName={_FILE}"
+)
+"""EuroVoc 4.24. The address of a later release cannot be worked out from its number."""
+
+_GET_ALL = "Run `lexrubric thesaurus update` for synonyms, the hierarchy and the other languages."
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A concept, microthesaurus or domain that an entry refers to."""
+
+    id: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What the thesaurus says of one concept, in one language."""
+
+    id: str
+    uri: str
+    label: str
+    lang: str
+    synonyms: tuple[str, ...]
+    broader: tuple[Link, ...]
+    narrower: tuple[Link, ...]
+    related: tuple[Link, ...]
+    microthesauri: tuple[Link, ...]
+    domains: tuple[Link, ...]
+    deprecated: bool
+    replaced_by: tuple[Link, ...]
+    thesaurus: str
+
+
+def update_thesaurus(url: str = EUROVOC_RELEASE_URL, *, replace: bool = False) -> "Thesaurus":
+    """Download a release of EuroVoc and install it. If anything fails, the installed one stays as it was."""
+    from lexrubric.thesaurus.download import download
+    from lexrubric.thesaurus.sources import read_thesaurus
+
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            path = download(url, Path(folder))
+            try:
+                release, _ = read_thesaurus(path)
+            except UsageError as error:
+                raise LexrubricError("the file is damaged or is not SKOS") from error
+            if release.name != "EuroVoc":
+                raise LexrubricError("the file holds another vocabulary")
+        except LexrubricError as error:
+            raise LexrubricError(
+                f"Cannot get EuroVoc from {url}: {error}. Nothing was changed. "
+                "Give another --url, or download the file and use `lexrubric thesaurus import`."
+            ) from error
+    return _install(release, None, replace)
+
+
+def import_thesaurus(
+    path: str | os.PathLike[str], *, lang: str | None = None, name: str | None = None, replace: bool = False
+) -> "Thesaurus":
+    """Install the vocabulary in a file, under `name` or its own. `lang` is that of labels with no language tag.
+
+    What the file leaves unsaid is kept from the installed vocabulary of that name, unless `replace`.
+    """
+    from lexrubric.thesaurus.sources import read_thesaurus
+
+    release, _ = read_thesaurus(Path(path), _language_code(lang))
+    return _install(release, name, replace)
+
+
+def open_thesaurus(source: ThesaurusSource = None) -> "Thesaurus":
+    """A vocabulary by its file or installed name; by default EuroVoc, as installed or else as shipped.
+
+    An installed one is kept open until its file changes, so repeated calls are cheap.
+    """
+    from lexrubric.thesaurus import Thesaurus, load_thesaurus
+    from lexrubric.thesaurus.store import installed_names, stored_path
+
+    if isinstance(source, Thesaurus):
+        return source
+    if source is not None and Path(source).exists():
+        return load_thesaurus(Path(source))
+    name = "eurovoc" if source is None else os.fspath(source).casefold()
+    if name not in (known := ["eurovoc", *installed_names()]):
+        raise UsageError(f"{source} is neither a file nor an installed vocabulary ({', '.join(sorted(set(known)))}).")
+    path = stored_path(name)
+    return _opened(name, path, (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None)
+
+
+def search_thesaurus(
+    query: str,
+    *,
+    lang: str | None = None,
+    limit: int = 10,
+    thesaurus: ThesaurusSource = None,
+) -> "list[Hit]":
+    """Concepts by id, URI, label or synonym, best first, whatever the case and accents."""
+    opened = open_thesaurus(thesaurus)
+    return opened.search(query, lang=_available(opened, lang), limit=limit)
+
+
+def show_concept(concept: str, *, lang: str | None = None, thesaurus: ThesaurusSource = None) -> Entry:
+    """The entry of a concept, given by its id, its URI or one of its terms."""
+    opened = open_thesaurus(thesaurus)
+    lang = _available(opened, lang)
+    found = opened.concepts[_identified(opened, concept, lang)]
+    lang = lang or opened.main_language
+
+    def links(ids: Sequence[str], named: "Mapping[str, Concept | Group]") -> tuple[Link, ...]:
+        """A name that is missing in the language is given in the main one."""
+        labels = {id: named[id].labels if id in named else {} for id in ids}
+        return tuple(Link(id, names.get(lang) or names.get(opened.main_language, "")) for id, names in labels.items())
+
+    return Entry(
+        found.id,
+        found.uri,
+        links([found.id], opened.concepts)[0].label,
+        lang if lang in found.labels else opened.main_language,
+        tuple(found.alt_labels.get(lang, ())),
+        links(found.broader, opened.concepts),
+        links(opened.narrower.get(found.id, ()), opened.concepts),
+        links(found.related, opened.concepts),
+        links(opened.at_level(found.id, "microthesaurus"), opened.microthesauri),
+        links(opened.at_level(found.id, "domain"), opened.domains),
+        found.deprecated,
+        links([opened.current(successor) for successor in found.replaced_by], opened.concepts),
+        str(opened),
+    )
+
+
+def _identified(thesaurus: "Thesaurus", concept: str, lang: str | None) -> str:
+    if found := thesaurus.by_reference(concept):
+        return found
+    hits = thesaurus.search(concept, lang=lang, limit=4)
+    exact = [hit for hit in hits if hit.exact and hit.score == hits[0].score]
+    if len(exact) == 1:
+        return exact[0].id
+    if lang and not exact and (found := thesaurus.identify(concept)):
+        return found
+    near = ", ".join(f"{hit.id} ({hit.label})" for hit in exact or hits)
+    problem = "names several concepts" if exact else "is not an id, a URI or a whole term"
+    remedy = f"Give an id, such as {near}." if near else "Try `lexrubric thesaurus search`."
+    raise InputError(f"{concept!r} {problem} in {thesaurus}. {remedy}")
+
+
+def _available(thesaurus: "Thesaurus", lang: str | None) -> str | None:
+    lang = _language_code(lang)
+    names_only = thesaurus.name == "EuroVoc" and thesaurus.languages == {"en"} and not thesaurus.narrower
+    if lang and lang not in thesaurus.languages:
+        remedy = _GET_ALL if names_only else "Choose one of those."
+        has = ", ".join(sorted(thesaurus.languages))
+        raise UsageError(f"{thesaurus} has no names in {lang!r}, only in {has}. {remedy}")
+    if names_only:
+        _say_names_only()
+    return lang
+
+
+def _language_code(lang: str | None) -> str | None:
+    code = lang.strip().lower().replace("_", "-").partition("-")[0] if lang else None
+    if code is not None and not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
+        raise UsageError(f"{lang!r} is not a language code. Give one such as en or fr.")
+    return code
+
+
+@lru_cache(maxsize=4)
+def _opened(name: str, path: Path, stamp: tuple[int, int] | None) -> "Thesaurus":
+    """`path` and `stamp` are only part of the cache's key."""
+    from lexrubric.thesaurus import installed_thesaurus, shipped_thesaurus
+
+    return installed_thesaurus(name) or shipped_thesaurus().knowing((), _shipped_replacements())
+
+
+@cache
+def _say_names_only() -> None:
+    """Once a process: a type-ahead would repeat it at every key."""
+    log.warning(f"Only EuroVoc's English names are installed. {_GET_ALL}")
+
+
+def _install(release: "Thesaurus", name: str | None, replace: bool) -> "Thesaurus":
+    from lexrubric.thesaurus.install import install
+
+    return install(release, name=name, afresh=replace, eurovoc_replacements=_shipped_replacements())
+
+
+def _shipped_replacements() -> dict[str, str]:
+    """The official core export marks no replacements, and the shipped concept model knows them."""
+    import orjson
+
+    from lexrubric.models.folder import MANIFEST, SHIPPED
+
+    manifest = SHIPPED / "concepts" / MANIFEST
+    return orjson.loads(manifest.read_bytes()).get("replacements", {}) if manifest.is_file() else {}

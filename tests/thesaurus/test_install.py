@@ -1,0 +1,128 @@
+import io
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from support import ROOT, run_cli
+
+from lexrubric.api.thesaurus import import_thesaurus, update_thesaurus
+from lexrubric.errors import LexrubricError, ModelError, UsageError
+from lexrubric.thesaurus import Concept, Thesaurus, default_thesaurus, installed_thesaurus, shipped_thesaurus
+from lexrubric.thesaurus.store import stored_path
+
+TENANCY = ROOT / "examples" / "tenancy-vocabulary.ttl"
+
+
+def release(version, *, without=(), extra=""):
+    """A whole release: every shipped id, with a made-up Dutch name."""
+    ids = [id for id in shipped_thesaurus().concepts if id not in without]
+    concepts = "".join(f'ev:{id} a skos:Concept ; skos:prefLabel "begrip {id}"@nl .\n' for id in ids)
+    return f'ev:100141 a skos:ConceptScheme ; owl:versionInfo "{version}" .\n{concepts}{extra}'
+
+
+def zipped(path):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.write(path, path.name)
+    return packed.getvalue()
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Serves `server.reply`, a status, headers and a body, behind a redirect."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, headers, body = local.reply if self.path == "/file" else (302, {"Location": "/file"}, b"")
+            self.send_response(status)
+            for name, value in ({"Content-Length": len(body)} | headers).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *args):
+            pass
+
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as local:
+        local.url = f"http://127.0.0.1:{local.server_port}/handler?fileName=release.zip"
+        threading.Thread(target=local.serve_forever, args=(0.01,), daemon=True).start()
+        yield local
+        local.shutdown()
+
+
+def test_update_keeps_what_the_new_release_leaves_unsaid(server, turtle):
+    import_thesaurus(turtle(release("1.0", extra="ev:10 dct:isReplacedBy ev:11 .")))
+    server.reply = (200, {}, zipped(turtle(release("2.0", without=["5181"]))))
+
+    done = run_cli("thesaurus", "update", "--url", server.url)
+    thesaurus = default_thesaurus()
+
+    assert done.returncode == 0 and "Installed EuroVoc 2.0" in done.stderr
+    assert thesaurus.current("10") == "11"
+    assert thesaurus.concepts["5181"].deprecated
+    assert thesaurus.concepts["5181"].labels == {"en": "data protection", "nl": "begrip 5181"}
+    assert not thesaurus.concepts["11"].deprecated
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((503, {}, b""), "answered 503"),
+        ((200, {"Content-Type": "text/html"}, b"<html>Maintenance</html>"), "web page"),
+        ((200, {"Content-Length": 9000}, b"PK\3\4"), "closed connection"),
+        ((200, {}, b"PK\3\4 cut short"), "damaged"),
+        ((200, {}, b""), "damaged"),
+        ((200, {}, zipped(TENANCY)), "another vocabulary"),
+    ],
+)
+def test_a_failed_update_changes_nothing(server, turtle, data_folder, reply, cause):
+    import_thesaurus(turtle('ev:10 a skos:Concept ; skos:prefLabel "binnenhandel"@nl .'))
+    before = {path: path.read_bytes() for path in data_folder.rglob("*") if path.is_file()}
+    server.reply = reply
+
+    with pytest.raises(LexrubricError, match=f"{cause}.*Nothing was changed"):
+        update_thesaurus(server.url)
+
+    assert before and before == {path: path.read_bytes() for path in data_folder.rglob("*") if path.is_file()}
+
+
+def test_an_excerpt_retires_nothing(turtle, caplog):
+    thesaurus = import_thesaurus(turtle('ev:10 a skos:Concept ; skos:prefLabel "binnenhandel"@nl .'))
+
+    assert thesaurus.concepts["10"].labels == {"en": "domestic trade", "nl": "binnenhandel"}
+    assert not thesaurus.concepts["5181"].deprecated
+    assert "only part of EuroVoc" in caplog.text
+
+
+def test_another_vocabulary_never_displaces_one(turtle):
+    other = turtle(':a a skos:Concept ; skos:prefLabel "quay"@en .', "eurovoc.ttl")
+    import_thesaurus(other)
+    import_thesaurus(TENANCY)
+
+    assert installed_thesaurus() is None
+    assert installed_thesaurus("Tenancy-Vocabulary", ["fr"]).concepts["rent"].labels == {"fr": "loyer"}
+    with pytest.raises(UsageError, match="not EuroVoc"):
+        import_thesaurus(other, name="EUROVOC", replace=True)
+    with pytest.raises(UsageError, match="Another vocabulary is installed"):
+        import_thesaurus(other, name="tenancy-vocabulary")
+    assert list(import_thesaurus(other, name="tenancy-vocabulary", replace=True).concepts) == ["a"]
+
+
+def test_a_damaged_installation_is_named_and_can_be_replaced():
+    import_thesaurus(TENANCY, name="ours/2")
+    stored_path("ours/2").write_bytes(b"PK")
+
+    with pytest.raises(ModelError, match="--replace"):
+        installed_thesaurus("ours/2")
+    assert import_thesaurus(TENANCY, name="ours/2", replace=True) == installed_thesaurus("ours/2")
+
+
+def test_knowing_adds_ids_and_replacements_but_the_release_has_the_last_word():
+    concepts = {id: Concept(id, f"http://x.org/{id}", {"en": id}) for id in "abd"}
+    concepts["c"] = Concept("c", "http://x.org/c", {"en": "c"}, replaced_by=["d"])
+    thesaurus = Thesaurus("v", "1", concepts).knowing(["new"], {"a": "b", "c": "b", "d": "c", "old": "a"})
+
+    assert thesaurus.concepts["new"] == Concept("new", "http://x.org/new", {})
+    assert thesaurus.replacements == {"a": "b", "c": "d", "old": "b"}
