@@ -1,56 +1,100 @@
 """What the commands that take documents have in common: their inputs, their output and their exit status."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
 from lexrubric.api.reading import read_all
-from lexrubric.document import Failure, Result
-from lexrubric.messages import log, track
-from lexrubric.writers import FORMATS, write
+from lexrubric.api.writing import noting, write
+from lexrubric.messages import track
+from lexrubric.writers import FORMATS, Kind
 
 Command = Callable[..., Any]
 
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]")
 model_option = click.option("--model", type=click.Path(path_type=Path), help="A model folder.  [default: shipped]")
 
+_KINDS: dict[str, Kind] = {"suggest": "concepts", "catchphrases": "catchphrases", "similar": "matches", "read": "text"}
+_NEED_LABELS = ("train", "evaluate")
+
 
 def takes_documents(metavar: str = "INPUT...") -> Callable[[Command], Command]:
-    """Add the inputs and `--jobs`. The command gets `documents`, a lazy stream of Document or Failure, and `jobs`."""
+    """Add the inputs, how to read them, and `--jobs`.
+
+    The command gets `documents`, a lazy stream of Document or Failure, and `jobs`. To read a second corpus, such as
+    a development set, with the same options, it calls `read_like_inputs`.
+    """
 
     def decorate(command: Command) -> Command:
         @click.argument("inputs", nargs=-1, required=True, metavar=metavar)
         @jobs_option
+        @_reading_option("--text-column", multiple=True, help="The column with the text. Repeat it to join several.")
+        @_reading_option("--title-column", help="The column with the title.")
+        @_reading_option("--id-column", help="The column with the id.")
+        @_reading_option("--labels-column", help="The column with the concepts that indexers gave.")
+        @_reading_option("--catchphrases-column", help="The column with the catchphrases that editors gave.")
+        @_reading_option("--sheet", help="The one sheet of a workbook to read.")
+        @_reading_option("--endpoint", metavar="URL", help="Where celex:NUMBER is fetched.  [default: EUR-Lex]")
         @functools.wraps(command)
         def reading(inputs: tuple[str, ...], jobs: int | None, **options: Any) -> Any:
-            return command(documents=read_all(inputs, jobs=jobs), jobs=jobs, **options)
+            return command(documents=read_like_inputs(*inputs), jobs=jobs, **options)
 
         return reading
 
     return decorate
 
 
+def _reading_option(name: str, metavar: str = "NAME", **settings: Any) -> Callable[[Command], Command]:
+    def keep(context: click.Context, _: click.Parameter, value: Any) -> None:
+        context.meta.setdefault(__name__, {})[name.removeprefix("--").removesuffix("-column")] = value
+
+    return click.option(name, metavar=metavar, expose_value=False, callback=keep, **settings)
+
+
+def read_like_inputs(*inputs: str | Path) -> Iterator[Any]:
+    """The documents and failures of `inputs`, read with the options of the command that is running."""
+    from lexrubric.readers import Columns
+
+    context = click.get_current_context()
+    name, options = context.find_root().invoked_subcommand, dict(context.meta[__name__])
+    endpoint, lang = options.pop("endpoint"), context.params.get("lang")
+    documents = read_all(
+        inputs,
+        jobs=context.params["jobs"],
+        columns=Columns(**options, labelled=name in _NEED_LABELS),
+        lang=lang if isinstance(lang, str) else None,
+        endpoint=endpoint,
+    )
+    return documents if name in _KINDS else noting(documents)  # `write` logs the notes of results
+
+
 def writes_results(command: Command) -> Command:
     """Add `--format` and `--output`, and write the stream of Result or Failure that the command returns."""
 
-    @click.option("--format", type=click.Choice(FORMATS))
-    @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path))
+    @click.option(
+        "--format",
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        metavar="FORMAT",
+        help=f"One of {', '.join(FORMATS)}.  [default: by the suffix of -o; a table on a terminal; else jsonl]",
+    )
+    @click.option("-o", "--output", metavar="FILE", help="Write to this file.  [default: standard output]")
     @functools.wraps(command)
-    def writing(format: str | None, output: Path | None, **options: Any) -> None:
-        failures: list[Failure] = []
-        write(_reported(command(**options), failures), output, format=format)
-        if failures:
+    def writing(format: str | None, output: str | None, **options: Any) -> None:
+        context = click.get_current_context()
+        output = None if output == "-" else output
+
+        def results() -> Iterator[Any]:
+            """Run only once the output is known to be writable."""
+            found = command(**options)
+            # A bar would be drawn across results that go to the same screen.
+            yield from found if output is None and sys.stdout.isatty() else track(found, "Documents")
+
+        kind = _KINDS.get(context.info_name or "")
+        if write(results(), output, format=format, kind=kind, inputs=context.params.get("inputs", ())):
             raise SystemExit(1)
 
     return writing
-
-
-def _reported(results: Iterable[Result | Failure], failures: list[Failure]) -> Iterator[Result | Failure]:
-    for result in track(results, "Documents"):
-        if isinstance(result, Failure):
-            failures.append(result)
-            log.error(result)
-        yield result

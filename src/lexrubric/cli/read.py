@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
+from lexrubric.api.reading import as_read
 from lexrubric.cli.batches import takes_documents, writes_results
 from lexrubric.document import Document, Failure, Result
 
@@ -11,6 +12,7 @@ from lexrubric.document import Document, Failure, Result
 @click.command()
 @writes_results
 @takes_documents()
-def read(documents: Iterable[Document | Failure], jobs: int | None) -> Iterator[Result | Failure]:
+@click.option("--lang", metavar="XX", help="The language in which celex:NUMBER is fetched.  [default: en]")
+def read(documents: Iterable[Document | Failure], jobs: int | None, lang: str | None) -> Iterator[Result | Failure]:
     """Show the title and text that the other commands work on."""
-    return (Result(item) if isinstance(item, Document) else item for item in documents)
+    return as_read(documents)

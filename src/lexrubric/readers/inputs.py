@@ -1,38 +1,92 @@
 """Turning what the user names into documents."""
 
+import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 from lexrubric.document import Document, Failure
-from lexrubric.files import READ_ERRORS, open_compressed
-from lexrubric.readers.jsonl import read_jsonl
+from lexrubric.errors import InputError
+from lexrubric.readers.members import unreadable, walk
+from lexrubric.readers.origin import Columns, Member, Origin, storable
+from lexrubric.readers.pool import parse_all
+from lexrubric.readers.unpacking import Found, unpack
 
 Input = str | os.PathLike[str] | Document
 """A path, "-" for standard input, or a document that is already read."""
 
 
-def read_inputs(inputs: Iterable[Input], *, jobs: int | None = None) -> Iterator[Document | Failure]:
+def read_inputs(
+    inputs: Iterable[Input | Failure], *, jobs: int | None = None, columns: Columns | None = None
+) -> Iterator[Document | Failure]:
     """Every document of the inputs, lazily and in order. What cannot be read becomes a Failure in its place."""
+    return parse_all(_found(inputs, columns or Columns()), jobs)
+
+
+def read_all_bytes(data: bytes, name: str, *, columns: Columns | None = None) -> Iterator[Document | Failure]:
+    """Every document in the bytes of a file, archive or corpus. `name` is only used in ids and messages."""
+    name = storable(name)
+    return parse_all(unpack(Member(Origin(name, name), lambda: io.BytesIO(data)), columns or Columns()), 1)
+
+
+def read_bytes(data: bytes, name: str) -> Document:
+    """The one document in the bytes of a file. `name` is only used as its id and in messages.
+
+    Raises InputError if there is none, or more than one.
+    """
+    documents = read_all_bytes(data, name)
+    first = next(documents, None) or Failure(name, name, "holds no document.")
+    if isinstance(first, Failure):
+        raise InputError(str(first))
+    if next(documents, None):
+        raise InputError(f"{name}: holds several documents. Give them one at a time.")
+    return first
+
+
+def _found(inputs: Iterable[Input | Failure], columns: Columns) -> Iterator[Found]:
     for item in inputs:
-        if isinstance(item, Document):
+        if isinstance(item, Document | Failure):
             yield item
-        elif item == "-":
-            yield Document(sys.stdin.buffer.read().decode("utf-8-sig"), id="-", source="standard input")
-        elif (path := Path(item)).is_dir():
-            for file in sorted(file for file in path.rglob("*") if file.is_file()):
-                yield from _read_file(file, file.relative_to(path).as_posix())
-        else:
-            yield from _read_file(path, os.fspath(item))
+            continue
+        for member in _members(os.fspath(item)):
+            yield from [member] if isinstance(member, Failure) else unpack(member, columns)
 
 
-def _read_file(path: Path, name: str) -> Iterator[Document | Failure]:
+def _members(given: str) -> Iterator[Member | Failure]:
+    origin, path = Origin(storable(given), storable(given)), Path(given)
     try:
-        with open_compressed(path) as stream:
-            if ".jsonl" in path.suffixes:
-                yield from read_jsonl(stream, str(path))
-            else:
-                yield Document(stream.read().decode("utf-8-sig"), id=name, source=str(path))
-    except (*READ_ERRORS, UnicodeDecodeError) as error:
-        yield Failure(name, str(path), f"cannot be read: {error}")
+        if given == "-":
+            standard_input: Any = nullcontext(sys.stdin.buffer)
+            yield Member(Origin("-", "standard input"), lambda: standard_input)
+        elif given and path.is_dir():
+            members = walk(path, origin)
+            yield next(members, None) or origin.failure("the folder holds no files. Check the path.")
+            yield from members
+        elif given and path.exists():
+            yield Member(origin, lambda: path.open("rb"))
+        elif re.search("[*?]", given) and (matches := _expanded(given)):
+            for match in matches:
+                yield from _members(match)
+        else:
+            yield origin.failure(_not_found(given))
+    except (OSError, ValueError) as error:
+        yield origin.failure(unreadable(error))
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Windows leaves `*.pdf` to the program."""
+    import glob
+
+    return sorted(glob.glob(pattern))  # noqa: PTH207
+
+
+def _not_found(given: str) -> str:
+    if re.fullmatch(r"\d{5}[A-Z]{1,2}\d{4}\S*", given):
+        return f"no such file or folder. To fetch the act with this CELEX number, give celex:{given}"
+    if given.lower().startswith(("http://", "https://", "ecli:")):
+        return "addresses and ECLIs are not fetched. Save the document and give its file, or give celex:NUMBER."
+    return unreadable(FileNotFoundError())

@@ -1,20 +1,43 @@
-"""From results to the formats that users' systems take."""
+"""From results to the formats that users' systems take. To add one, give it a module and a line in `formats`."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 from lexrubric.document import Failure, Result
-from lexrubric.files import replacing
-from lexrubric.writers.jsonl import write_jsonl
+from lexrubric.errors import UsageError
+from lexrubric.writers.destination import output_file, standard_output
+from lexrubric.writers.formats import FORMATS, Kind, Outcomes, checked, format_of, kind_of
 
-FORMATS = ("jsonl",)
+__all__ = ["FORMATS", "Kind", "write"]
 
 
-def write(results: Iterable[Result | Failure], output: Path | None = None, *, format: str | None = None) -> None:
-    """Write results to a file, whole or not at all, or to standard output."""
-    if output is None:
-        write_jsonl(results, sys.stdout.buffer)
+def write(
+    results: Outcomes, output: Path | BinaryIO | None = None, *, format: str | None = None, kind: Kind | None = None
+) -> None:
+    """Write results to a file (whole or not at all), to a binary stream, or to standard output.
+
+    With `kind`, a format that has no place for the results is refused before the first is computed.
+    """
+    on_terminal = output is None and sys.stdout.isatty()
+    format = format or (format_of(output) if isinstance(output, Path) else "table" if on_terminal else "jsonl")
+    checked(format, kind)
+    if on_terminal and format == "xlsx":
+        raise UsageError("A workbook cannot be shown in a terminal. Give -o FILE.xlsx.")
+    if output is None or isinstance(output, Path):
+        with standard_output() if output is None else output_file(output) as stream:
+            _write(iter(results), stream, format, kind)
     else:
-        with replacing(output) as stream:
-            write_jsonl(results, stream)
+        _write(iter(results), output, format, kind)
+
+
+def _write(results: Iterator[Result | Failure], stream: BinaryIO, format: str, kind: Kind | None) -> None:
+    # The first outcome is awaited even when the kind is known, so that a wrong call prints no header.
+    seen: list[Result | Failure] = []
+    for outcome in results:
+        seen.append(outcome)
+        if kind := kind or (kind_of(outcome) if isinstance(outcome, Result) else None):
+            break
+    checked(format, kind).writer(chain(seen, results), stream, kind or "concepts")

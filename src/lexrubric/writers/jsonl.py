@@ -1,26 +1,42 @@
 """JSON Lines: one line a document."""
 
-from collections.abc import Iterable
+import re
 from typing import Any, BinaryIO
 
 import orjson
 
-from lexrubric.document import Failure, Result
+from lexrubric.document import Result
+from lexrubric.writers.formats import Kind, Outcomes
+
+_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
 
 
 def as_record(result: Result) -> dict[str, Any]:
     """The result as orjson takes it: the values inside stay dataclasses."""
     document = result.document
     record: dict[str, Any] = {"id": document.id, "lang": document.lang, "title": document.title}
-    found = {"concepts": result.concepts, "catchphrases": result.catchphrases, "matches": result.matches}
-    optional = {"date": document.date, "identifier": document.identifier, "notes": document.notes or None}
-    optional |= {"model": result.model, "thesaurus": result.thesaurus}
-    if all(value is None for value in found.values()):
+    if result.concepts is None and result.catchphrases is None and result.matches is None:
         record["text"] = document.text
-    return record | {key: value for key, value in (optional | found).items() if value is not None}
+    for key, value in (
+        ("date", document.date),
+        ("identifier", document.identifier),
+        ("notes", document.notes or None),
+        ("model", result.model),
+        ("thesaurus", result.thesaurus),
+        ("concepts", result.concepts),
+        ("catchphrases", result.catchphrases),
+        ("matches", result.matches),
+    ):
+        if value is not None:
+            record[key] = value
+    return record
 
 
-def write_jsonl(results: Iterable[Result | Failure], stream: BinaryIO) -> None:
-    for result in results:
+def write_jsonl(outcomes: Outcomes, stream: BinaryIO, kind: Kind | None = None) -> None:
+    on_terminal = stream.isatty()
+    for result in outcomes:
         if isinstance(result, Result):
-            stream.write(orjson.dumps(as_record(result), option=orjson.OPT_APPEND_NEWLINE))
+            line = orjson.dumps(as_record(result), option=_OPTIONS)
+            if on_terminal:  # JSON escapes only the first block of control characters
+                line = re.sub("[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", line.decode()).encode()
+            stream.write(line)

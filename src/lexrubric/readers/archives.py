@@ -1,0 +1,129 @@
+"""Zip archives, and the formats that are zips underneath."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+from typing import IO
+
+from lexrubric.document import Document, Failure
+from lexrubric.errors import InputError
+from lexrubric.readers import limits
+from lexrubric.readers.members import belongs_to_page, is_hidden, member
+from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
+
+_OPEN_DOCUMENT = b"application/vnd.oasis.opendocument."
+_FORMEX_PICTURES = (".tif", ".tiff", ".jpg", ".jpeg", ".png", ".gif", ".eps")
+_FORMEX_LISTS = (".doc.xml", ".doc.fmx.xml", ".toc.xml", ".toc.fmx.xml")
+
+
+def open_zip(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Member | Unparsed | Document | Failure]:
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            allowance = origin.allowance or limits.Allowance(stream.seek(0, 2))
+            # zipfile never gives more of a member than its stated size, so that size can be trusted.
+            allowance.spend(sum(info.file_size for info in archive.infolist()))
+            if any(info.flag_bits & 1 for info in archive.infolist()):
+                raise InputError("the archive has a password. Unpack it first.")
+            yield from _contents(archive, stream, replace(origin, allowance=allowance), columns)
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        raise InputError(f"a damaged or unusual zip file ({error}). Download it again, or unpack it first.") from error
+
+
+def _contents(
+    archive: zipfile.ZipFile, stream: IO[bytes], origin: Origin, columns: Columns
+) -> Iterator[Member | Unparsed | Document | Failure]:
+    names = set(archive.namelist())
+    kind = _read(archive, "mimetype").removeprefix(_OPEN_DOCUMENT) if "mimetype" in names else b""
+    if "[Content_Types].xml" in names and (body := _matching(names, r"word/document\d?\.xml")):
+        parts = body[:1] + _matching(names, r"word/footnotes\.xml") + _matching(names, r"word/endnotes\.xml")
+        yield Unparsed("docx", _read_all(archive, parts), origin)
+    elif kind.startswith(b"text") and "content.xml" in names:
+        yield Unparsed("odt", _read_all(archive, ["content.xml"]), origin)
+    elif "xl/workbook.xml" in names or kind.startswith(b"spreadsheet"):
+        from lexrubric.readers.workbook import check_extent, read_workbook
+
+        _check_size(archive, sorted(names))
+        for sheet in _matching(names, r"xl/worksheets/[^/]+"):
+            check_extent(archive.read(sheet))
+        stream.seek(0)
+        yield from read_workbook(limits.read_whole(stream), origin, columns)
+    elif "[Content_Types].xml" in names or ("content.xml" in names and kind):
+        raise InputError("an office file that is neither a text nor a table. Save it as DOCX or PDF.")
+    else:
+        yield from _members(archive, origin.unwrapped())
+
+
+def _members(archive: zipfile.ZipFile, origin: Origin) -> Iterator[Member | Unparsed | Failure]:
+    files = [info for info in archive.infolist() if not info.is_dir()]
+    entries = {info.filename.replace("\\", "/"): info for info in files}
+    if len(entries) < len(files):
+        raise InputError("two files in the archive have one name. Unpack it first.")
+    names = sorted(name for name in entries if _is_wanted(name, entries))
+    acts = _formex_acts(archive, [name for name in names if name == entries[name].filename])
+    if acts:
+        in_acts = {name for parts in acts.values() for name in parts}
+        names = [
+            n for n in names if n in acts or not (n in in_acts or n.lower().endswith(_FORMEX_PICTURES + _FORMEX_LISTS))
+        ]
+    if not names:
+        raise InputError("the archive holds no files. Check that it was saved whole.")
+    for name in names:
+        if name in acts:
+            yield Unparsed("xml", _read_all(archive, acts[name]), origin if len(names) == 1 else origin.member(name))
+        elif found := member(name, entries, lambda name: _open(archive, entries[name]), origin):
+            yield found
+
+
+def _is_wanted(name: str, entries: dict[str, zipfile.ZipInfo]) -> bool:
+    steps = name.split("/")
+    folders = accumulate(steps[:-1], "{}/{}".format)
+    return not any(map(is_hidden, steps)) and not any(belongs_to_page(folder, entries) for folder in folders)
+
+
+def _formex_acts(archive: zipfile.ZipFile, names: list[str]) -> dict[str, list[str]]:
+    """The files of each Formex act, under the name of the first. An act and its annexes name the same wrapper."""
+    by_wrapper: dict[tuple[str, bytes], list[str]] = {}
+    for name in names:
+        if name.lower().endswith(".xml") and not name.lower().endswith(_FORMEX_LISTS):
+            try:
+                with _open(archive, archive.getinfo(name)) as stream:
+                    head = stream.read(4096)
+            except Exception:  # reported when the member itself is read
+                continue
+            if wrapper := re.search(rb'<DOCUMENT\.REF[^>]* FILE="([^"]+)"', head):
+                parts = by_wrapper.setdefault((name.rpartition("/")[0], wrapper[1]), [])
+                is_act = (
+                    re.search(rb"<(?:CONS\.)?ACT[\s>]", head)
+                    and parts
+                    and b"<ACT" not in _read(archive, parts[0])[:4096]
+                )
+                parts.insert(0 if is_act else len(parts), name)
+    return {parts[0]: parts for parts in by_wrapper.values()}
+
+
+def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    try:
+        return archive.open(info)
+    except (zipfile.BadZipFile, NotImplementedError) as error:
+        raise OSError(str(error)) from error
+
+
+def _matching(names: set[str], pattern: str) -> list[str]:
+    return sorted(name for name in names if re.fullmatch(pattern, name))
+
+
+def _check_size(archive: zipfile.ZipFile, names: list[str]) -> None:
+    if sum(archive.getinfo(name).file_size for name in names) > limits.FILE_BYTES:
+        raise limits.too_large("unpacks to more")
+
+
+def _read_all(archive: zipfile.ZipFile, names: list[str]) -> tuple[bytes, ...]:
+    _check_size(archive, names)
+    return tuple(_read(archive, name) for name in names)
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name) as stream:
+        return limits.read_whole(stream)

@@ -1,0 +1,57 @@
+"""From bytes to text, in one Unicode form."""
+
+import codecs
+import io
+import unicodedata
+from collections.abc import Iterator
+from typing import IO
+
+from lexrubric.readers import limits
+
+_WIDE = ("utf-16", "utf-32")
+
+
+def encoding_of(data: bytes, *, whole: bool = True) -> str | None:
+    """The encoding of a file or of its start, or None if it is not text."""
+    # Nearly every file is UTF-8, and the detector takes longer to import than an act takes to index.
+    try:
+        if b"\0" not in data:
+            codecs.utf_8_decode(data, "strict", whole)
+            return "utf-8"
+    except UnicodeDecodeError:
+        pass
+    import chardet
+
+    name = chardet.detect(data, prefer_superset=True, compat_names=False)["encoding"]
+    return name and codecs.lookup(name).name.removesuffix("-sig")
+
+
+def decode(data: bytes) -> str:
+    return data.decode(encoding_of(data) or "utf-8", "replace").removeprefix("\ufeff")
+
+
+def as_utf8(data: bytes) -> bytes:
+    encoding = encoding_of(data) or "utf-8"
+    return (data if encoding == "utf-8" else data.decode(encoding, "replace").encode()).removeprefix(codecs.BOM_UTF8)
+
+
+def text_lines(stream: IO[bytes], encoding: str) -> Iterator[str]:
+    """The lines of a corpus of any length, whose start is in `encoding`. Each ends in a line feed alone."""
+    # A file that starts as ASCII may still be in a code page, so single-byte text is decoded a block at a time.
+    wide = encoding.startswith(_WIDE)
+    text = io.TextIOWrapper(stream, encoding if wide else "latin-1", errors="replace")  # type: ignore[type-var]
+    while block := text.read(1 << 20):
+        rest = text.readline(limits.FILE_BYTES)
+        if len(rest) == limits.FILE_BYTES:
+            raise limits.too_large("has a line longer")
+        block += rest
+        yield from io.StringIO(block.removeprefix("\ufeff") if wide else decode(block.encode("latin-1")))
+
+
+def composed(text: str) -> str:
+    """The text with its accents in normal form C."""
+    if text.isascii():
+        return text
+    # Combining accents start with one of these two bytes; looking for them is far quicker than normalising.
+    data = text.encode(errors="replace")
+    return unicodedata.normalize("NFC", text) if b"\xcc" in data or b"\xcd" in data else text

@@ -1,0 +1,41 @@
+"""A document's own CELEX number or ECLI, as opposed to those that it cites."""
+
+import re
+
+from lexrubric.readers.act_kinds import kinds_in, own_part
+
+CELEX = r"[0-9CE](?:19|20)\d\d[A-Z]{1,2}\d{3,4}(?:R?\(\d\d\))?"
+ECLI = r"ECLI:[A-Z]{2}:[A-Z0-9]{1,7}:\d{4}:[A-Z0-9.]{0,24}[A-Z0-9]"
+
+_TREATY = r"(?:E[EWK]?[CGUKYZB]|C?[EU]E|[EM]S|EL|EHS|EØF|EMÜ|ETY|EGK|EGS|EEZ|AE|KE+|ΕΕ|ΕΚ|ΕΟΚ|ЕС|ЕО|ЕИО|CFSP|PESC|GASP)"
+_NUMBER = (
+    rf"\(\s*{_TREATY}[^()]{{0,12}}\)\s*(?P<no>[^\d\s]{{1,5}} ?\.?\s*)?(\d+)/(\d+)\b(?!/)|\b(\d+)/(\d+)/{_TREATY}\b"
+)
+
+
+def find_identifier(title: str, text: str) -> str | None:
+    """An identifier that stands at the head on a line of its own, else the CELEX number that the title implies."""
+    if match := re.search(
+        rf"(?m)^(?:EUR-Lex - |CELEX:? ?|Document )?({ECLI}|{CELEX})(?: [-—] [A-Z]{{2}}\b.*)?\s*$", text[:600]
+    ):
+        return match[1]
+    if match := re.match(ECLI, title):
+        return match[0]
+    return _implied_celex(title)
+
+
+def _implied_celex(title: str) -> str | None:
+    """Regulations and directives have one series of numbers each, and so have decisions since 2015."""
+    if "/" not in title or (named := next(kinds_in(title[:120]), None)) is None or named[0] not in "RLD":
+        return None
+    kind = named[0]
+    if not (match := re.search(_NUMBER, own_part(title)[: named[1].end() + 45])):
+        return None
+    if match[4]:
+        year, number = (match[4], match[5]) if kind == "L" else ("0", "0")
+    else:
+        # "(EC) No 45/2001" has the number first; since 2015, "(EU) 2016/679" has the year first and no "No".
+        year_first = not match["no"] and 2015 <= int(match[2]) < 2100
+        year, number = (match[2], match[3]) if year_first else (match[3], match[2]) if kind == "R" else ("0", "0")
+    year = f"19{year}" if len(year) == 2 and int(year) > 51 else year
+    return f"3{year}{kind}{int(number):04}" if len(year) == 4 and 1952 < int(year) < 2100 and len(number) < 5 else None

@@ -1,0 +1,53 @@
+"""From the bytes of one document to the document, whatever its format."""
+
+from dataclasses import replace
+from importlib import import_module
+
+from lexrubric.document import Document, Failure
+from lexrubric.errors import InputError
+from lexrubric.readers import limits
+from lexrubric.readers.dates import own_date
+from lexrubric.readers.decoding import composed
+from lexrubric.readers.identifiers import find_identifier
+from lexrubric.readers.origin import Unparsed
+from lexrubric.readers.title import find_title
+
+# Each takes the parts of one document and gives its text, with whatever else the format states.
+_PARSERS = {
+    "text": ("plain", "parse_text"),
+    "html": ("html", "parse_html"),
+    "mhtml": ("html", "parse_mhtml"),
+    "xml": ("xml", "parse_xml"),
+    "pdf": ("pdf", "parse_pdf"),
+    "docx": ("docx", "parse_docx"),
+    "odt": ("odt", "parse_odt"),
+    "rtf": ("rtf", "parse_rtf"),
+}
+
+
+def parse(unparsed: Unparsed) -> Document | Failure:
+    module, function = _PARSERS[unparsed.format]
+    parser, origin = getattr(import_module(f"lexrubric.readers.{module}"), function), unparsed.origin
+    try:
+        document = _completed(parser(*unparsed.parts))
+    except InputError as error:
+        return origin.failure(error)
+    except Exception as error:  # a parser's library may raise anything on a damaged file, and the batch must go on
+        return origin.failure(
+            f"cannot be read as {unparsed.format.upper()} ({error!r:.100}). Open it and save it again."
+        )
+    return replace(document, id=origin.id, source=origin.source, labels=origin.labels)
+
+
+def _completed(document: Document) -> Document:
+    """Fill in from the text what the format did not state."""
+    if not document.text or document.text.isspace():
+        raise InputError("the file is empty, or holds no text. Check that it was saved or downloaded whole.")
+    if len(document.text) > limits.CHARACTERS:
+        raise limits.too_many("characters", limits.CHARACTERS)
+    text = composed(document.text)
+    title = composed(" ".join(document.title.split())) or find_title(text)
+    date = document.date or own_date(title, text)
+    return Document(
+        text, title, date=date, identifier=document.identifier or find_identifier(title, text), notes=document.notes
+    )

@@ -1,0 +1,120 @@
+"""Opening one file of any format: corpora give their documents, and a single document gives its bytes."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from importlib import import_module
+from typing import IO, Any
+
+from lexrubric.document import Document, Failure
+from lexrubric.errors import InputError
+from lexrubric.files import READ_ERRORS
+from lexrubric.readers import limits, sniffing
+from lexrubric.readers.decoding import encoding_of, text_lines
+from lexrubric.readers.members import unreadable
+from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
+
+Found = Document | Failure | Unparsed
+
+
+def unpack(member: Member, columns: Columns) -> Iterator[Found]:
+    """What is in a file. If it breaks off, the documents before the break are kept."""
+    try:
+        with member.open() as stream:
+            yield from _contents(stream, member.origin, columns)
+    except InputError as error:
+        yield member.origin.failure(error)
+    except Exception as error:
+        zip_error = getattr(sys.modules.get("zipfile"), "BadZipFile", OSError)  # a slow import, made only for zips
+        if not isinstance(error, (*READ_ERRORS, zip_error)):
+            raise
+        yield member.origin.failure(unreadable(error))
+
+
+def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Found]:
+    head = stream.read(sniffing.HEAD_BYTES)
+    whole: IO[bytes] = io.BytesIO(head)
+    if len(head) == sniffing.HEAD_BYTES:
+        whole = io.BufferedReader(_Rejoined(head, stream), 1 << 20)
+    format = sniffing.binary_format(head)
+    if format in ("gzip", "lzma", "bz2"):
+        yield from _contents(import_module(format).open(whole), origin.unwrapped(), columns)
+    elif format == "zip":
+        from lexrubric.readers.archives import open_zip
+
+        seekable = stream if _size_on_disk(stream) else io.BytesIO(limits.read_whole(whole))
+        for item in open_zip(seekable, origin, columns):
+            yield from unpack(item, columns) if isinstance(item, Member) else [item]
+    elif format is None and (corpus := _corpus_or_format(head, whole, origin, columns)):
+        if isinstance(corpus, str):
+            yield Unparsed(corpus, (_read(stream, whole),), origin)
+        else:
+            yield from corpus
+    elif format == "p7m":
+        from lexrubric.readers.envelope import signed_content
+
+        yield from _contents(io.BytesIO(signed_content(_read(stream, whole))), origin.unwrapped(), columns)
+    elif format == "ole":
+        yield from _old_office(_read(stream, whole), origin, columns)
+    else:
+        yield Unparsed(format or "text", (_read(stream, whole),), origin)
+
+
+def _corpus_or_format(head: bytes, whole: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Found] | str:
+    """For a file of characters: its records if it is a corpus, else the format of its one document."""
+    if (encoding := encoding_of(head, whole=len(head) < sniffing.HEAD_BYTES)) is None:
+        raise InputError("not a document in a format that is read. Save it as PDF, DOCX, HTML or text.")
+    start = head.decode(encoding, "replace").removeprefix("\ufeff")
+    format = sniffing.text_format(start, origin.id)
+    if format == "json":
+        from lexrubric.readers.jsonl import read_json
+
+        return read_json(whole, start, encoding, origin, columns)
+    if format != "text":
+        return format
+    from lexrubric.readers.tables import read_delimited, separator_of
+
+    if separator := separator_of(start, origin.id, columns):
+        return read_delimited(text_lines(whole, encoding), separator, origin, columns)
+    return "html" if sniffing.is_html_fragment(start) else "text"
+
+
+def _old_office(data: bytes, origin: Origin, columns: Columns) -> Iterator[Found]:
+    def has_stream(name: str) -> bool:
+        return f"{name}\0".encode("utf-16-le") in data
+
+    if has_stream("EncryptedPackage"):
+        raise InputError("an office file with a password. Open it and save a copy without one.")
+    if has_stream("WordDocument") or not has_stream("Workbook"):
+        raise InputError(
+            "an old binary Word file (.doc). Save it as DOCX in Word, or convert it: soffice --convert-to docx FILE"
+        )
+    from lexrubric.readers.workbook import read_workbook
+
+    return read_workbook(data, origin, columns)
+
+
+def _read(stream: IO[bytes], whole: IO[bytes]) -> bytes:
+    if _size_on_disk(stream) > limits.FILE_BYTES:
+        raise limits.too_large()
+    return limits.read_whole(whole)
+
+
+def _size_on_disk(stream: IO[bytes]) -> int:
+    """0 for a pipe, and for anything unpacked as it is read."""
+    on_disk = isinstance(getattr(stream, "raw", None), io.FileIO) and stream.seekable()
+    return os.fstat(stream.fileno()).st_size if on_disk else 0
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with the head that was taken from it put back. Pipes cannot seek."""
+
+    def __init__(self, head: bytes, rest: Any) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._head.readinto(buffer) or self._rest.readinto1(buffer)

@@ -1,0 +1,76 @@
+"""Akoma Ntoso 3.0: a collection with one `doc` for each document, whose `classification` can be copied into it."""
+
+import datetime
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from lexrubric.document import Evidence, Result
+from lexrubric.writers.escaping import markup, one_line
+from lexrubric.writers.formats import Kind, Outcomes
+from lexrubric.writers.links import THREE_LETTER_CODES, concept_iri, document_iri, vocabulary_code
+
+_NAMESPACE = "http://docs.oasis-open.org/legaldocml/ns/akn/3.0"
+
+
+def write_akn(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
+    today = datetime.date.today().isoformat()
+    stream.write(
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<akomaNtoso xmlns="{_NAMESPACE}">\n'
+        f'<documentCollection name="classifications">\n<meta>\n{_identification("urn:lexrubric:results", today, "mul")}\n'
+        '<references source="#lexrubric">\n'
+        '  <TLCOrganization eId="lexrubric" href="urn:lexrubric" showAs="lexrubric"/>\n'
+        "</references>\n</meta>\n<collectionBody>\n".encode()
+    )
+    number = 0
+    for number, result in enumerate((outcome for outcome in outcomes if isinstance(outcome, Result)), 1):
+        stream.write("".join(f"{line}\n" for line in _component(result, f"cmp_{number}", today)).encode())
+    if not number:  # the schema allows no empty collection
+        stream.write(b"<component><interstitial><p>No document could be read.</p></interstitial></component>\n")
+    stream.write(b"</collectionBody>\n</documentCollection>\n</akomaNtoso>\n")
+
+
+def _component(result: Result, prefix: str, today: str) -> Iterator[str]:
+    document = result.document
+    keywords: list[tuple[str, str, tuple[Evidence, ...]]]
+    if result.concepts is not None:
+        code, name = vocabulary_code(result.thesaurus), result.thesaurus or "thesaurus"
+        keywords = [(concept_iri(c.id, c.uri), c.label, c.evidence) for c in result.concepts]
+    else:
+        code = name = "catchphrases"
+        keywords = [(p.phrase, p.phrase, p.evidence) for p in result.catchphrases or ()]
+    dictionary = f"{prefix}__{code}"  # an eId is unique in the whole file
+    iri, lang = document_iri(document.id, document.identifier), THREE_LETTER_CODES.get(document.lang or "", "und")
+    yield f'<component eId="{prefix}">\n<doc name="classification">\n<meta>'
+    yield _identification(iri, today, lang, f'<FRBRalias name="id" value="{_text(document.id)}"/>')
+    if keywords:
+        yield '<classification source="#lexrubric">'
+        for rank, (value, label, evidence) in enumerate(keywords, 1):
+            passage = f' href="#{prefix}__p_{rank}_1"' if evidence else ""
+            yield (
+                f'  <keyword eId="{prefix}__kw_{rank}" value="{_text(value)}" showAs="{_text(label)}"'
+                f' dictionary="#{dictionary}"{passage}/>'
+            )
+        address = "http://eurovoc.europa.eu" if code == "eurovoc" else f"urn:lexrubric:{code}"
+        yield '</classification>\n<references source="#lexrubric">'
+        yield f'  <TLCConcept eId="{dictionary}" href="{address}" showAs="{_text(name)}"/>\n</references>'
+    yield f"</meta>\n<mainBody>\n  <p><docTitle>{_text(document.title or document.id)}</docTitle></p>"
+    for rank, (*_, evidence) in enumerate(keywords, 1):
+        for place, quoted in enumerate(evidence, 1):
+            yield f'  <p eId="{prefix}__p_{rank}_{place}">{_text(quoted.text)}</p>'
+    yield "</mainBody>\n</doc>\n</component>"
+
+
+def _identification(iri: str, today: str, lang: str, alias: str = "") -> str:
+    address = f'<FRBRthis value="{markup(iri)}"/><FRBRuri value="{markup(iri)}"/>'
+    made = f'<FRBRdate date="{today}" name="classification"/><FRBRauthor href="#lexrubric"/>'
+    return (
+        '<identification source="#lexrubric">\n'
+        f'  <FRBRWork>{address}{alias}{made}<FRBRcountry value="zz"/></FRBRWork>\n'  # ISO 3166 for "not known"
+        f'  <FRBRExpression>{address}{made}<FRBRlanguage language="{lang}"/></FRBRExpression>\n'
+        f"  <FRBRManifestation>{address}{made}</FRBRManifestation>\n"
+        "</identification>"
+    )
+
+
+def _text(text: str) -> str:
+    return markup(one_line(text))

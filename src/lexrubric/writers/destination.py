@@ -1,0 +1,72 @@
+"""Where output goes: a file that is written whole or not at all, or standard output."""
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO
+
+from lexrubric.errors import LexrubricError, UsageError
+from lexrubric.files import replacing
+from lexrubric.writers.formats import COMPRESSIONS
+
+
+@contextmanager
+def standard_output() -> Iterator[BinaryIO]:
+    """A reader that has seen enough, such as `head`, ends the output quietly."""
+    try:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, and would report the same error then.
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second for a closed pipe
+            raise LexrubricError(f"The output cannot be written: {error.strerror or error}.") from error
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[BinaryIO]:
+    opened = False
+    try:
+        with _uncompressed(path) as stream:
+            opened = True
+            if module := COMPRESSIONS.get(path.suffix.lower()):
+                with import_module(module).open(stream, "wb") as compressed:
+                    yield compressed
+            else:
+                yield stream
+    except OSError as error:
+        message = (
+            f"{path} cannot be written: {error.strerror or error}. Check the folder, its permissions and its space."
+        )
+        raise (LexrubricError if opened else UsageError)(message) from error
+
+
+@contextmanager
+def _uncompressed(path: Path) -> Iterator[BinaryIO]:
+    if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+        with path.open("wb") as stream:
+            yield stream
+        return
+    path = path.resolve()
+    finished = path.with_name(f".{os.urandom(4).hex()}.done")
+    with replacing(finished) as stream:
+        yield stream
+    try:
+        if path.exists():
+            finished.chmod(stat.S_IMODE(path.stat().st_mode))
+            path.open("ab").close()  # fails if it is read-only, which a rename would not respect
+        finished.replace(path)
+    except OSError as error:
+        spare = next(free for n in count(2) if not (free := path.with_stem(f"{path.stem}-{n}")).exists())
+        finished.rename(spare)
+        raise LexrubricError(
+            f"{path} is read-only, or open in another program such as Excel. The results are saved in {spare} instead."
+        ) from error

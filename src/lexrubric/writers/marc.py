@@ -1,0 +1,63 @@
+"""MARC 21 in XML: a brief bibliographic record for each document, with the provenance of every generated field."""
+
+import datetime
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from lexrubric.document import Document, Result
+from lexrubric.writers.escaping import markup, one_line
+from lexrubric.writers.formats import Kind, Outcomes
+from lexrubric.writers.links import THREE_LETTER_CODES, vocabulary_code
+
+# A new record of a printed monograph, in Unicode, at the abbreviated level.
+_LEADER = "00000nam a22000003u 4500"
+
+Subfields = list[tuple[str, str]]
+
+
+def write_marcxml(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
+    today = datetime.date.today()
+    stream.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="http://www.loc.gov/MARC21/slim">\n')
+    for result in outcomes:
+        if isinstance(result, Result):
+            fields = "".join(f"    {field}\n" for field in _fields(result, today))
+            stream.write(f"  <record>\n{fields}  </record>\n".encode())
+    stream.write(b"</collection>\n")
+
+
+def _fields(result: Result, today: datetime.date) -> Iterator[str]:
+    document = result.document
+    yield f"<leader>{_LEADER}</leader>"
+    yield f'<controlfield tag="001">{markup(one_line(document.id))}</controlfield>'
+    yield f'<controlfield tag="008">{_fixed_data(document, today)}</controlfield>'
+    if document.identifier:
+        yield _field("024", "8 ", [("a", document.identifier)])
+    yield _field("245", "00", [("a", document.title or f"[{document.id}]")])
+    generated = list(enumerate(_generated(result), 1))
+    for link, (tag, indicators, subfields, _) in generated:
+        yield _field(tag, indicators, [("8", f"{link}\\p"), *subfields])
+    process = f"lexrubric {result.model or ''}"
+    for link, (*_, score) in generated:
+        yield _field(
+            "883", "0 ", [("8", f"{link}\\p"), ("a", process), ("c", f"{score:.2f}"), ("d", f"{today:%Y%m%d}")]
+        )
+
+
+def _generated(result: Result) -> Iterator[tuple[str, str, Subfields, float]]:
+    for concept in result.concepts or ():
+        subfields = [("a", concept.label or concept.id), ("0", concept.uri), ("2", vocabulary_code(result.thesaurus))]
+        yield "650", " 7", subfields, concept.score
+    for catchphrase in result.catchphrases or ():
+        yield "653", "  ", [("a", catchphrase.phrase)], catchphrase.score
+    for match in result.matches or ():
+        yield "787", "08", [("i", "Similar case:"), ("t", match.title), ("o", match.id)], match.score
+
+
+def _fixed_data(document: Document, today: datetime.date) -> str:
+    dates = f"s{document.year:04}    " if document.year else "nuuuuuuuu"
+    return f"{today:%y%m%d}{dates}xx {'|' * 17}{THREE_LETTER_CODES.get(document.lang or '', 'und')} d"
+
+
+def _field(tag: str, indicators: str, subfields: Subfields) -> str:
+    inside = "".join(f'<subfield code="{code}">{markup(one_line(text))}</subfield>' for code, text in subfields if text)
+    return f'<datafield tag="{tag}" ind1="{indicators[0]}" ind2="{indicators[1]}">{inside}</datafield>'

@@ -1,0 +1,98 @@
+"""A table for people, written a document at a time."""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO
+
+from lexrubric.document import Document, Failure, Result
+from lexrubric.writers.escaping import one_line, printable
+from lexrubric.writers.formats import Kind, Outcomes
+from lexrubric.writers.rows import NOTHING_FOUND
+
+_HEADERS = {
+    "concepts": ("score", "id", "concept", "evidence"),
+    "catchphrases": ("score", "catchphrase", "evidence"),
+    "matches": ("score", "case", "date", "why"),
+}
+_NARROWEST_PASSAGE = 40
+
+
+def write_table(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
+    on_terminal = stream.isatty()
+    width = shutil.get_terminal_size().columns - 1 if on_terminal else 120
+    encoding = sys.stdout.encoding if on_terminal else "utf-8"
+    gap = ""
+    for outcome in outcomes:
+        if isinstance(outcome, Failure):
+            if on_terminal and sys.stderr.isatty():  # the message is on the screen already
+                continue
+            lines = [one_line(outcome.id), f"  failed: {one_line(outcome.cause)}"]
+        else:
+            lines = [*_heading(outcome.document, width), *_body(outcome, kind, width)]
+        stream.write((gap + "\n".join(lines) + "\n").encode(encoding, "replace"))
+        gap = "\n"
+        if on_terminal:
+            stream.flush()
+
+
+def _heading(document: Document, width: int) -> Iterator[str]:
+    facts = [document.lang, document.date, document.identifier if document.identifier != document.id else None]
+    known = ", ".join(filter(None, facts))
+    yield one_line(f"{document.id} ({known})" if known else document.id)
+    if document.title:
+        yield from _wrapped(one_line(document.title), width, 3)
+
+
+def _body(result: Result, kind: Kind, width: int) -> Iterator[str]:
+    if kind == "text":
+        yield ""
+        yield printable(result.document.text).strip("\n")
+        return
+    if not (found := _rows(result, kind)):
+        yield f"  {NOTHING_FOUND[kind]}"
+        return
+    table = [_HEADERS[kind], *([one_line(cell) for cell in row] for row in found)]
+    widths = [max(len(row[column]) for row in table) for column in range(len(table[0]) - 1)]
+    room = width - sum(widths) - 2 * len(widths) - 2
+    for number, (*cells, passage) in enumerate(table):
+        start = "  " + "".join(cell.ljust(cell_width + 2) for cell, cell_width in zip(cells, widths, strict=True))
+        if room >= _NARROWEST_PASSAGE:
+            first, *more = _wrapped(passage, room, 2) or [""]
+            yield (start + first).rstrip()
+            yield from (" " * len(start) + line for line in more)
+        else:
+            yield start.rstrip()
+            yield from (" " * 9 + line for line in _wrapped(passage, width - 9, 2) if number)
+
+
+def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
+    if kind == "concepts":
+        return [
+            (f"{c.score:.2f}", c.id, c.label, c.evidence[0].text if c.evidence else "") for c in result.concepts or ()
+        ]
+    if kind == "catchphrases":
+        return [
+            (
+                f"{p.score:.2f}",
+                p.phrase,
+                p.evidence[0].text if p.evidence else "" if p.quoted else "(from similar cases)",
+            )
+            for p in result.catchphrases or ()
+        ]
+    return [
+        (
+            f"{m.score:.2f}",
+            m.id,
+            (m.date or "") + " (later)" * m.later,
+            "; ".join(m.shared) or (m.passage.text if m.passage else m.title),
+        )
+        for m in result.matches or ()
+    ]
+
+
+def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
+    import textwrap
+
+    width = max(width, 20)
+    return textwrap.wrap(text[: width * (most_lines + 1)], width, max_lines=most_lines, placeholder=" ...")
