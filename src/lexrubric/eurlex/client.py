@@ -1,0 +1,158 @@
+"""Requests to Cellar: to one host only, at a polite rate, and again after a passing fault."""
+
+import random
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple
+
+import httpx
+
+from lexrubric import __version__
+from lexrubric.errors import InputError, UsageError
+from lexrubric.eurlex.names import DEFAULT_ENDPOINT, DEFAULT_RATE
+from lexrubric.messages import log
+
+SPARQL_PATH = "/webapi/rdf/sparql"
+FIRST_WAIT = 1.0  # seconds; it doubles with each attempt
+LONGEST_WAIT = 900
+MAX_BYTES = 200_000_000
+_REDIRECTS = (301, 302, 303, 307, 308)
+
+
+class Unavailable(InputError):
+    """The service gave no proper answer to one request. It may do so later."""
+
+
+class Overlong(Unavailable):
+    """The service did not finish its answer in time. It may finish a smaller one."""
+
+
+class Unreachable(InputError):
+    """No request is worth making now."""
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: httpx.Headers
+    body: bytes
+    url: httpx.URL
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    def says(self, words: bytes) -> bool:
+        """Whether this is a short page with these words. A law may quote anything."""
+        return len(self.body) < 8000 and words in self.body
+
+
+class Client:
+    def __init__(self, endpoint: str = DEFAULT_ENDPOINT, *, rate: float = DEFAULT_RATE, attempts: int = 6) -> None:
+        self.endpoint = endpoint.strip().rstrip("/").removesuffix(SPARQL_PATH)
+        self._root = _checked_address(self.endpoint)
+        self._interval, self._attempts = 1 / rate, attempts
+        self._next_turn, self._has_answered = 0.0, False
+        self._http = httpx.Client(
+            headers={"User-Agent": f"lexrubric/{__version__} (EuroVoc indexing tool)"},
+            timeout=httpx.Timeout(120, connect=10),
+            trust_env=self._root.host not in ("localhost", "127.0.0.1", "::1"),  # no proxy for a local mirror
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, address: str, headers: Mapping[str, str]) -> Reply:
+        """`address` is a path under the endpoint, or one of Cellar's URIs."""
+        return self._follow(self.resolve(address, httpx.URL(DEFAULT_ENDPOINT)), headers, None)
+
+    def post_query(self, query: str) -> Reply:
+        url = httpx.URL(self.endpoint + SPARQL_PATH)
+        return self._follow(url, {"Accept": "application/sparql-results+json"}, {"query": query})
+
+    def resolve(self, address: str, base: httpx.URL) -> httpx.URL:
+        """Where a link in a reply leads. Cellar's own links say http:// and name its host, even on a mirror."""
+        with suppress(httpx.InvalidURL):
+            url = base.join(address)
+            if url.host == DEFAULT_ENDPOINT.removeprefix("https://"):
+                return self._root.copy_with(raw_path=self._root.raw_path.rstrip(b"/") + url.raw_path)
+            if url.host == self._root.host:
+                return self._root.copy_with(raw_path=url.raw_path)
+        raise Unavailable(f"{self.endpoint} points to {address[:80]!r}, and no other host is asked. Try again later.")
+
+    def _follow(self, url: httpx.URL, headers: Mapping[str, str], form: Mapping[str, str] | None) -> Reply:
+        for _ in range(6):
+            reply = self._insist(url, headers, form)
+            if reply.status not in _REDIRECTS or "location" not in reply.headers:
+                return reply
+            url = self.resolve(reply.headers["location"], url)
+        raise Unavailable(f"{self.endpoint} redirects in a circle. Try again later.")
+
+    def _insist(self, url: httpx.URL, headers: Mapping[str, str], form: Mapping[str, str] | None) -> Reply:
+        attempt = 0
+        while True:
+            attempt += 1
+            wait, attempts = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.25), self._attempts
+            try:
+                reply = self._send(url, headers, form)
+            except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+                kind: type[InputError] = Unreachable
+                cause = f"Cannot reach {self.endpoint} ({error}). Check the network and the address, then run again."
+                attempts = attempts if self._has_answered else 2  # more likely a wrong address than a passing fault
+            except httpx.RequestError as error:
+                kind = Overlong if isinstance(error, httpx.TimeoutException) else Unavailable
+                cause = f"{self.endpoint} broke off its answer ({type(error).__name__}). Try again later."
+            else:
+                if not _is_passing_fault(reply):
+                    return reply
+                kind = Overlong if reply.status == 504 else Unavailable
+                cause = f"{self.endpoint} is busy or under maintenance (HTTP {reply.status}). Try again later."
+                wait = max(wait, _retry_after(reply))
+            if wait > LONGEST_WAIT:
+                raise Unreachable(f"{self.endpoint} asks for a pause of {wait / 60:.0f} minutes. Run again after that.")
+            if wait > 20:
+                log.info(f"The service is not answering. Waiting {wait:.0f} seconds.")
+            self._next_turn = max(self._next_turn, time.monotonic() + wait)  # it binds the next request, too
+            if attempt >= (2 if kind is Overlong and form else attempts):  # a slow query is better made smaller
+                raise kind(cause)
+
+    def _send(self, url: httpx.URL, headers: Mapping[str, str], form: Mapping[str, str] | None) -> Reply:
+        if (early := self._next_turn - time.monotonic()) > 0:
+            time.sleep(early)
+        self._next_turn = time.monotonic() + self._interval
+        body = bytearray()
+        with self._http.stream("POST" if form else "GET", url, headers=headers, data=form) as response:
+            self._has_answered = True
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > MAX_BYTES:
+                    raise Unavailable(f"The reply is over the limit of {MAX_BYTES // 10**6} MB. Download it by hand.")
+        reply = Reply(response.status_code, response.headers, bytes(body), url)
+        if "x-amzn-waf-action" in reply.headers or reply.says(b"awsWafCookieDomainList"):
+            raise Unavailable(
+                f"{self.endpoint} sent a bot challenge in place of the document. "
+                "Try again later, and see that the endpoint is Cellar and not the EUR-Lex site."
+            )
+        return reply
+
+
+def _checked_address(endpoint: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL):
+        if (url := httpx.URL(endpoint)).scheme in ("http", "https") and url.host and not url.query:
+            return url
+    raise UsageError(f"The endpoint {endpoint!r} is not a web address. Give one such as {DEFAULT_ENDPOINT}.")
+
+
+def _is_passing_fault(reply: Reply) -> bool:
+    deadlock = reply.body.lstrip().startswith(b"Virtuoso 40001")
+    return reply.status in (408, 429, 502, 503, 504) or deadlock or reply.says(b"<title>Web Site Under Maintenance")
+
+
+def _retry_after(reply: Reply) -> float:
+    """Seconds, which the header gives as a number or as a date."""
+    value = reply.headers.get("retry-after", "").strip()
+    try:
+        return float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
+    except ValueError:
+        return 0

@@ -1,0 +1,38 @@
+"""Cellar's address, and its names for languages, acts and types of document."""
+
+import re
+
+from lexrubric.errors import InputError
+
+DEFAULT_ENDPOINT = "https://publications.europa.eu"
+DEFAULT_RATE = 2.0  # requests a second, redirects included; the service publishes no limit
+
+LANGUAGES = {
+    **{"bg": "bul", "cs": "ces", "da": "dan", "de": "deu", "el": "ell", "en": "eng", "es": "spa", "et": "est"},
+    **{"fi": "fin", "fr": "fra", "ga": "gle", "hr": "hrv", "hu": "hun", "it": "ita", "lt": "lit", "lv": "lav"},
+    **{"mt": "mlt", "nl": "nld", "pl": "pol", "pt": "por", "ro": "ron", "sk": "slk", "sl": "slv", "sv": "swe"},
+}
+
+# Sector, year and type letters. What follows varies: 0679, 0600R(01), 0679-20160504, /TXT, 2366POL_258600.
+_CELEX = re.compile(r"[0-9CE][0-9]{4}[A-Z/][0-9A-Z()/_.-]{0,60}")
+
+
+def checked_celex(number: str) -> str:
+    celex = number.strip().upper().removeprefix("CELEX:").strip()
+    if not _CELEX.fullmatch(celex):
+        raise InputError(f"{number[:80]!r} is not a CELEX number. Give one such as 32016R0679.")
+    return celex
+
+
+def checked_language(code: str) -> str:
+    """The two-letter code, given that or Cellar's three-letter one."""
+    for short, long in LANGUAGES.items():
+        if code.strip().lower() in (short, long):
+            return short
+    raise InputError(f"{code!r} is not an official EU language. Choose from: {', '.join(LANGUAGES)}.")
+
+
+def checked_type(code: str) -> str:
+    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", kind := code.strip().upper()):
+        raise InputError(f"{code!r} is not a type of document. Give a code such as REG, DIR, DEC or REG_IMPL.")
+    return kind

@@ -1,0 +1,102 @@
+"""Getting an act's text: XHTML, HTML, Formex, the files that SPARQL lists, then PDF, until one can be read."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+
+from lxml import etree
+
+from lexrubric.document import Document
+from lexrubric.errors import InputError
+from lexrubric.eurlex.client import Client, Reply, Unavailable
+from lexrubric.eurlex.metadata import Version, celex_path
+from lexrubric.eurlex.names import LANGUAGES
+
+_MARKUP = ("application/xhtml+xml, text/html;q=0.9", "application/zip;mtype=fmx4", "application/xml;type=fmx4")
+_MARKUP_FORMATS = ("xhtml", "html", "fmx4")
+_PDF_FORMATS = ("pdfa1a", "pdfa2a", "pdf")  # tried when SPARQL lists no file at all
+_SUFFIXES = {"application/xhtml+xml": ".xhtml", "text/html": ".html", "application/zip": ".zip"}
+_SUFFIXES |= {"application/xml": ".xml", "text/xml": ".xml", "application/pdf": ".pdf"}
+
+
+class NoText(InputError):
+    """The service answered, and has nothing that can be read."""
+
+
+def fetch_text(client: Client, celex: str, lang: str, version: Version) -> Document:
+    """Raises NoText, or Unavailable if a format that failed might have had it."""
+    problem: InputError = NoText("no text in any format")
+    unknown = set()
+    for addresses, accept in _sources(celex, version):
+        if addresses[0] in unknown:
+            continue
+        headers = {"Accept": accept, "Accept-Language": LANGUAGES[lang]}
+        replies = [client.get(address, headers) for address in addresses]
+        if replies[0].status == 300:
+            links = parse_choices(replies[0].body)
+            replies = [client.get(str(client.resolve(link, replies[0].url)), headers | _ANY) for link in links]
+        if refusal := next((reply for reply in replies if reply.status != 200), None):
+            if refusal.says(b"Resource [system"):
+                unknown.add(addresses[0])
+            elif refusal.status not in (400, 404, 406, 410):
+                problem = Unavailable(f"{client.endpoint} answered HTTP {refusal.status}. Try again later.")
+            continue
+        try:
+            if (document := _read(replies)).text.strip():
+                return document
+        except InputError:
+            problem = problem if isinstance(problem, Unavailable) else NoText("no file that can be read")
+    raise problem
+
+
+def parse_choices(page: bytes) -> list[str]:
+    """The links of a 300 reply's first manifestation, in the order of its streams."""
+    root = etree.HTML(page) if page.strip() else None
+    items = [] if root is None else root.xpath("(//li[@title='item'])[1]/../li[@title='item'][a/@href]")
+    items.sort(key=lambda item: _number(item.xpath("string(.//li[@title='stream_order'])")))
+    return [item.xpath("string(a/@href)") for item in items]
+
+
+_ANY = {"Accept": "*/*"}
+
+
+def _sources(celex: str, version: Version) -> Iterator[tuple[list[str], str]]:
+    """The addresses of the files that make one text, and what to accept from them."""
+    # Some CELEX numbers give 404 where their work's URI answers.
+    works = sorted(version.works) or [celex_path(celex)]
+    listed = dict(sorted(version.files.items()))
+    pdfs = dict.fromkeys(kind for kind, _ in listed if kind.startswith("pdf")) if listed else _PDF_FORMATS
+
+    def items(kinds: Sequence[str]) -> Iterator[tuple[list[str], str]]:
+        for kind in kinds:
+            for (found, _), files in listed.items():
+                if found == kind and files:
+                    yield sorted(files, key=_number), _ANY["Accept"]
+
+    yield from (([work], accept) for accept in _MARKUP for work in works)
+    yield from items(_MARKUP_FORMATS)
+    yield from (([work], f"application/pdf;type={kind}") for kind in pdfs for work in works if kind.isalnum())
+    yield from items(list(pdfs))
+
+
+def _number(text: str) -> int:
+    """DOC_10 comes after DOC_9."""
+    return int(found[0]) if (found := re.search(r"\d{1,9}$", text.strip())) else 0
+
+
+def _read(replies: Sequence[Reply]) -> Document:
+    from lexrubric.readers import read_bytes
+
+    files = [(reply.body, _SUFFIXES[reply.media_type]) for reply in replies if reply.media_type in _SUFFIXES]
+    if len(files) > 1 and all(suffix == ".xml" for _, suffix in files):
+        files = [(_zipped([body for body, _ in files]), ".zip")]  # the Formex reader knows which is the act
+    parts = [read_bytes(body, f"act{suffix}") for body, suffix in files]
+    return Document("\n".join(part.text for part in parts), title=parts[0].title if parts else "")
+
+
+def _zipped(members: Sequence[bytes]) -> bytes:
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for number, member in enumerate(members):
+            archive.writestr(f"{number:04}.xml", member)
+    return stream.getvalue()
