@@ -41,6 +41,10 @@ _WORD = re.compile(r"[^\W\d_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def folded(text: str) -> str:
     return text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
 
@@ -56,7 +60,7 @@ def kinds_in(line: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 
 def own_part(title: str) -> str:
-    """The start of a title, up to where it first names another act: the dates and numbers after that are not its own."""
+    """A title up to where it names another act: the dates and numbers after that are not its own."""
     named = (match for _, match in kinds_in(title[:200]))
     last = next(named, None)
     for match in named:

@@ -1,62 +1,150 @@
-"""Finding the title at the top of a text. No title is better than a wrong one."""
+"""Finding the title at the top of a text. No title is better than a wrong one.
+
+A title starts at the first line that names a kind of document, below nothing but a masthead. It takes in the lines
+that give its date and subject, and ends where the body opens.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from lexrubric.readers.act_kinds import folded, kinds_in
+from lexrubric.readers.act_kinds import folded, kinds_in, word_set
 
 _HEAD = 3000  # characters searched
 _MASTHEAD_LINES = 14
+_TITLE_LINES = 12
 _LONGEST = 1200
 
-# A line that starts so belongs to the body. Without case or accents.
-_BODY_WORDS = (
-    "article art artikel articolo articulo artigo artykuł artikla artikkel articolul clanek clanok clanak clen άρθρο "
-    "αρθρο член section chapter chapitre kapitel hoofdstuk capitulo capo rozdział titre titulo titolo titol title part "
+# A line that starts with one of these belongs to the body. Without case or accents.
+_OPENERS = word_set(
+    "article art artikel articolo articulo artigo artykuł artikla artikkel articolul clanek clanok clanak clen αρθρο "
+    "член section chapter chapitre kapitel hoofdstuk capitulo capo rozdział titre titulo titolo titol title part "
     "preamble preambule preambulo preambolo praambel preambul whereas having considering vu vus considerant gestutzt "
     "gelet gezien overwegende visto vista visti considerando εχοντασ contents inhalt indice sommaire inhoud "
-    "this these that it we i if under pursuant by for after before be on in as an"
+    "this these it we i if be"
 )
-_BODY = frozenset(_BODY_WORDS.split())
-_LINKS = frozenset(["on", "in", "as", "for", "by", "under", "pursuant", "after", "before", "an", "that"])
-_PROSE_WORDS = (
+# These open a sentence too, but in lower case they go on with a title.
+_LINKS = word_set("on in as for by under pursuant after before that with")
+_VERBS = word_set(
     "is are was were shall must may has have had does should will applies lays provides requires est sont doit ont "
-    "ist sind wird werden gilt hat wordt worden zijn heeft sono deve es son jest"
+    "ist sind wird werden gilt hat wordt worden heeft sono deve jest"
 )
-_PROSE = frozenset(_PROSE_WORDS.split())
+_LABELS = word_set("title titre titel titolo titulo")  # alone on a line, they announce the title
 
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
-_NUMBERED = re.compile(r"[(\[§]\s*\d{1,3}[.)\]\s]|\d{1,3}[.)]\s+[^\W\d_a-z]|\d{1,3}\s+[A-Z][a-z]+\s+[a-z]")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
-_NUMBER_ALONE = re.compile(r"\(?\s*\d{2,4}/(?:C \d+/)?\d+[^()]{0,25}\)?$|\(?(?:OJ|JO|ABl|PB|GU|DO)\b")
-_PARTIES = re.compile(r"(?:[A-Z(&][^\s]*\s|of\s|and\s|the\s){1,12}(?:v|vs|versus|V|VS|Vs)\.?\s[A-Z].{2,120}$")
-_ASIDE = re.compile(
-    r"\(\s*[^()]*\b(?:EEA|EEE|EWR|EER|SEE|EØS|EES|ETA|EMP|EEZ|EOG|EHP|EGT|EGP|ΕΟΧ|ЕИП|ŻEE|LEE)\b[^()]*\)\s*$"
+_NUMBERED = re.compile(r"[(\[§]\s*\d{1,3}[.)\]\s]|\d{1,3}[.)]?\s+[A-Z][a-z]*\s+[a-z]|\d{1,3}\.\s+[A-Z]\D*$")
+_REFERENCE = re.compile(
+    r"\(?\s*\d{2,4}/(?:C ?\d+/)?\d+[^()]{0,25}\)?$|\(?(?:OJ|JO|ABl|PB|GU|DO)\b|.{8,60} \d+ [,d]u? ?\d\d/\d\d/\d{4} "
 )
-# Where a title runs on into the preamble: "... (72/261/EEC) THE COMMISSION OF THE EUROPEAN COMMUNITIES,"
-_AUTHOR = re.compile(r"(?<=[a-zà-ÿα-ωа-я\d).])\s*(?=(?:[A-ZÀ-ÞΑ-ΩА-Я]{1,20} ){2,14}[A-ZÀ-ÞΑ-ΩА-Я]{4,}\s*(?:[,—]|$))")
+# These patterns are compiled only when a text needs them.
+_PARTIES = r"((?:[A-Z(&]\S*\s|of\s|and\s|the\s){1,12}(?i:v|vs|versus)\.?\s[A-Z].{2,120}?)(?: [(\[][\d/]+[)\]].*)?$"
+_EEA_NOTICE = r"\s*\([^()]*\b(?:EEA|EEE|EWR|EER|SEE|EØS|EES|ETA|EMP|EEZ|EOG|EHP|EGT|EGP|ΕΟΧ|ЕИП|ŻEE|LEE)\b[^()]*\)$"
+# The author who opens the preamble, in a text without line breaks: "... (72/261/EEC) THE COMMISSION OF ...,"
+_AUTHOR = r"(?<=[a-zà-ÿα-ωа-я\d).])\s*(?=(?:[A-ZÀ-ÞΑ-ΩА-Я'’]{1,20} ){2,14}[A-ZÀ-ÞΑ-ΩА-Я]{4,}\s*[,—])"
 
 
 def find_title(text: str) -> str:
     """The title that heads a law or judgment, on one line, or "" if none does."""
     lines = _head_lines(text)
     for at, line in enumerate(lines[:_MASTHEAD_LINES]):
-        if kind := _kind_named(line, first=at == 0):
-            title = line if kind == "J" else _ASIDE.sub("", _continued(lines, at)).strip()
-            if len(title) <= _LONGEST and (" " in title or len(title) > 14):
-                return title
-            return ""
-        if len(line) < 200 and " v" in line.lower() and _PARTIES.match(line) and not _is_prose(line):
-            return line
-        if len(line) > 160 or _opens_body(line) or _is_prose(line) or (line.isupper() and line.endswith(",")):
+        if kind := _kind_headed(line, first=at == 0):
+            title = line if kind == "J" else _without_notice(_continued(lines[at : at + _TITLE_LINES]))
+            return title if len(title) <= _LONGEST and (" " in title or len(title) > 14) else ""
+        if len(line) > 160 or _has_verb(line) or (line.isupper() and line.endswith(",")):
+            break
+        if " v" in line.lower() and (parties := re.match(_PARTIES, line)):
+            return parties[1]
+        if _opens_body(line) and not line.startswith("In the matter") and folded(line).strip(" :") not in _LABELS:
             break
     return ""
 
 
+def joined_title(lines: Iterable[str]) -> str:
+    """A title from the lines that markup gives for it, less the act's number and notices below them."""
+    kept = [line for line in map(str.strip, lines) if line]
+    while len(kept) > 1 and _is_notice(kept[-1]):
+        kept.pop()
+    return " ".join(" ".join(kept).split())
+
+
 def _head_lines(text: str) -> list[str]:
     """Blank lines are dropped: they come between the lines of a title as often as after it."""
-    lines = text[:_HEAD].lstrip("\ufeff").splitlines()[:120]
-    return [" ".join(words) for line in lines if (words := line.strip("#*=_ \t").split())][: _MASTHEAD_LINES + 12]
+    lines = filter(None, (line.strip("#*=_ \t\xa0\ufeff") for line in text[:_HEAD].splitlines()))
+    return [
+        line
+        for _, raw in zip(range(_MASTHEAD_LINES + _TITLE_LINES), lines, strict=False)
+        if (line := " ".join(raw.split()))
+    ]
+
+
+def _kind_headed(line: str, first: bool) -> str | None:
+    """The kind of document that this line is the heading of."""
+    kind, word = next(kinds_in(line[:120]), (None, None))
+    if word is None or line[0].islower() or line.endswith((":", ";")):
+        return None
+    before, after = line[: word.start()], line[word.end() :]
+    if before.count(" ") > 11 or (before and _opens_body(line)) or _has_verb(line[: word.end() + 50]):
+        return None
+    if kind == "J":
+        return kind if len(line) < 120 and " " in line and (word[0].isupper() or not before) else None
+    if word[0].isupper():
+        return kind
+    numbered = _YEAR.search(before + after[:60]) or re.match(r".{0,25}\d/\d", after)
+    if before.startswith("The ") and line.endswith((".", ",")):
+        return None
+    if word[0].islower():  # "Europos Parlamento ir Tarybos reglamentas (ES) 2016/679"
+        return kind if numbered and kind != "X" and (first or not line.endswith((",", "."))) else None
+    return kind if numbered or ((first or not before) and not line.endswith((".", ",")) and len(line) < 400) else None
+
+
+def _continued(lines: Sequence[str]) -> str:
+    """The first line, with those that finish it."""
+    title = last = ""
+    for line in lines:
+        if title and not _continues(title, last, line):
+            break
+        title, last = f"{title} {line}".lstrip(), line
+        if ("," in line or "—" in line) and (author := re.compile(_AUTHOR).search(title, 40)):
+            return title[: author.start()]
+    return title
+
+
+def _continues(title: str, last: str, line: str) -> bool:
+    if _is_notice(line) or len(line) > _LONGEST or line.endswith((":", ";")):
+        return False
+    has_subject = _has_subject(title)
+    if line.lstrip("—–- ")[:1].islower():
+        history = has_subject and len(line) > 200 and _YEAR.search(line[:25])  # "vom 23. Mai 1949, zuletzt geändert"
+        return not (history or (has_subject and last.endswith(".")) or _first_word(line) in _OPENERS)
+    if len(line) < 45 and line.lstrip("(")[:1].isdigit() and _YEAR.search(line) and "/" not in line:  # a date
+        return not has_subject or last.rpartition(" ")[2].isalpha()
+    if _opens_body(line) or _has_verb(line):
+        return False
+    last_word = last.rpartition(" ")[2]
+    if last_word.isalpha() and len(last_word) <= 3 and not line.endswith((",", "—")):  # broken after "of" or "DER"
+        return last_word.islower() or (last.isupper() and line.isupper() and not _YEAR.search(title))
+    if line.isupper():  # "ROZPORZĄDZENIE" then "MINISTRA ZDROWIA"; but not the author who opens the preamble
+        return " " not in title and not line.endswith((",", "—"))
+    # A subject in sentence case, below a number or a date: "Legge 16 aprile 2024, n. 10" then "Interventi a ...".
+    is_subject = 2 < line.count(" ") < 90 and not line.endswith(",") and not line.startswith(("The ", "("))
+    return is_subject and not has_subject and ":" not in line[:20] and any(map(str.isdigit, title))
+
+
+def _has_subject(title: str) -> bool:
+    """Whether the title so far says more than what kind of act it is, whose it is, and of what day."""
+    years = list(_YEAR.finditer(title[:130]))
+    rest = re.sub(r"\([^)]*\)", "", title[years[-1].end() :] if years else title)
+    words = sum(len(word) > 2 and word[0].islower() for word in rest.split())
+    return words >= (2 if years else 1) or len(title) > 170
+
+
+def _is_notice(line: str) -> bool:
+    """Such as "(2013/112/EU)" or "(Text with EEA relevance)"."""
+    return bool(_REFERENCE.match(line) or (line.startswith("(") and re.match(_EEA_NOTICE, line)))
+
+
+def _without_notice(title: str) -> str:
+    return re.sub(_EEA_NOTICE, "", title) if title.endswith(")") else title
 
 
 def _first_word(line: str) -> str:
@@ -64,102 +152,9 @@ def _first_word(line: str) -> str:
 
 
 def _opens_body(line: str) -> bool:
-    return _first_word(line) in _BODY or bool(_NUMBERED.match(line))
-
-
-def _is_prose(line: str) -> bool:
-    return not _PROSE.isdisjoint(line[:200].split()[:25])
-
-
-def _kind_named(line: str, first: bool) -> str | None:
-    """The kind of document that this line is the heading of."""
-    kind, word = next(kinds_in(line[:120]), (None, None))
-    if word is None or line[0].islower() or line.endswith(":"):
-        return None
-    before = line[: word.start()]
-    if _opens_body(line) and not (line.startswith("An Act") or (_YEAR.search(line[:25]) and line[0].isdigit())):
-        return None
-    if before.count(" ") > 11 or _is_prose(line[: word.end() + 50]):
-        return None
-    if kind == "J":
-        return kind if len(line) < 120 and " " in line and (line[: word.end()].isupper() or not before) else None
-    if word[0].isupper():
-        return kind
-    dated = _YEAR.search(line[: word.end() + 60]) or re.match(r".{0,25}\d/\d", line[word.end() :])
-    if word[0].islower():  # "Europos Parlamento ir Tarybos reglamentas (ES) 2016/679"
-        return kind if dated and kind != "X" and not line.endswith((",", ";")) else None
-    if dated:
-        return None if before.startswith("The ") and line.endswith(".") else kind
-    return kind if (not before or first) and not line.endswith((".", ",", ";")) and len(line) < 400 else None
-
-
-def _continued(lines: Sequence[str], at: int) -> str:
-    """The heading at `at`, with the lines that finish it: its date and its subject."""
-    parts: list[str] = []
-    if at and len(lines[at - 1]) < 60 and lines[at - 1].isupper() and lines[at - 1].endswith(("EUROOPA", "IR TARYBOS")):
-        parts.append(lines[at - 1])
-    for line in lines[at : at + 12]:
-        if parts and not _continues(" ".join(parts), parts[-1], line):
-            break
-        if len(line) > 60 and (author := _AUTHOR.search(line, 30)) and not line[: author.start()].isupper():
-            if line[author.start() :].endswith(",") or "," in line[author.start() :] or "—" in line[author.start() :]:
-                parts.append(line[: author.start()])
-                break
-        parts.append(line)
-    return " ".join(parts)
-
-
-def _has_subject(title: str) -> bool:
-    """Whether the title so far says more than what kind of act it is, whose it is, and of what day."""
-    dated = list(_YEAR.finditer(title[:130]))
-    rest = title[dated[-1].end() :] if dated else title
-    rest = re.sub(r"\([^)]*\)", "", rest)
-    return sum(len(word) > 2 and word[0].islower() for word in rest.split()) >= (2 if dated else 1) or len(title) > 170
-
-
-def _continues(title: str, last: str, line: str) -> bool:
-    if _NUMBER_ALONE.match(line) or _ASIDE.match(line) or len(line) > _LONGEST or line.endswith((":", ";")):
-        return False
     word = _first_word(line)
-    if line[0].islower() or (line[0] in "—–-" and line[1:].lstrip()[:1].islower()):
-        finished = last.endswith(".") and _has_subject(title)
-        is_edition = _has_subject(title) and not _YEAR.search(title) and _YEAR.search(line[:25]) and len(line) > 200
-        return not finished and not is_edition and (word not in _BODY or word in _LINKS)
-    if _is_date_line(line):
-        return not _has_subject(title) or last.rsplit(" ", 1)[-1].islower()
-    if _opens_body(line) or _is_prose(line):
-        return False
-    if line.isupper():
-        # "ROZPORZĄDZENIE" then "MINISTRA ZDROWIA"; but not the author who opens the preamble.
-        unfinished = last.isupper() and (" " not in last or len(last.rsplit(" ", 1)[1]) < 4) and last[-1].isalpha()
-        return not line.endswith((",", "—")) and ((unfinished and not _YEAR.search(title)) or _wraps(last))
-    if _has_subject(title):
-        return _wraps(last) or (
-            line[0] == "("
-            and line.endswith(")")
-            and line.count("(") == 1
-            and line[1].isupper()
-            and "/" not in line
-            and "notified" not in line
-            and len(line) < 60
-            and not line.startswith("(Only")
-        )
-    # A subject in sentence case, below a number or a date: "Legge 16 aprile 2024, n. 10" then "Interventi a ...".
-    return (
-        any(map(str.isdigit, title))
-        and 2 < line.count(" ") < 90
-        and not line.endswith(",")
-        and not line.startswith("The ")
-        and ":" not in line[:20]
-        and not re.search(r"\d+ ?, ?\d\d/\d\d/\d{4}", line)
-    )
+    return word in _OPENERS or (word in _LINKS and not line.isupper()) or bool(_NUMBERED.match(line))
 
 
-def _is_date_line(line: str) -> bool:
-    return len(line) < 45 and line.lstrip("(")[:1].isdigit() and bool(_YEAR.search(line)) and "/" not in line
-
-
-def _wraps(last: str) -> bool:
-    """A line that ends on a short lower-case word, such as "of" or "der", was broken by the page's edge."""
-    word = last.rsplit(" ", 1)[-1]
-    return word.isalpha() and word.islower() and len(word) <= 3 and len(last) > 45
+def _has_verb(line: str) -> bool:
+    return not _VERBS.isdisjoint(line[:200].split())

@@ -1,0 +1,58 @@
+"""Akoma Ntoso 2 and 3, including AKN4EU."""
+
+import re
+
+from lexrubric.document import Document
+from lexrubric.readers.dates import stated_date
+from lexrubric.readers.identifiers import CELEX, ECLI
+from lexrubric.readers.title import find_title, joined_title
+from lexrubric.readers.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
+
+_INLINE_NAMES = (
+    "ref span i b u a sup sub inline date term def ins mod quotedText abbr mref rref rmod mmod time person "
+    "organization concept object event location process role quantity entity party judge lawyer argument "
+    "neutralCitation courtType docType docNumber docDate docStage docStatus docTitle docProponent docPurpose "
+    "docIntroducer docAuthority docCommittee docJurisdiction docketNumber legislature session shortTitle "
+    "affectedDocument relatedDocument placeholder omissis remark change decoration outcome vote marker noteRef eol eop"
+)
+
+
+def read_akn(root: Element) -> Document:
+    space = root.tag[: root.tag.find("}") + 1]
+    work = first(root, "FRBRWork")
+    stated = {} if work is None else {child.tag.removeprefix(space): child for child in reversed(work)}
+    aliases = "" if work is None else " ".join(child.get("value", "") for child in work)
+    identifier = re.search(rf"{ECLI}|\b{CELEX}(?!\w)", aliases)
+    name = stated["FRBRname"].get("value", "") if "FRBRname" in stated else ""
+    # National publishers put Dublin Core into `proprietary`.
+    meta = root.find(f"*/{space}meta")
+    name = (name if " " in name else "") or line_of(None if meta is None else first(meta, "title"))
+    date = stated_date(stated["FRBRdate"].get("date")) if "FRBRdate" in stated else None
+    drop(root, f"{space}meta", f"{space}del", f"{space}toc")
+    front = [
+        part for part in root.iterfind("*/*") if part.tag.removeprefix(space) in ("coverPage", "preface", "header")
+    ]
+    marked = _marked_title(front, space)
+    unwrap(root, *(space + tag for tag in _INLINE_NAMES.split()))
+    notes = take_notes(root, f"{space}authorialNote")
+    text = "\n".join([text_of(root), *notes])
+    if root.find(f"{space}judgment") is not None:
+        title = name or marked
+    else:
+        title = marked or name or find_title(text)
+    return Document(text, title, date=date, identifier=identifier[0] if identifier else None)
+
+
+def _marked_title(front: list[Element], space: str) -> str:
+    """UK acts give a summary as their long title, so a short title comes first."""
+    for tag in ("docTitle", "shortTitle", "longTitle"):
+        for part in front:
+            if (found := next(part.iter(space + tag), None)) is not None:
+                holder = next(found.iterancestors(f"{space}longTitle"), found)
+                if title := joined_title(map(_without_notes, holder.findall(f"{space}p") or [holder])):
+                    return title
+    return ""
+
+
+def _without_notes(element: Element) -> str:
+    return "".join(element.xpath(".//text()[not(ancestor::*[local-name() = 'authorialNote'])]"))

@@ -1,0 +1,41 @@
+"""Formex 4, the XML of the Official Journal: acts, annexes, consolidated texts and judgments."""
+
+from collections.abc import Sequence
+
+from lexrubric.document import Document
+from lexrubric.readers.dates import stated_date
+from lexrubric.readers.title import joined_title
+from lexrubric.readers.trees import Element, drop, line_of, take_notes, text_of, unwrap
+
+_INLINE = ("HT", "DATE", "QUOT.START", "QUOT.END", "REF.DOC.OJ", "REF.DOC", "FT", "LINK", "NO.CASE", "NO.ECLI")
+_INLINE_IN_CASE_LAW = ("REF.DOC.ECR", "REF.NP.ECR", "IE", "ADDR", "EXPONENT", "IND", "FORMULA", "EXPR", "ANONYMOUS")
+_METADATA = ("BIB.INSTANCE", "FAM.COMP", "INFO.CONSLEG", "INFO.PROD", "GR.CORRIG", "BIB.JUDGMENT", "BIB.ORDER")
+_CASE_METADATA = ("BIB.OPINION", "BIB.CONCLUSION", "BIB.CASE", "CURR.TITLE", "BIB.DOC", "PUBLICATION.REF")
+
+
+def is_formex(root: Element) -> bool:
+    if root.tag in ("ACT", "CONS.ACT", "CONS.DOC"):
+        return True
+    return len(root) > 0 and root[0].tag.startswith("BIB.")
+
+
+def read_formex(roots: Sequence[Element]) -> Document:
+    """The act comes first, then its annexes."""
+    act = roots[0].find("CONS.DOC") if roots[0].tag == "CONS.ACT" else roots[0]
+    about = act.find("FAM.COMP/BIB.DATA")  # in a consolidated text, the original act
+    if about is None:
+        about = act[0] if len(act) else act
+    date = about.find("DATE")
+    date = None if date is None else stated_date(date.get("ISO"))
+    ecli = about.find("NO.ECLI")
+    identifier = (None if ecli is None else ecli.get("ECLI")) or about.findtext("NO.CELEX")
+    texts, notes = [], []
+    for root in roots:
+        drop(root, *_METADATA, *_CASE_METADATA)
+        for mark in root.iter("QUOT.START", "QUOT.END"):
+            mark.text = chr(int(mark.get("CODE") or "22", 16))
+        unwrap(root, *_INLINE, *_INLINE_IN_CASE_LAW)
+        notes += take_notes(root, "NOTE")
+        texts.append(text_of(root))
+    title = joined_title(map(line_of, act.findall("TITLE/TI/P") + act.findall("TITLE/STI/P")))
+    return Document("\n".join(texts + notes), title, date=date, identifier=identifier and identifier.strip())

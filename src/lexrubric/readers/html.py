@@ -1,0 +1,124 @@
+"""HTML: every generation of EUR-Lex, saved portal pages, and national sites."""
+
+import re
+
+from lxml import etree
+
+from lexrubric.document import Document
+from lexrubric.errors import InputError
+from lexrubric.readers import eurlex_pages
+from lexrubric.readers.dates import stated_date
+from lexrubric.readers.decoding import decode
+from lexrubric.readers.identifiers import CELEX, ECLI
+from lexrubric.readers.page_furniture import main_content
+from lexrubric.readers.plain import error_page
+from lexrubric.readers.title import find_title
+from lexrubric.readers.trees import Element, drop, html_tree, line_of, text_of, unwrap
+
+_NEVER_TEXT = ("head", "script", "style", "noscript", "template", "svg", "iframe", "nav", "button", "select", "title")
+_INLINE = (
+    *("span", "a", "b", "i", "u", "em", "strong", "sup", "sub", "font", "small", "big", "abbr", "acronym", "cite"),
+    *("q", "code", "tt", "ins", "mark", "time", "var", "dfn", "bdi", "wbr", "nobr", "img", "o:p", "s", "strike"),
+)
+# XHTML may close any element at once, where an HTML parser would take the rest of the page for its content.
+_SELF_CLOSED = rb"<(script|title|style|iframe|textarea)\b[^<>]*/>"
+_ERROR_WORDS = (
+    r"(?i)\b(?:(?:error|erreur|errore|fehler|http|status)\W{0,3}[345]\d\d|^\W*[345]\d\d\W+[a-z]|^\W*(?:error|erreur|errore|fehler|fout)\b"
+    r"|(?:page|file|document|resource|url) (?:\w+ ){0,4}(?:not (?:be )?found|does not exist)|^not found|^forbidden|access denied"
+    r"|(?:service|temporarily) unavailable|under maintenance|too many requests|bad gateway|just a moment|captcha"
+    r"|request (?:rejected|blocked|could not be)|(?:enable|requires?) javascript|javascript is (?:required|disabled)|not a robot"
+    r"|(?:you are|you're) (?:a )?human|session (?:has )?expired|page (?:introuvable|non trouvée)|seite (?:\w+ )?nicht gefunden"
+    r"|pagina (?:non trovata|niet gevonden)|página (?:no|não) encontrada|nie znaleziono strony)"
+)
+_SHORT = 2000  # characters; no error page says more, once its menus are gone
+
+
+def parse_html(data: bytes) -> Document:
+    if b"<?xml" in data[:200] or b"XHTML" in data[:200]:
+        data = re.sub(_SELF_CLOSED, b"", data[:20_000]) + data[20_000:]
+    if (root := html_tree(data)) is None:
+        raise _no_text()
+    head = root.find("head")
+    meta = {} if head is None else _metadata(head)
+    tab_title = "" if head is None else " ".join((head.findtext("title") or "").split())
+    drop(root, *_NEVER_TEXT, "del")
+    content = eurlex_pages.act_in(root, data, tab_title, meta)
+    on_eurlex = content is not None
+    if content is None:
+        content = main_content(root)
+    if b"<pre" in data or b"<PRE" in data:
+        _keep_line_breaks(content)
+    _part_labels(content, data)
+    unwrap(content, *_INLINE)
+    title = eurlex_pages.title_in(content, meta) if on_eurlex else ""
+    text = eurlex_pages.without_markers(text_of(content))
+    if not text:
+        raise error_page(tab_title) if re.search(_ERROR_WORDS, tab_title) else _no_text()
+    if len(text) < _SHORT and not title:
+        _refuse_error_page(tab_title, text)
+    title = title or _title(content, text, meta, tab_title)
+    names = " ".join(
+        [meta.get("wt.z_docid", ""), meta.get("dc.identifier", ""), meta.get("eli:id_local", ""), tab_title]
+    )
+    identifier = re.search(rf"{ECLI}|\b{CELEX}(?!\w)", names)
+    date = stated_date(meta.get("eli:date_document"))
+    return Document(text, title, date=date, identifier=identifier[0] if identifier else eurlex_pages.case_number(data))
+
+
+def parse_mhtml(data: bytes) -> Document:
+    """A page that a browser saved as a single file."""
+    import email
+
+    for part in email.message_from_bytes(data).walk():
+        if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
+            return parse_html(decode(page).encode())
+    raise _no_text()
+
+
+def _no_text() -> InputError:
+    return InputError("a web page with no text: it may need JavaScript. Open it in a browser and save it from there.")
+
+
+def _metadata(head: Element) -> dict[str, str]:
+    tags = reversed(head.findall("meta"))
+    return {(tag.get("name") or tag.get("property") or "").lower(): tag.get("content", "") for tag in tags}
+
+
+def _keep_line_breaks(content: Element) -> None:
+    for block in content.iter("pre"):
+        lines = "".join(block.itertext()).split("\n")
+        block.clear(keep_tail=True)
+        for line in lines:
+            etree.SubElement(block, "br").tail = line
+
+
+def _part_labels(content: Element, data: bytes) -> None:
+    """Style sheets set numbers and the pieces of a heading apart, which would otherwise run into the next word."""
+    spans = content.xpath(".//span[@class='num']") if b'class="num"' in data else []
+    for heading in content.iter("h1"):
+        spans += [span for span in heading.findall("span[@class]") if len(span.text or "") > 3]
+    for span in spans:
+        span.tail = f" {span.tail or ''}"
+
+
+def _refuse_error_page(tab_title: str, text: str) -> None:
+    if find_title(text) and not re.search(_ERROR_WORDS, tab_title):
+        return
+    for line in (tab_title, *text.split("\n")[:8]):
+        if re.search(_ERROR_WORDS, line[:200]):
+            raise error_page(line)
+
+
+def _title(content: Element, text: str, meta: dict[str, str], tab_title: str) -> str:
+    """A site's own names for a page often name only the site, so they count only if the text bears them out."""
+    heading = line_of(next(content.iter("h1"), None))
+    if find_title(heading) and heading.count(" ") > 4:
+        return heading
+    if title := meta.get("eli:title") or find_title(text):
+        return title
+    top = " ".join(text[:1500].split())
+    for stated in (meta.get("dc.title", ""), meta.get("og:title", ""), tab_title):
+        stated = max(re.split(r" [|–—-] ", stated), key=len).strip()
+        if find_title(stated) or (stated.count(" ") > 1 and stated in top):
+            return stated
+    return heading if heading.count(" ") > 2 and heading in top else ""

@@ -1,0 +1,65 @@
+"""Finding the legal text in a page of any site, among its menus, banners and footers."""
+
+import re
+from functools import lru_cache
+
+from lxml import etree
+
+from lexrubric.readers.trees import Element
+
+_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "menu", "menubar", "toolbar"}
+_FURNITURE_NAME = re.compile(
+    r"(?:^|[\s_-])(?:nav|navbar|navigation|navi|menu|mainmenu|breadcrumbs?|side-?bar|toolbar|banner|cookies?|share|"
+    r"social|skip|skiplinks?|sr-only|visually-hidden|modal|search|pagination|footer|masthead|hide-accessible|"
+    r"(?:site|page|top)[_-]*header|lang(?:uage)?s?-(?:switch\w*|select\w*|list))(?:$|[\s_-])|^header$"
+)
+_BOXES = ("div", "ul", "header", "footer", "aside", "section", "form", "h1", "h2", "table")
+_MAIN = etree.XPath("//main | //div[@role='main']")
+_LINKS = etree.XPath(".//a[@href]")
+
+
+def main_content(root: Element) -> Element:
+    """The part of the page that holds its text, with the furniture inside it emptied."""
+    length = _length(root)
+    content = root
+    for candidate in _MAIN(root):
+        if _length(candidate) > 0.25 * length and content is root:
+            content = candidate
+    if content is not root:
+        length = _length(content)
+    for box in [box for box in content.iterdescendants(*_BOXES) if _looks_like_furniture(box, content is root)]:
+        # A name such as "has-sidebar" may be on the box that holds everything.
+        if _length(box) < 0.5 * length or _is_mostly_links(box):
+            box.clear(keep_tail=True)
+    return content
+
+
+def _looks_like_furniture(box: Element, whole_page: bool) -> bool:
+    tag, get = box.tag, box.get
+    if tag in ("header", "footer", "aside") and whole_page:
+        # Inside an article, these hold its title and its footnotes.
+        return next(box.iterancestors("article", "section"), None) is None and not _heads_the_text(box)
+    if _is_furniture_name(get("class")) or _is_furniture_name(get("id")) or get("role") in _FURNITURE_ROLES:
+        return True
+    return tag == "ul" and _is_mostly_links(box)
+
+
+def _heads_the_text(header: Element) -> bool:
+    return header.tag == "header" and header.find(".//h1") is not None and not _LINKS(header)
+
+
+@lru_cache(maxsize=4096)
+def _is_furniture_name(name: str | None) -> bool:
+    return name is not None and bool(_FURNITURE_NAME.search(name.lower()))
+
+
+def _is_mostly_links(box: Element) -> bool:
+    links = _LINKS(box)
+    return len(links) > 1 and sum(map(_length, links)) > 0.85 * _length(box)
+
+
+_LENGTH = etree.XPath("string-length(normalize-space())")
+
+
+def _length(element: Element) -> float:
+    return _LENGTH(element)

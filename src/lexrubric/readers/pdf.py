@@ -1,0 +1,77 @@
+"""PDF: taking the text from each page, and knowing a scan when there is none."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import groupby
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from lexrubric.document import Document
+from lexrubric.errors import InputError
+from lexrubric.readers import limits
+from lexrubric.readers.pdf_columns import in_reading_order
+from lexrubric.readers.printed import dehyphenated, unwrapped, without_running_lines
+from lexrubric.readers.title import find_title
+
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across documents
+_STAMP = 200  # a scan may carry this many characters of real text, added by a court's or a library's system
+_RUN_OCR = "Run OCR first, for example with ocrmypdf."
+
+
+def parse_pdf(data: bytes) -> Document:
+    with _ONE_AT_A_TIME:
+        pages, scanned, stated_title = _extract(data)
+    text = dehyphenated("\n".join(without_running_lines(pages)))
+    if (scanned and len(text) < _STAMP * len(scanned) and len(scanned) > len(pages) / 2) or not text.strip():
+        raise InputError(f"a scan, with no text to read. {_RUN_OCR}")
+    sample = text[:: len(text) // 2000 + 1]
+    if sum(map(str.isalpha, sample)) < 0.2 * len(sample) and not sample.replace("\n", "").isprintable():
+        raise InputError(f"its fonts do not say which letters they draw, so its text is unreadable. {_RUN_OCR}")
+    title = find_title(text)
+    text = unwrapped(text)
+    # The title in the metadata is more often a file's name than the act's.
+    if not title and stated_title.count(" ") > 2 and stated_title in text[:1000].replace("\n", " "):
+        title = stated_title
+    return Document(text, title, notes=(_scan_note(scanned),) if scanned else ())
+
+
+def _extract(data: bytes) -> tuple[list[list[str]], list[int], str]:
+    """The lines of each page, the numbers of the pages that are scans, and the title in the metadata."""
+    try:
+        document = pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise InputError("a PDF with a password. Open it and save a copy without one.") from error
+        raise InputError("a damaged or cut-off PDF. Download it again.") from error
+    pages, scanned, characters = [], [], 0
+    with closing(document):
+        if len(document) > limits.PAGES:
+            raise limits.too_many("pages", limits.PAGES)
+        for number in range(len(document)):
+            with closing(document[number]) as page:
+                text_page = page.get_textpage()
+                text = text_page.get_text_range()
+                if (characters := characters + len(text)) > limits.CHARACTERS:
+                    raise limits.too_many("characters", limits.CHARACTERS)
+                if len(text) < _STAMP and _is_picture(page):
+                    scanned.append(number + 1)
+                pages.append(in_reading_order(text.split("\r\n"), text_page))
+        return pages, scanned, document.get_metadata_value("Title").strip()
+
+
+def _is_picture(page: pdfium.PdfPage) -> bool:
+    """Whether images cover a good part of the page. A cover with an emblem, or a blank page, is no scan."""
+    area = 0.0
+    for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
+        left, bottom, right, top = image.get_bounds()
+        area += (right - left) * (top - bottom)
+    return area > 0.3 * page.get_width() * page.get_height()
+
+
+def _scan_note(numbers: Sequence[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    named = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
+    subject = f"pages {named} are scans, so their" if len(numbers) > 1 else f"page {named} is a scan, so its"
+    return f"{subject} text is missing. {_RUN_OCR}"
