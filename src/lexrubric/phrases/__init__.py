@@ -1,0 +1,1 @@
+"""Finding the catchphrases of a judgment: training and prediction."""

@@ -1,0 +1,113 @@
+"""The default engine: shortlist a text's phrases, and rank them as its court would, or as any court might."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from lexrubric.errors import ModelError
+from lexrubric.models import StoredModel
+from lexrubric.phrases.background import Background
+from lexrubric.phrases.candidates import word_pairs
+from lexrubric.phrases.features import describe, shortlist
+from lexrubric.phrases.forest import Forest
+from lexrubric.phrases.memory import Memory
+from lexrubric.phrases.rankers import Court, General, as_columns
+from lexrubric.phrases.ranking import Proposal
+from lexrubric.phrases.recall import recall
+from lexrubric.phrases.spelling import spell
+from lexrubric.phrases.words import Words
+
+FEATURE_VERSION = 1
+_OUT = -30.0  # the log-odds of a phrase that one of the two rankers cannot judge
+
+
+class Engine:
+    def __init__(self, stored: StoredModel) -> None:
+        manifest, arrays = stored.manifest, stored.arrays
+        self.stored = stored
+        self.background = Background(arrays)
+        general = manifest["general"]
+        self.general = General(Forest.stored("general", general["features"], arrays), general["offset"])
+        self.courts = []
+        for number, court in enumerate(manifest["courts"]):
+            own = _named(arrays, f"court{number}_")
+            forest = Forest.stored("ranker", court["features"], own)
+            self.courts.append(Court(Memory(own), forest, court["familiarity"]))
+
+    def rank(self, texts: Sequence[str], depth: int) -> list[list[Proposal]]:
+        words = self.background.grammar.read(texts)
+        pairs = word_pairs(words)
+        trust = np.array([court.trust(court.memory.familiarity(*pairs)) for court in self.courts])
+        nearest = trust.argmax(axis=0)
+        ranked: dict[int, list[Proposal]] = {}
+        for number, court in enumerate(self.courts):
+            if members := np.flatnonzero(nearest == number).tolist():
+                some = [texts[member] for member in members]
+                read = words if len(some) == len(texts) else self.background.grammar.read(some)
+                ranked |= zip(members, self._rank(some, read, court, trust[number, members], depth), strict=True)
+        return [ranked[number] for number in range(len(texts))]
+
+    def _rank(
+        self, texts: Sequence[str], words: Words, court: Court, trust: np.ndarray, depth: int
+    ) -> list[list[Proposal]]:
+        memory = court.memory
+        listed = shortlist(words, self.background, memory)
+        features = describe(listed, self.background)
+        recalled = recall(listed, features, memory)
+        owners, quoted = np.append(listed.texts, recalled.borrowers), len(listed.texts)
+
+        weights = trust.astype(np.float32)[owners]
+        odds = np.zeros(len(owners), np.float32)
+        if trust.any():
+            columns = as_columns(features | recalled.features, court.forest.features, len(owners))
+            odds += weights * court.forest.predict(columns)
+        if (trust < 1).any():
+            general = np.full(len(owners), _OUT, np.float32)
+            general[:quoted] = np.where(features["regular"], self.general.predict(features), _OUT)
+            odds += (1 - weights) * general
+
+        best = _best(odds, listed.found.bounds.size - 1, owners, quoted, depth)
+        scores = (1 / (1 + np.exp(-odds[best].astype(np.float64)))).round(4)
+        own = best[best < quoted]
+        rate = recalled.features["chosen_rate"][own]
+        endorsed = (weights[own] > 0.5) & ((rate >= _ENDORSED) | (scores[best < quoted] >= 0.3))
+        # "Goods" and "proceedings" mean something else in the singular, whatever an index makes of them.
+        singular = endorsed & (recalled.features["given_in_form"][own] > 0) & (features["last_plural"][own] < 0.6)
+        complete = (features["closed"][own] > 0) | (rate >= _ENDORSED)
+        details = zip(spell(texts, listed, own), singular.tolist(), endorsed.tolist(), complete.tolist(), strict=True)
+
+        ranked: list[list[Proposal]] = [[] for _ in texts]
+        for row, owner, score in zip(best.tolist(), owners[best].tolist(), scores.tolist(), strict=True):
+            if row < quoted:
+                (phrase, written, places), as_indexed, is_endorsed, is_complete = next(details)
+                wording = phrase if as_indexed else written
+                ranked[owner].append(Proposal(phrase, score, places, wording, is_endorsed, is_complete))
+            else:
+                phrase = memory.spellings[recalled.borrowed[row - quoted]]
+                ranked[owner].append(Proposal(phrase, score, (), phrase, endorsed=True))
+        return ranked
+
+
+_ENDORSED = 0.2  # the share of its appearances in which editors must have chosen a phrase
+
+
+def restore(stored: StoredModel) -> Engine:
+    if stored.manifest["feature_version"] != FEATURE_VERSION:
+        raise ModelError("That catchphrase model was made by another version of lexrubric. Train it again.")
+    return Engine(stored)
+
+
+def _named(arrays: Mapping[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+
+def _best(odds: np.ndarray, count: int, owners: np.ndarray, quoted: int, depth: int) -> np.ndarray:
+    """The best rows of each text in turn. `owners` ascends over the quoted rows, and again over the borrowed."""
+    order = np.argsort(owners, kind="stable") if quoted < len(owners) else np.arange(quoted)
+    best = []
+    for rows in np.split(order, np.cumsum(np.bincount(owners, minlength=count))[:-1]):
+        values = odds[rows]
+        floor = np.partition(values, -depth)[-depth] if len(rows) > depth else _OUT
+        rows = rows[values >= max(floor, _OUT / 2)]
+        best.append(rows[np.argsort(-odds[rows], kind="stable")[:depth]])
+    return np.concatenate(best)

@@ -1,0 +1,145 @@
+"""The shortlist of each text, and what can be said of each phrase on it without any editor's labels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexrubric.phrases.background import HABITS, RAREST, Background
+from lexrubric.phrases.candidates import USES, Candidates, find_candidates, tally
+from lexrubric.phrases.memory import Memory, topic_weights
+from lexrubric.phrases.words import ACT, DETERMINER, IN_CUE_SENTENCE, Words
+from lexrubric.text.citations import cited_acts
+from lexrubric.text.tokens import NUMBER, SLASH
+
+Features = dict[str, np.ndarray]
+
+_SHORT_TEXT = 400  # tokens: so early in a text, one mention is enough
+
+
+class Shortlist(NamedTuple):
+    """A row for each form, singular or plural, of the candidates worth describing, in the order of their texts."""
+
+    words: Words
+    found: Candidates
+    rows: np.ndarray  # in `found`
+    keys: np.ndarray
+    texts: np.ndarray
+    plural: np.ndarray
+    leads: np.ndarray  # true for one form of each candidate
+    starts: np.ndarray  # the first and last token of its first place
+    ends: np.ndarray
+    common: np.ndarray  # its entry in the background
+    remembered: np.ndarray  # and in the memory
+    uses: dict[str, np.ndarray]
+
+
+def shortlist(words: Words, background: Background, memory: Memory) -> Shortlist:
+    """Most n-grams occur once and nowhere else. Those are left out, unless the text gives them a prominent place."""
+    found = find_candidates(words, *memory.known)
+    texts = np.repeat(np.arange(len(found.bounds) - 1, dtype=np.int32), np.diff(found.bounds))
+    starts = found.place_tokens.take(found.firsts)
+    common, remembered = background.find(found.keys), memory.find(found.keys)
+    early = starts - words.tokens.bounds.take(texts) < _SHORT_TEXT
+    prominent = early | (words.marks.take(starts) & IN_CUE_SENTENCE != 0)
+    established = (found.counts > 1) | (common >= 0)
+    given = (remembered >= 0) & (remembered < memory.phrase_count)
+    rows = np.flatnonzero(given | (found.regular & (established | prominent)))
+
+    uses = tally(words, found, rows)
+    count, plurals, closed = (uses[USES.index(name)] for name in ("count", "plural", "closed"))
+    kept = given[rows] | (closed > 0) | (count > 1) | ((common[rows] >= 0) & (found.lengths[rows] <= 2))
+    ends = starts[rows] + found.lengths[rows] - 1
+    # Editors often index "fundamental rights" in the singular; "goods" and "premises" have none.
+    has_singular = background.column("plural", background.find(words.tokens.words[ends])) < 0.85
+    has_singular |= memory.count("given", remembered[rows]) > memory.count("given_plural", remembered[rows])
+    forms = np.column_stack([kept & ((count > plurals) | has_singular), kept & (plurals > 0)])
+    chosen, plural = np.divmod(np.flatnonzero(forms), 2)
+    rows = rows[chosen]
+    return Shortlist(
+        *(words, found, rows, found.keys[rows], texts[rows], plural.astype(bool), np.diff(rows, prepend=-1) != 0),
+        *(starts[rows], ends[chosen], common[rows], remembered[rows]),
+        dict(zip(USES, uses.take(chosen, axis=1), strict=True)),
+    )
+
+
+def describe(listed: Shortlist, background: Background) -> Features:
+    features = _usage(listed) | _habits(listed, background)
+    features["cites_act"] = _cites_act(listed, features)
+    features["tfidf"] = topic_weights(features["count"], features["spread"])
+    features["weight"] = features["tfidf"] / np.log(features["text_length"] + 30)
+    return features
+
+
+def over_words(listed: Shortlist, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sum and the mean of a value for each token, over the content words of each phrase."""
+    content = listed.words.roles < DETERMINER
+    totals, sizes = (
+        np.concatenate([[0], np.cumsum(column, dtype=np.float64)]) for column in (values * content, content)
+    )
+    total = (totals[listed.ends + 1] - totals[listed.starts]).astype(np.float32)
+    return total, total / np.maximum(sizes[listed.ends + 1] - sizes[listed.starts], 1).astype(np.float32)
+
+
+def _cites_act(listed: Shortlist, features: Features) -> np.ndarray:
+    """Whether each phrase is an act's kind and number, such as "Regulation (EC) No 44/2001"."""
+    tokens = listed.words.tokens
+    acts = np.zeros(len(tokens.words), np.int64)
+    cited_acts(tokens.codes, tokens.starts, tokens.ends, tokens.breaks, tokens.shapes, acts)
+    numbered = (acts[listed.ends - 1] > 0) | (acts[np.maximum(listed.ends - 2, 0)] > 0)
+    numbered &= (tokens.breaks[listed.ends] == SLASH) & (features["length"] > 2)
+    return numbered & (listed.words.roles[listed.starts] == ACT) & (features["length"] <= 5)
+
+
+def _usage(listed: Shortlist) -> Features:
+    """How the text itself uses each phrase."""
+    found, rows, uses, tokens = listed.found, listed.rows, listed.uses, listed.words.tokens
+    count = uses["count"]
+    first, limit = tokens.bounds[listed.texts], tokens.bounds[listed.texts + 1]
+    length = (limit - first).astype(np.float32)
+    last = found.place_tokens[found.lasts[rows]]
+    counts = np.append(found.counts, np.int32(0))
+    extended = np.zeros((2, len(counts)), np.int32)
+    np.maximum.at(extended[0], found.prefixes, found.counts)
+    np.maximum.at(extended[1], found.suffixes, found.counts)
+    shares = ("closed_left", "closed_right", "closed", "determined", "before_of", "capitalised", "lower_case", "cued")
+    return {
+        **{name: uses[name] for name in ("count", "closed", "in_quotes", "heading", "cued", "opening", "closing")},
+        **{f"{name}_share": uses[name] / count for name in shares},
+        "is_plural": listed.plural,
+        "form_share": np.where(listed.plural, uses["plural"], count - uses["plural"]) / count,
+        "density": count / length,
+        "text_length": length,
+        "first_place": listed.starts - first,
+        "first_place_share": (listed.starts - first) / length,
+        "last_place": limit - last,
+        "reach": (last - listed.starts) / length,
+        "length": found.lengths[rows],
+        "regular": found.regular[rows],
+        "numbers": over_words(listed, tokens.shapes == NUMBER)[0],
+        "function_words": found.lengths[rows] - over_words(listed, np.ones(1, np.float32))[0],
+        "last_letters": tokens.ends[listed.ends] - tokens.starts[listed.ends],
+        "extended_right": extended[0][rows] / count,
+        "extended_left": extended[1][rows] / count,
+        "prefix_count": counts[found.prefixes[rows]],
+        "prefix_share": count / np.maximum(counts[found.prefixes[rows]], 1),
+        "suffix_share": count / np.maximum(counts[found.suffixes[rows]], 1),
+    }
+
+
+def _habits(listed: Shortlist, background: Background) -> Features:
+    """How other texts use each phrase, and the words in it."""
+    entries = background.find(listed.words.tokens.words)
+    features = {name: background.column(name, listed.common) for name in ("spread", "in_thesaurus")}
+    features["is_unknown"] = features["spread"] == RAREST
+    features |= {f"usually_{name}": background.column(name, listed.common) for name in ("repeated", *HABITS)}
+    for side, at, names in (
+        ("first", entries[listed.starts], ("closed_left", "closed_right", "determined")),
+        ("last", entries[listed.ends], ("closed_right", "determined", "before_of", "plural")),
+    ):
+        for name in ("spread", "repeated", "after_auxiliary", "before_object", "lower_case", *names):
+            features[f"{side}_{name}"] = background.column(name, at)
+    total, features["word_spread"] = over_words(listed, background.column("spread", entries))
+    features["cohesion"] = features["spread"] - total
+    features["completion"] = features["spread"] - np.minimum(features["first_spread"], features["last_spread"])
+    features["word_repeated"] = over_words(listed, background.column("repeated", entries))[1]
+    return features

@@ -1,0 +1,112 @@
+"""Boosted trees: grown by LightGBM, stored as arrays, and evaluated without it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lexrubric.jit import kernel
+
+_BLOCK = 256  # rows at a time, so that every node's values stay in the cache
+
+
+@dataclass(frozen=True)
+class Forest:
+    """A split is (feature, left, right, own), and the last three are slots of its tree: leaves first, then splits.
+
+    Splits come children first, so that each can be evaluated for a block of rows at once, with no branching.
+    """
+
+    features: Sequence[str]
+    bounds: np.ndarray  # the splits of each tree
+    splits: np.ndarray
+    thresholds: np.ndarray
+    leaves: np.ndarray  # a row for each tree
+
+    @classmethod
+    def stored(cls, name: str, features: Sequence[str], arrays: Mapping[str, np.ndarray]) -> "Forest":
+        bounds, splits, thresholds, leaves = (arrays[f"{name}_{part}"] for part in _PARTS)
+        # Kernels check no index, and a model may come from a stranger.
+        if (
+            len(leaves) != len(bounds) - 1
+            or len(thresholds) != len(splits)
+            or not 0 <= bounds.min() <= bounds.max() <= len(splits)
+            or splits[:, 0].max(initial=0) >= len(features)
+            or splits[:, 1:].max(initial=0) >= 2 * leaves.shape[1]
+        ):
+            raise ValueError("its trees do not fit together")
+        return cls(features, bounds, splits, thresholds, leaves)
+
+    def arrays(self, name: str) -> dict[str, np.ndarray]:
+        return {f"{name}_{part}": getattr(self, part) for part in _PARTS}
+
+    def predict(self, columns: np.ndarray) -> np.ndarray:
+        """Log-odds, given a float32 row for each of `features`."""
+        totals = np.zeros(columns.shape[1], np.float32)
+        slots = np.empty((2 * self.leaves.shape[1], _BLOCK), np.float32)
+        _predict(self.bounds, self.splits, self.thresholds, self.leaves, columns, slots, totals)
+        return totals
+
+
+_PARTS = ("bounds", "splits", "thresholds", "leaves")
+
+
+def grow(
+    features: Sequence[str], columns: np.ndarray, gold: np.ndarray, weights: np.ndarray, settings: Mapping[str, Any]
+) -> Forest:
+    import lightgbm
+
+    # One thread, so that the trees do not depend on how many cores there are.
+    fixed = {"objective": "binary", "num_threads": 1, "deterministic": True, "force_col_wise": True, "verbose": -1}
+    booster = lightgbm.train({**settings, **fixed}, lightgbm.Dataset(columns.T, gold, weight=weights))
+    trees = booster.dump_model()["tree_info"]
+    leaves = np.zeros((len(trees), settings["num_leaves"]), np.float32)
+    bounds, splits, thresholds = [0], [], []
+
+    def add(node: dict[str, Any], values: np.ndarray) -> int:
+        if "leaf_value" in node:
+            values[node.get("leaf_index", 0)] = node["leaf_value"]
+            return node.get("leaf_index", 0)
+        children = add(node["left_child"], values), add(node["right_child"], values)
+        splits.append((node["split_feature"], *children, len(values) + node["split_index"]))
+        thresholds.append(node["threshold"])
+        return splits[-1][-1]
+
+    for tree, values in zip(trees, leaves, strict=True):
+        add(tree["tree_structure"], values)
+        bounds.append(len(splits))
+    rounded = np.array(thresholds, np.float32)
+    rounded = np.where(rounded > np.array(thresholds), np.nextafter(rounded, np.float32(-np.inf)), rounded)
+    return Forest(features, np.array(bounds, np.int32), np.array(splits, np.uint8).reshape(-1, 4), rounded, leaves)
+
+
+@kernel
+def _predict(
+    bounds: np.ndarray,
+    splits: np.ndarray,
+    thresholds: np.ndarray,
+    leaves: np.ndarray,
+    columns: np.ndarray,
+    slots: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    width = leaves.shape[1]
+    for block in range(0, len(totals), _BLOCK):
+        # Unsigned, so that no index can be negative and the inner loops become vector instructions.
+        start, size = np.uint64(block), np.uint64(min(_BLOCK, len(totals) - block))
+        for tree in range(len(leaves)):
+            if bounds[tree] == bounds[tree + 1]:
+                for row in range(size):
+                    totals[start + row] += leaves[tree, 0]
+                continue
+            for split in range(bounds[tree], bounds[tree + 1]):
+                feature, left, right, own = splits[split, 0], splits[split, 1], splits[split, 2], splits[split, 3]
+                threshold = thresholds[split]
+                left_leaf, right_leaf = leaves[tree, left % width], leaves[tree, right % width]
+                for row in range(size):
+                    low = left_leaf if left < width else slots[left, row]
+                    high = right_leaf if right < width else slots[right, row]
+                    slots[own, row] = low if columns[feature, start + row] <= threshold else high
+            for row in range(size):
+                totals[start + row] += slots[width, row]

@@ -1,0 +1,73 @@
+"""The catchphrases of documents, from any engine."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lexrubric.batch.run import attempt
+from lexrubric.document import Catchphrase, Document, Evidence, Failure, Result
+from lexrubric.phrases.editing import edit
+from lexrubric.phrases.headnote import without_headnote
+from lexrubric.phrases.ranking import MOST_PLACES, PhraseRanker, Proposal
+from lexrubric.text.language import with_language
+from lexrubric.text.tokens import tokenize
+
+FEWEST_WORDS = 30
+
+
+@dataclass(frozen=True)
+class Lister:
+    """A `batch.run.Task`."""
+
+    ranker: PhraseRanker
+    limit: int
+    raw: bool = False
+    stop_phrases: tuple[str, ...] = ()
+    lang: str | None = None
+
+    def __call__(self, documents: Sequence[Document]) -> list[Result | Failure]:
+        languages, model = self.ranker.stored.manifest["languages"], self.ranker.stored.name
+        checked = [attempt(lambda one: with_language(one, languages, self.lang), document) for document in documents]
+        found = iter(self._find([item.text for item in checked if isinstance(item, Document)]))
+        return [
+            Result(item, model, catchphrases=next(found)) if isinstance(item, Document) else item for item in checked
+        ]
+
+    def _find(self, texts: Sequence[str]) -> list[tuple[Catchphrase, ...]]:
+        if not texts:
+            return []
+        bodies = [body if _long_enough(body) else "" for body in map(without_headnote, texts)]
+        depth = self.limit if self.raw else 30 + 6 * self.limit
+        rankings = self.ranker.rank(bodies, 4 * depth + 100 if self.stop_phrases else depth)
+        if self.stop_phrases:
+            stops = [words for words in _as_words(self.stop_phrases) if words.strip()]
+            rankings = [_without(ranking, stops) for ranking in rankings]
+        if not self.raw:
+            rankings = edit(rankings, self.ranker.background, self.limit)
+        return [
+            tuple(self._catchphrase(text, proposal) for proposal in ranking[: self.limit])
+            for text, ranking in zip(texts, rankings, strict=True)
+        ]
+
+    def _catchphrase(self, text: str, proposal: Proposal) -> Catchphrase:
+        places = proposal.places[: 2 * MOST_PLACES]
+        spans = zip(places[::2], places[1::2], strict=True)
+        evidence = tuple([Evidence("text", start, end, text[start:end]) for start, end in spans])
+        return Catchphrase(proposal.phrase if self.raw else proposal.wording, proposal.score, evidence, bool(places))
+
+
+def _long_enough(text: str) -> bool:
+    return len(text.split(maxsplit=FEWEST_WORDS)) >= FEWEST_WORDS
+
+
+def _without(ranking: Sequence[Proposal], stops: Sequence[str]) -> list[Proposal]:
+    """Drop each phrase that is a stop phrase or holds one, whatever its case, number and spacing."""
+    spelled = _as_words(proposal.phrase for proposal in ranking)
+    return [proposal for proposal, words in zip(ranking, spelled, strict=True) if not any(s in words for s in stops)]
+
+
+def _as_words(phrases: Iterable[str]) -> list[str]:
+    """Each phrase as its words' hashes between spaces, so that `in` finds whole words only."""
+    tokens = tokenize(list(phrases))
+    words, bounds = list(map(str, tokens.words.tolist())), tokens.bounds.tolist()
+    return [f" {' '.join(words[start:end])} " for start, end in pairwise(bounds)]

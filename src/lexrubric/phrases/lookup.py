@@ -1,0 +1,58 @@
+"""Looking up many keys at once, and adding up what they point to."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from lexrubric.jit import kernel
+from lexrubric.text.table import find
+
+NOTHING = (np.zeros(1, np.int64), np.zeros(1, np.bool_))
+"""For `find_candidates`, where no editors' phrases are known."""
+
+
+class Lists(NamedTuple):
+    """A weighted list of targets for each source: a sparse matrix, without importing SciPy to predict."""
+
+    bounds: np.ndarray
+    targets: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, count: int, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> "Lists":
+        order = np.argsort(sources, kind="stable")
+        bounds = np.searchsorted(sources[order], np.arange(count + 1))
+        return cls(bounds.astype(np.int32), targets[order].astype(np.int32), weights[order].astype(np.float32))
+
+    @classmethod
+    def stored(cls, name: str, arrays: Mapping[str, np.ndarray]) -> "Lists":
+        return cls(*(arrays[f"{name}_{field}"] for field in cls._fields))
+
+    def arrays(self, name: str) -> dict[str, np.ndarray]:
+        return {f"{name}_{field}": array for field, array in zip(self._fields, self, strict=True)}
+
+    def add(self, totals: np.ndarray, rows: np.ndarray, sources: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Add each source's list, weighted, to its row of `totals`. A source of -1 has none."""
+        _add(self, totals, rows.astype(np.int32), sources.astype(np.int32), weights.astype(np.float32))
+        return totals
+
+
+def positions(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    found = np.empty(len(keys), np.int32)
+    _positions(table, keys, found)
+    return found
+
+
+@kernel
+def _positions(table: np.ndarray, keys: np.ndarray, found: np.ndarray) -> None:
+    for at in range(len(keys)):
+        found[at] = find(table, np.int64(keys[at]))
+
+
+@kernel
+def _add(lists: Lists, totals: np.ndarray, rows: np.ndarray, sources: np.ndarray, weights: np.ndarray) -> None:
+    for at in range(len(rows)):
+        if sources[at] >= 0:
+            for item in range(lists.bounds[sources[at]], lists.bounds[sources[at] + 1]):
+                totals[rows[at], lists.targets[item]] += weights[at] * lists.weights[item]
