@@ -1,5 +1,6 @@
 """The paper's filters and splits."""
 
+import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +14,12 @@ from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError, UsageError
 from lexrubric.evaluation.stratification import stratify
 from lexrubric.files import replacing
+from lexrubric.messages import log
 from lexrubric.text.language import detect_language
 from lexrubric.thesaurus import Thesaurus
 
 SHARES = (0.8, 0.1, 0.1)
+THRESHOLD = 0.5
 
 
 class Step(NamedTuple):
@@ -25,6 +28,10 @@ class Step(NamedTuple):
     name: str
     documents: int
     labels: int
+
+    @classmethod
+    def of(cls, name: str, documents: Sequence[Document]) -> "Step":
+        return cls(name, len(documents), len({label for document in documents for label in document.labels}))
 
 
 class Split(NamedTuple):
@@ -41,32 +48,52 @@ class Filtered:
     steps: list[Step]
 
 
-def with_languages(items: Iterable[Document | Failure], lang: str | None = None) -> list[Document]:
-    """The documents, each with a language: its own, else `lang`, else the one detected.
+class Corpus(NamedTuple):
+    documents: list[Document]  # each has a language
+    failures: list[Failure]
 
-    An experiment on part of a corpus would pass for one on all of it, so a record that cannot be read stops it.
-    """
-    documents = []
+    def in_language(self, lang: str) -> list[Document]:
+        if not (chosen := [document for document in self.documents if document.lang == lang]):
+            found = ", ".join(self.languages())
+            raise UsageError(f"The corpus has no document in {lang!r}, only in {found}. Give one of those languages.")
+        return chosen
+
+    def languages(self) -> list[str]:
+        """The commonest first."""
+        return [lang for lang, _ in Counter(document.lang or "en" for document in self.documents).most_common()]
+
+
+def gather(items: Iterable[Document | Failure], lang: str | None = None) -> Corpus:
+    """A document with no language of its own takes `lang`, or else the one that most such documents are in."""
+    corpus = Corpus([], [])
     for item in items:
         if isinstance(item, Failure):
-            raise InputError(str(item))
-        found = item.lang or lang or detect_language(f"{item.title}\n{item.text}")
-        documents.append(item if found == item.lang else replace(item, lang=found))
-    if not documents:
-        raise UsageError("The corpus has no documents. Check the path, or fill it with `lexrubric collect`.")
-    [(commonest, _)] = Counter(document.lang for document in documents if document.lang).most_common(1) or [("en", 0)]
-    return [document if document.lang else replace(document, lang=commonest) for document in documents]
+            corpus.failures.append(item)
+        else:
+            corpus.documents.append(item)
+    if not corpus.documents:
+        raise InputError(str(corpus.failures[0]) if corpus.failures else "The corpus is empty. Check the path.")
+    for failure in corpus.failures:
+        log.error(failure)
+    if not lang:
+        votes = Counter(detect_language(f"{d.title}\n{d.text}") for d in corpus.documents if not d.lang)
+        lang = next((found for found, _ in votes.most_common() if found), corpus.languages()[0])
+    return Corpus([d if d.lang else replace(d, lang=lang) for d in corpus.documents], corpus.failures)
 
 
 def apply_filters(
-    documents: Sequence[Document], thesaurus: Thesaurus, years: Sequence[int] | None, min_documents: int
+    documents: Sequence[Document],
+    thesaurus: Thesaurus,
+    years: Sequence[int] | None,
+    min_documents: int,
+    sample: int | None = None,
 ) -> Filtered:
     """Filter in the paper's order. A deprecated label is dropped, not replaced."""
     steps: list[Step] = []
 
     def counted(name: str, kept: Iterable[Document]) -> list[Document]:
         kept = list(kept)
-        steps.append(Step(name, len(kept), len({label for document in kept for label in document.labels})))
+        steps.append(Step.of(name, kept))
         return kept
 
     def only_labels(allowed: set[str], kept: list[Document]) -> Iterable[Document]:
@@ -78,7 +105,11 @@ def apply_filters(
     if years:
         kept = counted(f"of {min(years)}-{max(years)}, or undated", (d for d in kept if d.year in (None, *years)))
     kept = counted("with text and labels", (d for d in kept if d.text.strip() and d.labels))
+    if sample and sample < len(kept):
+        kept = counted("in the sample", sorted(random.Random(0).sample(kept, sample), key=lambda d: d.id))
     current = {concept.id for concept in thesaurus.concepts.values() if not concept.deprecated}
+    if thesaurus.name == "EuroVoc" and len(current) == len(thesaurus.concepts) and kept:
+        log.warning(f"{thesaurus} marks no concept as deprecated. To drop those, run `lexrubric thesaurus update`.")
     kept = counted("less deprecated and unknown labels", only_labels(current, kept))
     frequency = Counter(label for document in kept for label in document.labels)
     common = {label for label, count in frequency.items() if count >= min_documents}
@@ -98,6 +129,28 @@ def split(documents: Sequence[Document], seed: int) -> Split:
     if not all(parts):
         raise UsageError(f"{len(documents)} documents are too few to split 80/10/10. Give a larger corpus.")
     return parts
+
+
+def with_current_labels(documents: Sequence[Document], thesaurus: Thesaurus) -> list[Document]:
+    """For a model that will be used rather than compared: a deprecated label is replaced, and a rare one stays."""
+    labels = {label for document in documents for label in document.labels}
+    ids = {label: thesaurus.current(found) for label in labels if (found := thesaurus.identify(label))}
+    named = (replace(d, labels=tuple(sorted({ids[label] for label in d.labels if label in ids}))) for d in documents)
+    if not (kept := [document for document in named if document.labels]):
+        raise UsageError(f"No document has a label of {thesaurus}. Give a labelled corpus, or its --thesaurus.")
+    if len(ids) < len(labels) or len(kept) < len(documents):
+        log.warning(
+            f"Left out {len(labels) - len(ids):,} labels that {thesaurus} lacks, "
+            f"and {len(documents) - len(kept):,} documents with no label."
+        )
+    return kept
+
+
+def hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:
+    train, dev = stratify([document.labels for document in documents], (0.9, 0.1), seed)
+    if not dev:
+        raise UsageError(f"{len(documents)} documents are too few to hold a tenth out. Give more, or --dev.")
+    return [documents[position] for position in train], [documents[position] for position in dev]
 
 
 def corpus_hash(documents: Iterable[Document]) -> str:

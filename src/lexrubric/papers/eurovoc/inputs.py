@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lexrubric.document import Document
-from lexrubric.papers.eurovoc.analysis import Analysis
+from lexrubric.papers.eurovoc.analysis import Analysis, analyse, load_pipeline
 from lexrubric.papers.eurovoc.configurations import Configuration
 from lexrubric.papers.eurovoc.scores import WordStatistics, fit_statistics, sentence_scores
 
@@ -87,6 +87,26 @@ class Ordering:
             return cls(configuration, seed)
         words = arrays["words"].tobytes().decode().splitlines()
         return cls(configuration, seed, WordStatistics(words, arrays["word_weights"], arrays["word_vectors"]))
+
+
+class Tools(NamedTuple):
+    """What reordering draws on, where the user has a choice."""
+
+    pipeline: str | None = None
+    vectors: Path | None = None
+    cache: Path | None = None
+
+
+def compose(
+    configuration: Configuration, documents: Sequence[Document], train: Sequence[int], seed: int, tools: Tools
+) -> tuple[Ordering, list[Input]]:
+    """Analyse documents of one language, learn from those at the positions `train`, and order them all."""
+    analysis = None
+    if configuration.reorders:
+        pipeline = load_pipeline(documents[0].lang or "en", tools.pipeline)
+        analysis = analyse([document.text for document in documents], pipeline, cache=tools.cache)
+    ordering = Ordering.fit(configuration, documents, analysis, train, seed, tools.vectors)
+    return ordering, list(ordering.inputs(documents, analysis))
 
 
 def _rest(document: Document, field: Literal["title", "text"], start: int) -> Iterator[Passage]:

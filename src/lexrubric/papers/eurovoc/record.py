@@ -1,0 +1,71 @@
+"""What a run keeps on disk for one language: what it was run on, its splits, and a file for each finished cell."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+import xxhash
+
+from lexrubric.errors import UsageError
+from lexrubric.files import replacing
+from lexrubric.thesaurus import Thesaurus
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    folder: Path
+
+    def facts(self) -> dict[str, Any]:
+        return self.read("run.json") or {}
+
+    def pin(self, facts: Mapping[str, Any]) -> None:
+        """Add to the facts, or refuse if one has changed: its cells could not be compared with the earlier ones."""
+        earlier, facts = self.facts(), {"format": FORMAT_VERSION, **facts}
+        if changed := [key for key, value in facts.items() if earlier.get(key, value) != value]:
+            first = changed[0]
+            raise UsageError(
+                f"{self.folder} was run with another {first} ({earlier[first]}, now {facts[first]}), so it cannot be "
+                "resumed. Put that back, or give a new --output."
+            )
+        self.write("run.json", earlier | facts)
+
+    def cell(self, row: str, seed: int) -> dict[str, Any] | None:
+        return self.read(f"{row}/seed-{seed}.json")
+
+    def save_cell(self, row: str, seed: int, cell: Mapping[str, Any]) -> None:
+        self.write(f"{row}/seed-{seed}.json", cell)
+
+    def read(self, name: str) -> Any:
+        path = self.folder / name
+        try:
+            return orjson.loads(path.read_bytes()) if path.exists() else None
+        except ValueError as error:
+            raise UsageError(f"{path} is damaged. Delete it, and run again.") from error
+
+    def write(self, name: str, value: Any) -> None:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as stream:
+            stream.write(orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+
+
+def short_hash(value: Any) -> str:
+    return xxhash.xxh3_64_hexdigest(orjson.dumps(value, option=orjson.OPT_SORT_KEYS))
+
+
+def file_hash(path: Path) -> str:
+    digest = xxhash.xxh3_64()
+    with path.open("rb") as file:
+        while block := file.read(1 << 24):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def thesaurus_identity(thesaurus: Thesaurus) -> str:
+    """With a hash, because two copies of one version can differ."""
+    content = {c.id: [dict(c.labels), list(c.microthesauri), c.deprecated] for c in thesaurus.concepts.values()}
+    return f"{thesaurus}, hash {short_hash(content)}"
