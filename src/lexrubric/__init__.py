@@ -1,7 +1,13 @@
 """Index legal documents: EuroVoc concepts, catchphrases and related cases, each with its evidence."""
 
+from lexrubric.api.catchphrases import catchphrases, catchphrases_all, train_catchphrases
+from lexrubric.api.concept_training import train_concepts
+from lexrubric.api.concepts import suggest, suggest_all
+from lexrubric.api.evaluating import evaluate
 from lexrubric.api.loading import load_model
 from lexrubric.api.reading import read, read_all
+from lexrubric.api.thesaurus import import_thesaurus, open_thesaurus, search_thesaurus, show_concept, update_thesaurus
+from lexrubric.api.writing import write
 from lexrubric.document import Catchphrase, Document, Evidence, Failure, Match, Result, Suggestion
 from lexrubric.errors import LexrubricError
 
@@ -16,7 +22,20 @@ __all__ = [
     "Match",
     "Result",
     "Suggestion",
+    "catchphrases",
+    "catchphrases_all",
+    "evaluate",
+    "import_thesaurus",
     "load_model",
+    "open_thesaurus",
     "read",
     "read_all",
+    "search_thesaurus",
+    "show_concept",
+    "suggest",
+    "suggest_all",
+    "train_catchphrases",
+    "train_concepts",
+    "update_thesaurus",
+    "write",
 ]

@@ -16,6 +16,7 @@ class Ranking(NamedTuple):
     scores: np.ndarray  # float32 probabilities; 0 where the row is filled
     explain: Callable[[np.ndarray], list[tuple[Evidence, ...]]]
     """Given a boolean mask over `concepts`, the evidence of each marked candidate, in row-major order."""
+    cutoffs: np.ndarray | None = None  # each document's own score from which to assign; else the manifest's
 
 
 class ConceptScorer(Protocol):

@@ -66,7 +66,7 @@ def save(model: StoredModel, folder: Path) -> None:
         shutil.rmtree(earlier, ignore_errors=True)  # Windows keeps a model in use; the next save removes it
 
 
-def load(folder: Path) -> StoredModel:
+def read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
         raise ModelError(f"{folder} is not a model: it has no {MANIFEST}. Give the folder that `train` wrote.")
     try:
@@ -76,6 +76,16 @@ def load(folder: Path) -> StoredModel:
                 f"{folder} has model format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
                 "Upgrade lexrubric."
             )
+        if missing := {"task", "engine", "languages", "checksum"} - manifest.keys():
+            raise KeyError(min(missing))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise damaged(folder, error) from error
+    return manifest
+
+
+def load(folder: Path) -> StoredModel:
+    manifest = read_manifest(folder)
+    try:
         # Copy-on-write, because Numba compiles read-only arrays as a second type.
         arrays = {
             file.stem: np.asarray(np.load(file, mmap_mode="c", allow_pickle=False))
@@ -83,9 +93,7 @@ def load(folder: Path) -> StoredModel:
         }
         if _checksum(arrays) != manifest["checksum"]:
             raise ValueError("its arrays are missing or have changed")
-        if missing := {"task", "engine", "languages"} - manifest.keys():
-            raise KeyError(*missing)
-    except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
+    except (OSError, ValueError, EOFError) as error:
         raise damaged(folder, error) from error
     return StoredModel(manifest, arrays)
 

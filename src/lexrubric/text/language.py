@@ -7,7 +7,7 @@ from dataclasses import replace
 import pycld2
 
 from lexrubric.document import Document
-from lexrubric.errors import InputError
+from lexrubric.errors import InputError, UsageError
 
 OFFICIAL_LANGUAGES = (
     *("bg", "cs", "da", "de", "el", "en", "es", "et", "fi", "fr", "ga", "hr"),
@@ -33,6 +33,20 @@ def detect_language(text: str, expected: Collection[str] = OFFICIAL_LANGUAGES) -
     if code in ("bs", "sr") and "hr" in expected and code not in expected and not re.search("[а-я]", text):
         return "hr"
     return code if sure and code != "un" else None
+
+
+def checked_language(lang: str | None, supported: Collection[str] | None) -> str | None:
+    """The code of a language that the user named, such as "en" for "EN-gb". None is passed on."""
+    if not lang:
+        return None
+    code = re.split("[-_]", lang.strip().lower())[0]
+    if supported is not None and code not in supported:
+        raise UsageError(
+            f"The model takes only {', '.join(sorted(supported))}, not {language_name(code)}. Choose one of those."
+        )
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise UsageError(f"{lang!r} is not a language code. Give one such as en or fr.")
+    return code
 
 
 def with_language(document: Document, supported: Collection[str], override: str | None = None) -> Document:

@@ -1,0 +1,73 @@
+"""Which thesaurus goes with a concept model."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexrubric.api.loading import ModelSource, model_for
+from lexrubric.api.thesaurus import ThesaurusSource, open_thesaurus
+from lexrubric.errors import UsageError
+
+if TYPE_CHECKING:
+    from lexrubric.concepts.scoring import ConceptScorer
+    from lexrubric.thesaurus import Thesaurus
+
+GET_EUROVOC = "Run `lexrubric thesaurus update` once to install the whole of EuroVoc."
+
+
+def model_and_thesaurus(
+    model: ModelSource, thesaurus: ThesaurusSource, languages: Collection[str] | None = None
+) -> "tuple[ConceptScorer, Thesaurus]":
+    """The model, and a thesaurus that knows all its concepts, with labels in at least `languages`.
+
+    A vocabulary other than EuroVoc, given with no model, becomes a model that finds its terms.
+    """
+    given = None if thesaurus is None else open_thesaurus(thesaurus)
+    if model is None and given is not None and given.name != "EuroVoc":
+        from lexrubric.concepts.engine import restore
+        from lexrubric.concepts.training import train
+
+        return restore(train([], given)), given
+    scorer = model_for("concepts", model)
+    manifest = scorer.stored.manifest
+    if given is None:
+        from lexrubric.thesaurus.store import stored_path
+
+        path = stored_path(manifest["thesaurus"]["name"])
+        stamp = (path, path.stat().st_mtime_ns) if path.is_file() else None
+        return scorer, _own_thesaurus(scorer, None if languages is None else frozenset(languages), stamp)
+    if given.name != manifest["thesaurus"]["name"] and not given.concepts.keys() & set(manifest["concepts"]):
+        raise UsageError(
+            f"The model was trained on {manifest['thesaurus']['name']}, not {given.name}. Give one or the other."
+        )
+    return scorer, given.knowing(manifest["concepts"], manifest.get("replacements", {}))
+
+
+def training_thesaurus(thesaurus: ThesaurusSource, base: ModelSource) -> "Thesaurus":
+    """The one given, else that of the model being adapted, else EuroVoc; with the replacements known for it."""
+    if base is None and thesaurus is not None and (thesaurus := open_thesaurus(thesaurus)).name != "EuroVoc":
+        return thesaurus
+    from lexrubric.models import SHIPPED
+    from lexrubric.models.folder import read_manifest
+
+    if base is not None:
+        return model_and_thesaurus(base, thesaurus)[1]
+    shipped = read_manifest(SHIPPED / "concepts")
+    return open_thesaurus(thesaurus).knowing(shipped["concepts"] if thesaurus is None else (), shipped["replacements"])
+
+
+@lru_cache(maxsize=8)
+def _own_thesaurus(
+    scorer: "ConceptScorer", languages: frozenset[str] | None, stamp: tuple[Path, int] | None
+) -> "Thesaurus":
+    """The installed release, else the copy in the model, else the shipped names. `stamp` is only for the cache."""
+    from lexrubric.thesaurus.packed import unpack
+    from lexrubric.thesaurus.sources import installed_thesaurus, shipped_thesaurus
+
+    manifest, copy = scorer.stored.manifest, scorer.stored.arrays.get("thesaurus")
+    languages = languages and languages | {"en", manifest["languages"][0]}
+    found = installed_thesaurus(manifest["thesaurus"]["name"], languages)
+    if found is None:
+        found = shipped_thesaurus() if copy is None else unpack(copy.tobytes(), languages)
+    return found.knowing(manifest["concepts"], manifest.get("replacements", {}))

@@ -1,0 +1,98 @@
+"""Scoring a concept model at each level of its thesaurus."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexrubric.concepts.scoring import ConceptScorer
+from lexrubric.concepts.selection import Choice, Selector
+from lexrubric.document import Document, Suggestion
+from lexrubric.evaluation.concepts import Tally, by_frequency, calibration_error, headline_measures, rank_measures
+from lexrubric.evaluation.ranking import hits, r_precision_at
+from lexrubric.evaluation.report import Miss, Report
+from lexrubric.evaluation.splits import fingerprints
+from lexrubric.messages import track
+from lexrubric.parallel import slices, thread_map
+from lexrubric.thesaurus import LEVELS, Thesaurus
+
+_KS = (1, 3, 5, 10)
+_WORST = 10
+AVERAGES = (
+    "P@k, RP@k and nDCG@k are means over documents. Precision, recall and micro-F1 pool every assignment. "
+    "Macro-F1 is the mean over the labels that are gold or assigned at least once. "
+    "Calibration error is that of each document's best five scores, in ten bins."
+)
+
+
+def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Document], jobs: int | None) -> Report:
+    """The documents have their language, and current ids as labels."""
+    manifest, arrays = scorer.stored.manifest, scorer.stored.arrays
+    levels = LEVELS if thesaurus.microthesauri else LEVELS[:1]
+    choices = [Choice(*cut, level, evidence=False) for level in levels for cut in ((max(_KS), 0), (None, None))]
+    selectors = [Selector(manifest["concepts"], thesaurus, manifest["threshold"], choice) for choice in choices]
+
+    def select(some: slice) -> list[list[tuple[Suggestion, ...]]]:
+        ranking = scorer.rank(documents[some])
+        return [selector.select(ranking) for selector in selectors]
+
+    chunks = slices(len(documents), 64)
+    parts = list(track(thread_map(select, chunks, jobs), "Scoring", len(chunks)))
+    selections = [[row for part in column for row in part] for column in zip(*parts, strict=True)]
+    ids = [[[suggestion.id for suggestion in row] for row in rows] for rows in selections]
+
+    ranking_table, set_table = {}, {}
+    for level, ranked, assigned in zip(levels, ids[::2], ids[1::2], strict=True):
+        gold = [{x for label in d.labels for x in thesaurus.at_level(label, level)} for d in documents]
+        if usable := [row for row in zip(ranked, assigned, gold, strict=True) if row[2]]:
+            ranked_rows, assigned_rows, gold_rows = zip(*usable, strict=True)
+            tally = Tally.of(assigned_rows, gold_rows)
+            ranking_table[level] = rank_measures(ranked_rows, gold_rows, _KS)
+            set_table[level] = tally.micro(tally.labels) | {"macro_f1": tally.macro_f1(tally.labels)}
+
+    ranked, assigned, gold = ids[0], ids[1], [set(document.labels) for document in documents]
+    tables = {"Ranking": ranking_table, "Assigned sets": set_table}
+    if "frequencies" in arrays:
+        frequencies = dict(zip(manifest["concepts"], arrays["frequencies"].tolist(), strict=True))
+        tables["By a concept's number of training documents"] = by_frequency(Tally.of(assigned, gold), frequencies)
+    if len(languages := sorted({document.lang or "" for document in documents})) > 1:
+        tables["By language"] = {
+            lang: headline_measures(
+                *(
+                    [row for row, d in zip(rows, documents, strict=True) if d.lang == lang]
+                    for rows in (ranked, assigned, gold)
+                )
+            )  # type: ignore[misc]
+            for lang in languages
+        }
+
+    best_five = [(s.score, s.id in wanted) for row, wanted in zip(selections[0], gold, strict=True) for s in row[:5]]
+    error = calibration_error([score for score, _ in best_five], [right for _, right in best_five])
+    seen = np.isin(fingerprints(documents), arrays.get("fingerprints", np.zeros(0, np.uint64)))
+    return Report(
+        "concepts",
+        scorer.stored.name,
+        len(documents),
+        headline_measures(ranked, assigned, gold) | {"calibration_error": error},
+        AVERAGES,
+        tables,
+        _worst(documents, ranked, thesaurus),
+        tuple(documents[number].id for number in np.flatnonzero(seen)),
+    )
+
+
+def _worst(documents: Sequence[Document], ranked: Sequence[Sequence[str]], thesaurus: Thesaurus) -> tuple[Miss, ...]:
+    def named(ids: Sequence[str], leaving: Sequence[str]) -> tuple[str, ...]:
+        labels = ((id, thesaurus.concepts[id].labels) for id in ids if id not in leaving)
+        return tuple(names.get(thesaurus.main_language, id) for id, names in labels)
+
+    scores = [r_precision_at(hits(row, d.labels), len(d.labels), 5) for row, d in zip(ranked, documents, strict=True)]
+    return tuple(
+        Miss(
+            documents[at].id,
+            scores[at],
+            named(documents[at].labels, ranked[at][:5]),
+            named(ranked[at][:5], documents[at].labels),
+        )
+        for at in np.argsort(scores, kind="stable")[:_WORST].tolist()
+        if scores[at] < 1
+    )

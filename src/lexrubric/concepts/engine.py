@@ -1,0 +1,65 @@
+"""The default concept engine, trained and ready to rank."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from lexrubric.concepts import features
+from lexrubric.concepts.evidence import find_evidence
+from lexrubric.concepts.lexicon import Lexicon
+from lexrubric.concepts.rows import Rows
+from lexrubric.concepts.scoring import Ranking
+from lexrubric.concepts.stage import Scored
+from lexrubric.concepts.storage import restore_stage, under
+from lexrubric.document import Document
+from lexrubric.errors import ModelError
+from lexrubric.models import StoredModel
+
+_POINTER_WEIGHT = 0.15  # a term or citation, against the linear score, in what the re-ranker makes of them
+_CENTROID_WEIGHT = 0.5
+
+
+class Engine:
+    def __init__(self, stored: StoredModel) -> None:
+        manifest = stored.manifest
+        if manifest["features"] != features.VERSION:
+            raise ModelError(f"The model has features of version {manifest['features']}. Upgrade lexrubric.")
+        self.stored = stored
+        self.lexicon = Lexicon(manifest["languages"][0], under("lexicon", stored.arrays))
+        self.stages = [restore_stage(under(f"stage{number}", stored.arrays)) for number in range(manifest["stages"])]
+        self.threshold = float(manifest["threshold"])
+        if len(self.stages[-1].knowledge.groups) != len(manifest["concepts"]):
+            raise ValueError("its list of concepts has changed")
+
+    def rank(self, documents: Sequence[Document]) -> Ranking:
+        found = features.extract(documents, self.lexicon)
+        foreignness = self.lexicon.foreignness(documents)
+        scored: Scored | None = None
+        causes: list[tuple[Rows, Rows]] = []
+        for stage in self.stages:
+            vectors, weights = stage.space.vectors(found.offsets, found.keys, found.counts)
+            scored = stage.score(vectors, foreignness, scored)
+            causes += [
+                (weights, stage.knowledge.weights),
+                (weights.valued(_CENTROID_WEIGHT * weights.values), stage.knowledge.centroids),
+                (weights.valued(_POINTER_WEIGHT * found.counts / (found.counts + 1)), stage.knowledge.pointers),
+            ]
+        assert scored is not None
+        explain = partial(find_evidence, documents, found, causes, scored.concepts)
+        return Ranking(*scored, explain, cutoffs(scored.scores, self.threshold))
+
+
+def cutoffs(scores: np.ndarray, threshold: float) -> np.ndarray:
+    """The score from which to assign, for each document.
+
+    F1 is highest when the cut-off is half the F1 that can be reached. That is less for a new or unusual document
+    than for those on which `threshold` was chosen, so the two are averaged.
+    """
+    expected_hits = np.cumsum(scores, axis=1)
+    expected_f1 = 2 * expected_hits / (np.arange(1, scores.shape[1] + 1) + expected_hits[:, -1:] + 0.5)
+    return (threshold + expected_f1.max(axis=1) / 2) / 2
+
+
+def restore(stored: StoredModel) -> Engine:
+    return Engine(stored)

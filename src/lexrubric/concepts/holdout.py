@@ -1,0 +1,49 @@
+"""Which training documents to hold back, so that the re-ranker learns from scores of documents not yet seen."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexrubric.concepts.rows import Rows
+from lexrubric.concepts.vectors import Vectors
+from lexrubric.document import Document
+
+_MOST_HELD = int(os.environ.get("HOLD", 6000))  # in a round
+_LONG_ACT = 15_000  # characters
+
+
+def default_rounds(document_count: int) -> int:
+    """Each round costs about as much as the final fit, and a large corpus gives enough examples in one."""
+    return 5 if document_count < 5000 else 2 if document_count < 10_000 else 1
+
+
+def held_out(
+    documents: Sequence[Document], families: np.ndarray, recency: np.ndarray, rounds: int, seed: int
+) -> list[np.ndarray]:
+    """A mask for each round. A family of duplicates and translations is held out whole."""
+    count = len(documents)
+    lengths = np.array([len(document.text) for document in documents])
+    # Users bring recent, long documents, so those are the ones to practise on.
+    interest = np.where(lengths > 0, 1, 0.3) * (
+        1 + float(os.environ.get("HR", 3)) * recency + float(os.environ.get("HLG", 6)) * (lengths > _LONG_ACT)
+    )
+    share = np.minimum(interest / interest.mean() * _MOST_HELD / count, 1 / max(rounds, 5))[families]
+    leaders, family = np.unique(families, return_inverse=True)
+    draws = ((np.random.default_rng(seed).permutation(len(leaders)) + 0.5) / len(leaders))[family]
+    masks = [draws // share == round for round in range(rounds)]
+    if late := float(os.environ.get("LATE", 0)):
+        years = np.array([document.year or 0 for document in documents])
+        masks.append((years > years.max() - late)[families])
+    return [mask for mask in masks if mask.any()]
+
+
+def as_if_translated(vectors: Vectors, random: np.random.Generator) -> Vectors:
+    """What is left of documents in a language known only from the thesaurus: most cues, and few other features."""
+    survival = np.where(np.arange(vectors.weights.width) < vectors.cues.width, 0.7, 0.12)
+    survives = random.random(len(survival)) < survival
+
+    def thinned(rows: Rows) -> Rows:
+        return rows.where(survives[rows.columns])
+
+    return Vectors(thinned(vectors.weights).normalised(), thinned(vectors.cues))

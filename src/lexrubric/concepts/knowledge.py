@@ -1,0 +1,177 @@
+"""The tables that a model draws from its thesaurus and its training documents, the linear weights apart."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from lexrubric.concepts.features import IN_TITLE, act_keys, term_keys, word_keys
+from lexrubric.concepts.lexicon import TERM_KINDS, Lexicon
+from lexrubric.concepts.linear import _PRIOR as PRIOR
+from lexrubric.concepts.rows import Rows, best_products, from_entries, from_table, products_at, stacked
+from lexrubric.concepts.signals import CITED, HINT_CHANNELS, MENTION_CHANNELS, NAME, RELIABILITY, Knowledge
+from lexrubric.concepts.vectors import FeatureSpace, Vectors
+from lexrubric.concepts.words import content_words
+from lexrubric.parallel import slices, thread_map
+from lexrubric.text.tokens import tokenize
+from lexrubric.thesaurus import Concept
+
+_DOCUMENT_FEATURES = int(os.environ.get("DF", 40))  # kept of each training document, to find it as a neighbour
+_DOCUMENTS_A_FEATURE = int(
+    os.environ.get("DAF", 150)
+)  # so that the search for neighbours does not slow down as the corpus grows
+_CENTROID_FEATURES = int(os.environ.get("CF", 100))
+_KIND_STRENGTH = np.array([1.0, 0.8, 0.4, 0.3])  # of a term, by its kind
+
+
+class Outline(NamedTuple):
+    """What the thesaurus alone says about the concepts."""
+
+    name_concepts: np.ndarray  # an entry for each word of each name
+    name_keys: np.ndarray
+    name_shares: np.ndarray  # the rarer words of a name have more of it
+    kin: Rows
+    groups: np.ndarray
+    traits: np.ndarray
+
+    def cue_keys(self, acts: np.ndarray) -> np.ndarray:
+        terms = term_keys(np.arange(len(self.groups) * TERM_KINDS))
+        keys = np.concatenate([terms, self.name_keys, act_keys(acts[acts > 0])])
+        return np.unique(np.concatenate([keys, keys | IN_TITLE]))
+
+
+class Corpus(NamedTuple):
+    """The training documents as numbers, a row each."""
+
+    vectors: Vectors
+    essences: Rows  # the strongest few features
+    labels: Rows
+    recency: np.ndarray
+    acts: np.ndarray  # the number by which others cite it, or 0
+
+
+def outline(concepts: Sequence[Concept], lexicon: Lexicon, kin: Rows) -> Outline:
+    names = content_words(tokenize([c.labels.get(lexicon.own, "") for c in concepts]), lexicon.dictionary(lexicon.own))
+    lengths = np.diff(names.bounds)
+    owners = np.repeat(np.arange(len(concepts)), lengths)
+    _, word, uses = np.unique(names.meanings, return_inverse=True, return_counts=True)
+    rarity = np.log(1 + max(len(concepts), 1000) / uses)[word]
+    totals = np.bincount(owners, rarity, len(concepts))
+    groups = np.unique([(*c.microthesauri, "")[0] for c in concepts], return_inverse=True)[1].astype(np.int32)
+    generality = np.log1p(np.bincount(kin.columns, kin.values, len(concepts)))
+    traits = np.column_stack([generality, np.minimum(lengths, 4) / 4, totals / np.maximum(lengths, 1) / 9])
+    return Outline(owners, word_keys(names.meanings), rarity / totals[owners], kin, groups, traits)
+
+
+def kinship(concepts: Sequence[Concept]) -> Rows:
+    """Where a walk of one or two steps along the hierarchy and the related terms ends."""
+    numbers = {concept.id: number for number, concept in enumerate(concepts)}
+    links = {}
+    for number, concept in enumerate(concepts):
+        for others, there, back in ((concept.related, 0.5, 0.5), (concept.broader, 1.0, 0.5)):
+            for other in (numbers[id] for id in others if id in numbers):
+                links[number, other], links[other, number] = there, back
+    ends = np.array(list(links), np.int64).reshape(-1, 2).T
+    steps = sparse.csr_array((np.array(list(links.values()), np.float32), tuple(ends)), (len(concepts),) * 2)
+    step = sparse.csr_array(steps / np.sqrt(1 + steps.sum(axis=1))[:, None])
+    return _without_diagonal(step + 0.5 * step @ step).strongest(16)
+
+
+def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outline, jobs: int | None) -> Knowledge:
+    """Knowledge of the documents that `included` marks, with no linear weights yet."""
+    concept_count = len(known.groups)
+    essences, labels = (rows.where(included[rows.owners]) for rows in (corpus.essences, corpus.labels))
+    members = labels.transposed()
+    frequency = np.diff(members.offsets)
+    lately = np.bincount(labels.columns, corpus.recency[labels.owners] ** 2, concept_count)
+
+    def centroids_of(concepts: slice) -> Rows:
+        some = members.part(concepts)
+        some = some.valued(0.3 + corpus.recency[some.columns])
+        return from_table(*best_products(some, essences, _CENTROID_FEATURES), essences.width).normalised()
+
+    centroids = stacked(list(thread_map(centroids_of, slices(concept_count, 512), jobs))).transposed()
+    assigned = sparse.csr_array((labels.values, labels.columns, labels.offsets), (labels.height, concept_count))
+    weighted = assigned * (0.2 + corpus.recency[:, None])
+    companions = _without_diagonal((weighted.T @ assigned) / (1 + weighted.sum(axis=0))[:, None]).strongest(24)
+    mentions, hints, pointers, named = _cue_tables(corpus, included, members, space, known)
+    traits = np.column_stack([known.traits, np.log1p(frequency) / 6, named, np.log1p(lately) / 4, frequency == 0])
+    return Knowledge(
+        documents=essences.transposed().strongest(_DOCUMENTS_A_FEATURE),
+        labels=labels,
+        recency=corpus.recency,
+        centroids=centroids,
+        weights=centroids.part(slice(0, 0)),
+        biases=np.full(concept_count, PRIOR, np.float32),
+        mentions=mentions,
+        hints=hints,
+        pointers=pointers,
+        companions=companions,
+        kin=known.kin,
+        groups=known.groups,
+        traits=traits.astype(np.float32),
+    )
+
+
+def _cue_tables(
+    corpus: Corpus, included: np.ndarray, members: Rows, space: FeatureSpace, known: Outline
+) -> tuple[Rows, Rows, Rows, np.ndarray]:
+    """Mentions, hints and pointers, and for each concept the share of its documents that name it."""
+    concept_count = len(known.groups)
+    concept, kind = np.divmod(np.arange(concept_count * TERM_KINDS), TERM_KINDS)
+    terms = term_keys(np.arange(len(concept)))
+    term_columns = np.column_stack([space.number(terms | field).reshape(-1, TERM_KINDS) for field in (0, IN_TITLE)])
+
+    cues = corpus.vectors.cues
+    cues = cues.valued(
+        cues.values / (cues.values + 1) * np.repeat(included * (0.2 + corpus.recency), np.diff(cues.offsets))
+    )
+    seen = np.bincount(cues.columns, cues.values, space.cue_count)[term_columns]
+    right = products_at(members, cues, term_columns)
+    # Zero where nothing is known; otherwise, how often a term that occurs is also assigned.
+    reliability = np.sqrt((right + 0.05 * np.minimum(seen, 1)) / (seen + 1))
+    named = right[:, :TERM_KINDS].sum(axis=1) / (
+        1 + np.bincount(members.owners, 0.2 + corpus.recency[members.columns], concept_count)
+    )
+
+    cited = corpus.labels.where((included & (corpus.acts > 0))[corpus.labels.owners])
+    acts, cited_owners = act_keys(corpus.acts[cited.owners]), cited.owners
+    # Translations of an act, and a directive and a decision of one number, share a citation.
+    copies = np.unique(corpus.acts * included, return_inverse=True, return_counts=True)
+    citers = np.bincount(cues.columns, cues.values, space.cue_count)[space.number(acts)]
+    inherited = 1 / copies[2][copies[1]][cited_owners]
+
+    mentions, hints, pointers = [], [], []
+    for field, emphasis in ((0, 1.0), (IN_TITLE, 1.5)):
+        term, name, act = (space.number(keys | field) for keys in (terms, known.name_keys, acts))
+        own = slice(field * TERM_KINDS, (field + 1) * TERM_KINDS)
+        trust, noise = reliability[:, own].ravel(), 1 / (1 + 0.1 * np.log1p(seen[:, own] - right[:, own]).ravel())
+        # An act that everyone cites, such as the rules on committees, says little about the one that cites it.
+        heritage = inherited if field else inherited / (1 + citers / 30) ** 0.5
+        mentions += [(term, concept * MENTION_CHANNELS + field * TERM_KINDS + kind, np.ones(len(term)))]
+        hints += [
+            (name, known.name_concepts * HINT_CHANNELS + NAME + field, known.name_shares),
+            (term, concept * HINT_CHANNELS + RELIABILITY + field, trust),
+            (act, cited.columns * HINT_CHANNELS + CITED + field, heritage),
+        ]
+        pointers += [
+            (term, concept, emphasis * (0.6 * _KIND_STRENGTH[kind] * noise + trust)),
+            (name, known.name_concepts, emphasis * 0.3 * known.name_shares),
+            (act, cited.columns, emphasis * 0.5 * heritage),
+        ]
+
+    def table(parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]], channels: int) -> Rows:
+        rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
+        return from_entries(rows, columns, values, space.cue_count, concept_count * channels)
+
+    return table(mentions, MENTION_CHANNELS), table(hints, HINT_CHANNELS), table(pointers, 1), named
+
+
+def _without_diagonal(matrix: sparse.sparray) -> Rows:
+    matrix = sparse.csr_array(matrix)
+    rows = Rows(
+        matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32), matrix.shape[1]
+    )
+    return rows.where(rows.columns != rows.owners)

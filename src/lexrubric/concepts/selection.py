@@ -1,0 +1,150 @@
+"""From a ranking of concepts to what the user asked for: a level, a part of the thesaurus, a limit, a threshold."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexrubric.concepts.scoring import Ranking
+from lexrubric.document import Evidence, Suggestion
+from lexrubric.errors import UsageError
+from lexrubric.thesaurus import LEVELS, Concept, Group, Level, Thesaurus
+
+_FAINTEST = 0.05  # with a limit but no threshold: below this a suggestion is a guess
+_GROUP_CUTOFF = 0.4  # a group's score is a sum of chances, and half the F1 reached at these levels is about this
+
+
+@dataclass(frozen=True)
+class Choice:
+    limit: int | None = None
+    threshold: float | None = None
+    level: Level = "concept"
+    include: Collection[str] = ()
+    exclude: Collection[str] = ()
+    label_lang: str = "en"
+    evidence: bool = True
+
+
+class Selector:
+    def __init__(
+        self, concept_ids: Sequence[str], thesaurus: Thesaurus, default_threshold: float, choice: Choice
+    ) -> None:
+        if choice.level not in LEVELS:
+            raise UsageError(f"There is no level {choice.level!r}. Choose from: {', '.join(LEVELS)}.")
+        if choice.limit is not None and choice.limit < 0 or not 0 <= (choice.threshold or 0) <= 1:
+            raise UsageError("A limit cannot be negative, and a threshold lies between 0 and 1.")
+        self.groups = {"concept": {}, "microthesaurus": thesaurus.microthesauri, "domain": thesaurus.domains}[
+            choice.level
+        ]
+        if choice.level != "concept" and not self.groups:
+            raise UsageError(f"{thesaurus.name} has no {choice.level} level. Leave the level out.")
+        self.thesaurus, self.default_threshold, self.choice = thesaurus, default_threshold, choice
+        # The thesaurus may have retired a concept since the model was trained.
+        retired = thesaurus.replacements
+        self._merges = not retired.keys().isdisjoint(concept_ids)
+        self.ids = [retired.get(id, id) for id in concept_ids] if self._merges else concept_ids
+        include, exclude = ({resolve(name, thesaurus) for name in names} for names in (choice.include, choice.exclude))
+        self.allowed = np.zeros(len(self.ids) + 1, np.bool_)  # the last stands for the -1 that fills a row
+        self.allowed[:-1] = self._members(include) if include else True
+        if exclude:
+            self.allowed[:-1] &= ~self._members(exclude)
+        by_group = {choice.level, *(level for level, _ in include | exclude)} != {"concept"}
+        self.ungrouped = sum(not thesaurus.concepts[id].microthesauri for id in self.ids) if by_group else 0
+
+    def select(self, ranking: Ranking) -> list[tuple[Suggestion, ...]]:
+        scores = np.where(self.allowed[ranking.concepts], ranking.scores.astype(np.float64).round(4), -1)
+        if self._merges:
+            self._drop_repeats(ranking.concepts, scores)
+        if self.choice.level != "concept":
+            return self._select_groups(ranking, scores)
+        cutoffs = self._cutoff(self.default_threshold if ranking.cutoffs is None else ranking.cutoffs[:, None])
+        chosen = scores >= cutoffs
+        if self.choice.limit is not None:
+            chosen &= np.cumsum(chosen, axis=1) <= self.choice.limit
+        concepts = (self.thesaurus.concepts[self.ids[number]] for number in ranking.concepts[chosen].tolist())
+        found = zip(concepts, scores[chosen].tolist(), self._evidence(ranking, chosen), strict=True)
+        flat = [Suggestion(c.id, c.uri, self._label(c), score, evidence) for c, score, evidence in found]
+        counts = chosen.sum(axis=1)
+        return [
+            tuple(flat[end - count : end])
+            for count, end in zip(counts.tolist(), np.cumsum(counts).tolist(), strict=True)
+        ]
+
+    def _select_groups(self, ranking: Ranking, scores: np.ndarray) -> list[tuple[Suggestion, ...]]:
+        """A group's score is the chance that any of its concepts is assigned; its evidence is its best concept's."""
+        chosen = np.zeros(scores.shape, np.bool_)
+        picks = []
+        for row, (concepts, chances) in enumerate(zip(ranking.concepts.tolist(), scores.tolist(), strict=True)):
+            none_assigned: dict[str, float] = {}
+            leader: dict[str, int] = {}
+            for column, (concept, chance) in enumerate(zip(concepts, chances, strict=True)):
+                for code in self.thesaurus.at_level(self.ids[concept], self.choice.level) if chance >= 0 else ():
+                    none_assigned[code] = none_assigned.get(code, 1) * (1 - chance)
+                    leader.setdefault(code, column)
+            ranked = [
+                (code, round(1 - none_assigned[code], 4)) for code in sorted(leader, key=none_assigned.__getitem__)
+            ]
+            kept = [
+                (code, score, leader[code])
+                for code, score in ranked
+                if score >= self._cutoff(_GROUP_CUTOFF) and code in self.groups
+            ]
+            picks.append(kept[: self.choice.limit])
+            chosen[row, [column for _, _, column in picks[-1]]] = True
+        evidence = dict(zip(map(tuple, np.argwhere(chosen).tolist()), self._evidence(ranking, chosen), strict=True))
+        return [
+            tuple(
+                Suggestion(code, self.groups[code].uri, self._label(self.groups[code]), score, evidence[row, column])
+                for code, score, column in kept
+            )
+            for row, kept in enumerate(picks)
+        ]
+
+    def _cutoff(self, default: float | np.ndarray) -> float | np.ndarray:
+        if self.choice.threshold is not None:
+            return self.choice.threshold
+        return default if self.choice.limit is None else _FAINTEST
+
+    def _evidence(self, ranking: Ranking, chosen: np.ndarray) -> list[tuple[Evidence, ...]]:
+        return ranking.explain(chosen) if self.choice.evidence and chosen.any() else [()] * int(chosen.sum())
+
+    def _label(self, named: Concept | Group) -> str:
+        """The newest concepts have English names only, and some have none until the thesaurus is updated."""
+        labels = named.labels
+        return labels.get(self.choice.label_lang) or labels.get("en") or next(iter(labels.values()), "")
+
+    def _drop_repeats(self, concepts: np.ndarray, scores: np.ndarray) -> None:
+        for row, numbers in enumerate(concepts.tolist()):
+            first: dict[str, int] = {}
+            scores[row, [c for c, number in enumerate(numbers) if first.setdefault(self.ids[number], c) != c]] = -1
+
+    def _members(self, wanted: set[tuple[Level, str]]) -> np.ndarray:
+        levels = {level for level, _ in wanted}
+        at_level = self.thesaurus.at_level
+        return np.array([any((level, x) in wanted for level in levels for x in at_level(id, level)) for id in self.ids])
+
+
+def resolve(name: str, thesaurus: Thesaurus) -> tuple[Level, str]:
+    """The level and id that a name means: an id, code, URI or label, after "domain:" or the like if need be."""
+    prefix, _, rest = name.partition(":")
+    levels, name = ([prefix], rest.strip()) if prefix in LEVELS else (LEVELS, name.strip())
+    found: list[tuple[Level, str]] = []
+    if "concept" in levels and (concept := thesaurus.identify(name)):
+        found.append(("concept", thesaurus.current(concept)))
+    by_level: dict[Level, Collection[Group]] = {
+        "microthesaurus": thesaurus.microthesauri.values(),
+        "domain": thesaurus.domains.values(),
+    }
+    for level, groups in by_level.items():
+        for group in groups if level in levels else ():
+            if name in (group.code, group.uri) or name.casefold() in map(str.casefold, group.labels.values()):
+                found.append((level, group.code))
+    if not found:
+        raise UsageError(
+            f"{name!r} is no concept, microthesaurus or domain of {thesaurus.name}. Try `lexrubric thesaurus search`."
+        )
+    if len(found) > 1:
+        raise UsageError(
+            f"{name!r} could mean several things. Say which: {' or '.join(f'{level}:{id}' for level, id in found)}."
+        )
+    return found[0]

@@ -1,0 +1,65 @@
+"""One trained stage, from a document's vectors to probabilities. An adapted model is several, one on another."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lexrubric.concepts.network import Network, probability
+from lexrubric.concepts.rows import from_table, lookup
+from lexrubric.concepts.signals import Knowledge, Signals, shortlist, signals
+from lexrubric.concepts.vectors import FeatureSpace, Vectors
+
+import os
+
+_PASSED_ON = 24  # candidates that a stage hands to the next
+
+
+class Scored(NamedTuple):
+    """A row a document, best first."""
+
+    concepts: np.ndarray  # -1 fills a row
+    scores: np.ndarray
+
+
+class Candidates(NamedTuple):
+    concepts: np.ndarray  # a row a document; -1 fills it
+    signals: Signals
+    fallback: np.ndarray  # for each candidate, its probability if the document is unlike the training documents
+
+
+def candidates_of(
+    vectors: Vectors, knowledge: Knowledge, foreignness: np.ndarray, earlier: Scored | None
+) -> Candidates:
+    listed = shortlist(vectors, knowledge, also=None if earlier is None else earlier.concepts[:, :_PASSED_ON])
+    if earlier is None:
+        found = signals(vectors, listed, knowledge, foreignness, None)
+        return Candidates(listed.candidates, found, np.minimum(probability(found.plain), 0.7))
+    inherited = lookup(from_table(*earlier, len(knowledge.groups)), listed.candidates)
+    found = signals(vectors, listed, knowledge, foreignness, inherited)
+    return Candidates(listed.candidates, found, inherited[listed.candidates >= 0])
+
+
+def in_order(concepts: np.ndarray, probabilities: np.ndarray) -> Scored:
+    """`probabilities` has an entry for each candidate that is not filling."""
+    scores = np.zeros(concepts.shape, np.float32)
+    scores[concepts >= 0] = np.maximum(probabilities, 1e-4)
+    order = np.argsort(-scores, kind="stable")
+    return Scored(np.take_along_axis(concepts, order, 1), np.take_along_axis(scores, order, 1))
+
+
+@dataclass(frozen=True)
+class Stage:
+    space: FeatureSpace
+    knowledge: Knowledge
+    network: Network | None  # None before any training: a thesaurus alone
+    least_familiar: float  # hardly any held-out training document was less so
+
+    def score(self, vectors: Vectors, foreignness: np.ndarray, earlier: Scored | None) -> Scored:
+        concepts, found, fallback = candidates_of(vectors, self.knowledge, foreignness, earlier)
+        if self.network is None:
+            return in_order(concepts, fallback)
+        trust = probability(float(os.environ.get("SLOPE", 4)) * (found.familiarity - self.least_familiar)).repeat(
+            (concepts >= 0).sum(axis=1)
+        )
+        return in_order(concepts, trust * probability(self.network.log_odds(found.table)) + (1 - trust) * fallback)
