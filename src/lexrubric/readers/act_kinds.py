@@ -29,7 +29,9 @@ _WORDS = {
     "istatymas konstitucija nutarimas rekomendacija ustawa konstytucja kodeks uchwała obwieszczenie zalecenie umowa "
     "zakon ustava ustav vyhlaska doporuceni odporucanie dohoda torveny alaptorvenye ajanlasa pravilnik priporocilo "
     "preporuka sporazum lege legea constitutia ordonanta recomandarea acordul νομοσ διαταγμα συνταγμα συσταση "
-    "συμφωνια закон конституция наредба препоръка rakkomandazzjoni ftehim att acht moladh bunreacht",
+    "συμφωνια закон конституция наредба препоръка rakkomandazzjoni ftehim att acht moladh bunreacht "
+    "rectificatif berichtigung "
+    "rettifica rectificatie correccion retificacao sprostowanie oprava oikaisu rattelse berigtigelse",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 # Germanic languages and Finnish write "implementing regulation" or "privacy act" as one word.

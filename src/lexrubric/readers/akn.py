@@ -5,7 +5,7 @@ import re
 from lexrubric.document import Document
 from lexrubric.readers.dates import stated_date
 from lexrubric.readers.identifiers import CELEX, ECLI
-from lexrubric.readers.title import find_title, joined_title
+from lexrubric.readers.title import joined_title
 from lexrubric.readers.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
 
 _INLINE_NAMES = (
@@ -36,10 +36,7 @@ def read_akn(root: Element) -> Document:
     unwrap(root, *(space + tag for tag in _INLINE_NAMES.split()))
     notes = take_notes(root, f"{space}authorialNote")
     text = "\n".join([text_of(root), *notes])
-    if root.find(f"{space}judgment") is not None:
-        title = name or marked
-    else:
-        title = marked or name or find_title(text)
+    title = (name or marked) if root.find(f"{space}judgment") is not None else (marked or name)
     return Document(text, title, date=date, identifier=identifier[0] if identifier else None)
 
 

@@ -9,10 +9,12 @@ from typing import IO
 
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
+from lexrubric.files import READ_ERRORS
 from lexrubric.readers import limits
 from lexrubric.readers.members import belongs_to_page, is_hidden, member
 from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
 
+_ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
 _OPEN_DOCUMENT = b"application/vnd.oasis.opendocument."
 _FORMEX_PICTURES = (".tif", ".tiff", ".jpg", ".jpeg", ".png", ".gif", ".eps")
 _FORMEX_LISTS = (".doc.xml", ".doc.fmx.xml", ".toc.xml", ".toc.fmx.xml")
@@ -27,7 +29,7 @@ def open_zip(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Me
             if any(info.flag_bits & 1 for info in archive.infolist()):
                 raise InputError("the archive has a password. Unpack it first.")
             yield from _contents(archive, stream, replace(origin, allowance=allowance), columns)
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+    except _ZIP_ERRORS as error:
         raise InputError(f"a damaged or unusual zip file ({error}). Download it again, or unpack it first.") from error
 
 
@@ -90,7 +92,7 @@ def _formex_acts(archive: zipfile.ZipFile, names: list[str]) -> dict[str, list[s
             try:
                 with _open(archive, archive.getinfo(name)) as stream:
                     head = stream.read(4096)
-            except Exception:  # reported when the member itself is read
+            except (*READ_ERRORS, *_ZIP_ERRORS):  # reported when the member itself is read
                 continue
             if wrapper := re.search(rb'<DOCUMENT\.REF[^>]* FILE="([^"]+)"', head):
                 parts = by_wrapper.setdefault((name.rpartition("/")[0], wrapper[1]), [])
@@ -106,7 +108,7 @@ def _formex_acts(archive: zipfile.ZipFile, names: list[str]) -> dict[str, list[s
 def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     try:
         return archive.open(info)
-    except (zipfile.BadZipFile, NotImplementedError) as error:
+    except _ZIP_ERRORS as error:
         raise OSError(str(error)) from error
 
 

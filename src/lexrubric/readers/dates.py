@@ -25,7 +25,10 @@ _DAY_FIRST = (
     r"(?<![\d/])(?P<day>\d\d?)(?:\.|er|st|nd|rd|th|o|º|°|ης|ησ)? ?(?:de |ta['’] |paivana |d['’])?"
     r"(?P<month>[^\W\d_]{3,})(?: fomhair)?,? (?:del? )?(?P<year>\d{4})"
 )
-_YEAR_FIRST = r"(?P<year>\d{4})(?:\.| m\.) (?:gada (?P<day_before>\d\d?)\. )?(?P<month>[^\W\d_]{3,})(?(day_before)| (?P<day>\d\d?))"
+_YEAR_FIRST = (
+    r"(?P<year>\d{4})(?:\.| m\.) (?:gada (?P<day_before>\d\d?)\. )?"
+    r"(?P<month>[^\W\d_]{3,})(?(day_before)| (?P<day>\d\d?))"
+)
 _MONTH_FIRST = r"(?P<month>[a-z]{3,}) (?P<day>\d\d?), (?P<year>\d{4})"
 _DOTTED = r"(?<![\d.])(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})"
 

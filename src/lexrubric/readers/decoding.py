@@ -39,7 +39,7 @@ def text_lines(stream: IO[bytes], encoding: str) -> Iterator[str]:
     """The lines of a corpus of any length, whose start is in `encoding`. Each ends in a line feed alone."""
     # A file that starts as ASCII may still be in a code page, so single-byte text is decoded a block at a time.
     wide = encoding.startswith(_WIDE)
-    text = io.TextIOWrapper(stream, encoding if wide else "latin-1", errors="replace")  # type: ignore[type-var]
+    text = io.TextIOWrapper(stream, encoding if wide else "latin-1", errors="replace")
     while block := text.read(1 << 20):
         rest = text.readline(limits.FILE_BYTES)
         if len(rest) == limits.FILE_BYTES:

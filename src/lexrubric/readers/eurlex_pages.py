@@ -28,7 +28,7 @@ def act_in(root: Element, data: bytes, tab_title: str, meta: dict[str, str]) -> 
         if not found:
             return None
         content = found[0]
-        for link in content.xpath("a[@href='#'] | */a[@class='linkToTop'] | a[@class='linkToTop']"):
+        for link in content.xpath("a[@class='linkToTop'] | */a[@class='linkToTop'] | */*/a[@class='linkToTop']"):
             link.clear()
     front = list(islice(content.iter("p"), _FRONT_PARAGRAPHS))
     header = [p for p in front if _JOURNAL_HEADER.match(p.get("class", ""))]

@@ -13,9 +13,22 @@ from lexrubric.readers.identifiers import CELEX, ECLI
 from lexrubric.readers.page_furniture import main_content
 from lexrubric.readers.plain import error_page
 from lexrubric.readers.title import find_title
-from lexrubric.readers.trees import Element, drop, html_tree, line_of, text_of, unwrap
+from lexrubric.readers.trees import Element, drop, html_tree, line_of, storable, text_of, unwrap
 
-_NEVER_TEXT = ("head", "script", "style", "noscript", "template", "svg", "iframe", "nav", "button", "select", "title")
+_NEVER_TEXT = (
+    "head",
+    "script",
+    "style",
+    "noscript",
+    "template",
+    "svg",
+    "iframe",
+    "nav",
+    "button",
+    "select",
+    "title",
+    "del",
+)
 _INLINE = (
     *("span", "a", "b", "i", "u", "em", "strong", "sup", "sub", "font", "small", "big", "abbr", "acronym", "cite"),
     *("q", "code", "tt", "ins", "mark", "time", "var", "dfn", "bdi", "wbr", "nobr", "img", "o:p", "s", "strike"),
@@ -23,12 +36,13 @@ _INLINE = (
 # XHTML may close any element at once, where an HTML parser would take the rest of the page for its content.
 _SELF_CLOSED = rb"<(script|title|style|iframe|textarea)\b[^<>]*/>"
 _ERROR_WORDS = (
-    r"(?i)\b(?:(?:error|erreur|errore|fehler|http|status)\W{0,3}[345]\d\d|^\W*[345]\d\d\W+[a-z]|^\W*(?:error|erreur|errore|fehler|fout)\b"
-    r"|(?:page|file|document|resource|url) (?:\w+ ){0,4}(?:not (?:be )?found|does not exist)|^not found|^forbidden|access denied"
+    r"(?i)\b(?:error|erreur|errore|fehler|http|status)\W{0,3}[345]\d\d|^\W*[345]\d\d\W+[a-z]"
+    r"|^\W*(?:error|erreur|errore|fehler|fout|not found|forbidden)\b|access denied|internal server error"
+    r"|(?:page|file|document|resource|url) (?:\S+ ){0,4}(?:not (?:be )?found|does not exist)"
     r"|(?:service|temporarily) unavailable|under maintenance|too many requests|bad gateway|just a moment|captcha"
-    r"|request (?:rejected|blocked|could not be)|(?:enable|requires?) javascript|javascript is (?:required|disabled)|not a robot"
-    r"|(?:you are|you're) (?:a )?human|session (?:has )?expired|page (?:introuvable|non trouvée)|seite (?:\w+ )?nicht gefunden"
-    r"|pagina (?:non trovata|niet gevonden)|página (?:no|não) encontrada|nie znaleziono strony)"
+    r"|request (?:rejected|blocked|could not be)|(?:enable|requires?) javascript|javascript is (?:required|disabled)"
+    r"|not a robot|you(?: are|'re) (?:a )?human|session (?:has )?expired|page (?:introuvable|non trouvée)"
+    r"|seite (?:\w+ )?nicht gefunden|p[aá]gina (?:non trovata|niet gevonden|(?:no|não) encontrada)|nie znaleziono"
 )
 _SHORT = 2000  # characters; no error page says more, once its menus are gone
 
@@ -41,13 +55,13 @@ def parse_html(data: bytes) -> Document:
     head = root.find("head")
     meta = {} if head is None else _metadata(head)
     tab_title = "" if head is None else " ".join((head.findtext("title") or "").split())
-    drop(root, *_NEVER_TEXT, "del")
-    content = eurlex_pages.act_in(root, data, tab_title, meta)
-    on_eurlex = content is not None
-    if content is None:
+    act = eurlex_pages.act_in(root, data, tab_title, meta)
+    if on_eurlex := act is not None:
+        drop(content := act, "head", "script", "style")
+    else:
+        drop(root, *_NEVER_TEXT)
         content = main_content(root)
-    if b"<pre" in data or b"<PRE" in data:
-        _keep_line_breaks(content)
+    _keep_line_breaks(content)
     _part_labels(content, data)
     unwrap(content, *_INLINE)
     title = eurlex_pages.title_in(content, meta) if on_eurlex else ""
@@ -85,20 +99,20 @@ def _metadata(head: Element) -> dict[str, str]:
 
 
 def _keep_line_breaks(content: Element) -> None:
-    for block in content.iter("pre"):
+    for block in list(content.iter("pre")):
         lines = "".join(block.itertext()).split("\n")
         block.clear(keep_tail=True)
         for line in lines:
-            etree.SubElement(block, "br").tail = line
+            etree.SubElement(block, "br").tail = storable(line)
 
 
 def _part_labels(content: Element, data: bytes) -> None:
     """Style sheets set numbers and the pieces of a heading apart, which would otherwise run into the next word."""
-    spans = content.xpath(".//span[@class='num']") if b'class="num"' in data else []
+    spans = content.xpath(".//span[@class='num']") if b'class="num"' in data[:50_000] else []
     for heading in content.iter("h1"):
         spans += [span for span in heading.findall("span[@class]") if len(span.text or "") > 3]
     for span in spans:
-        span.tail = f" {span.tail or ''}"
+        span.tail = storable(f" {span.tail or ''}")
 
 
 def _refuse_error_page(tab_title: str, text: str) -> None:

@@ -7,7 +7,9 @@ from lexrubric.readers.act_kinds import kinds_in, own_part
 CELEX = r"[0-9CE](?:19|20)\d\d[A-Z]{1,2}\d{3,4}(?:R?\(\d\d\))?"
 ECLI = r"ECLI:[A-Z]{2}:[A-Z0-9]{1,7}:\d{4}:[A-Z0-9.]{0,24}[A-Z0-9]"
 
-_TREATY = r"(?:E[EWK]?[CGUKYZB]|C?[EU]E|[EM]S|EL|EHS|EØF|EMÜ|ETY|EGK|EGS|EEZ|AE|KE+|ΕΕ|ΕΚ|ΕΟΚ|ЕС|ЕО|ЕИО|CFSP|PESC|GASP)"
+_TREATY = (
+    r"(?:E[EWK]?[CGUKYZB]|C?[EU]E|[EM]S|EL|EÚ|EHS|EØF|EMÜ|ETY|EGK|EGS|EEZ|AE|KE+|ΕΕ|ΕΚ|ΕΟΚ|ЕС|ЕО|ЕИО|CFSP|PESC|GASP)"
+)
 _NUMBER = (
     rf"\(\s*{_TREATY}[^()]{{0,12}}\)\s*(?P<no>[^\d\s]{{1,5}} ?\.?\s*)?(\d+)/(\d+)\b(?!/)|\b(\d+)/(\d+)/{_TREATY}\b"
 )

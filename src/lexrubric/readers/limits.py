@@ -21,9 +21,9 @@ def too_many(what: str, limit: int) -> InputError:
     return InputError(f"has more {what} than the limit of {limit:,}. Split it into smaller parts.")
 
 
-def read_whole(stream: IO[bytes]) -> bytes:
-    """All of a stream, giving up as soon as it passes the limit."""
-    blocks, size = [], 0
+def read_whole(stream: IO[bytes], head: bytes = b"") -> bytes:
+    """All of a stream, after the `head` that was already taken from it, giving up as soon as it passes the limit."""
+    blocks, size = [head], len(head)
     while block := stream.read(1 << 20):
         blocks.append(block)
         if (size := size + len(block)) > FILE_BYTES:

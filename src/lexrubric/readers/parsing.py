@@ -47,6 +47,8 @@ def _completed(document: Document) -> Document:
         raise limits.too_many("characters", limits.CHARACTERS)
     text = composed(document.text)
     title = composed(" ".join(document.title.split())) or find_title(text)
+    if title.endswith(".") and title[-5:-1].isalpha():  # a full stop, but not that of an abbreviation
+        title = title[:-1]
     date = document.date or own_date(title, text)
     return Document(
         text, title, date=date, identifier=document.identifier or find_identifier(title, text), notes=document.notes

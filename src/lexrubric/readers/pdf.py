@@ -1,8 +1,9 @@
 """PDF: taking the text from each page, and knowing a scan when there is none."""
 
 import threading
+import zlib
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import groupby
 
 import pypdfium2 as pdfium
@@ -21,11 +22,13 @@ _RUN_OCR = "Run OCR first, for example with ocrmypdf."
 
 
 def parse_pdf(data: bytes) -> Document:
+    _check_streams(data)
     with _ONE_AT_A_TIME:
         pages, scanned, stated_title = _extract(data)
     text = dehyphenated("\n".join(without_running_lines(pages)))
-    if (scanned and len(text) < _STAMP * len(scanned) and len(scanned) > len(pages) / 2) or not text.strip():
-        raise InputError(f"a scan, with no text to read. {_RUN_OCR}")
+    if not any(page.strip() for number, page in enumerate(map("".join, pages), 1) if number not in scanned) or not text:
+        what = "a scan" if scanned else "a PDF of blank or drawn pages"
+        raise InputError(f"{what}, with no text to read. {_RUN_OCR}")
     sample = text[:: len(text) // 2000 + 1]
     if sum(map(str.isalpha, sample)) < 0.2 * len(sample) and not sample.replace("\n", "").isprintable():
         raise InputError(f"its fonts do not say which letters they draw, so its text is unreadable. {_RUN_OCR}")
@@ -35,6 +38,20 @@ def parse_pdf(data: bytes) -> Document:
     if not title and stated_title.count(" ") > 2 and stated_title in text[:1000].replace("\n", " "):
         title = stated_title
     return Document(text, title, notes=(_scan_note(scanned),) if scanned else ())
+
+
+def _check_streams(data: bytes) -> None:
+    """PDFium unpacks a stream whole. Only one of a thousandth of the limit or more can unpack to more than it."""
+    end = 0
+    while (start := data.find(b"stream", end)) >= 0 and (end := data.find(b"endstream", start) + 9) > start:
+        if end - start > limits.FILE_BYTES // 1100 and b"/Image" not in data[data.rfind(b"obj", 0, start) : start]:
+            unpacker, packed, size = zlib.decompressobj(), data[start + 6 : end].lstrip(b"\r\n"), 0
+            with suppress(zlib.error):  # packed in another way, or not at all
+                for at in range(0, len(packed), 4096):
+                    if (size := size + len(unpacker.decompress(packed[at : at + 4096]))) > limits.FILE_BYTES:
+                        raise limits.too_large("unpacks to more")
+                    if unpacker.eof:
+                        break
 
 
 def _extract(data: bytes) -> tuple[list[list[str]], list[int], str]:

@@ -21,7 +21,7 @@ def parse_all(items: Iterable[Any], jobs: int | None) -> Iterator[Document | Fai
     parsers = _Parsers(core_count(jobs))
     try:
         for kind, run in groupby(items, type):
-            yield from parsers.map(run) if kind is Unparsed else run
+            yield from parsers.map(run) if kind is Unparsed else run  # noqa: B031
     finally:
         parsers.close()
 

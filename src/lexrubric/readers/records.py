@@ -45,7 +45,7 @@ class Layout:
         self.headers = list(headers)
         self._by_key = {header_key(header): header for header in reversed(self.headers)}
         self.missing: list[str] = []  # columns that the user named and the record lacks
-        texts = [columns.text] if isinstance(columns.text, str) else columns.text
+        texts: list[str | None] = [columns.text] if isinstance(columns.text, str) else [*columns.text]
         self.texts = [found for name in texts or [None] if (found := self._find("text", name))]
         self.title = self._find("title", columns.title)
         self.id = self._find("id", columns.id)

@@ -54,6 +54,13 @@ def _unarmour(data: bytes) -> bytes:
     return binascii.a2b_base64(data.replace(b"_", b"/"))
 
 
+def declared_markup(head: bytes) -> str | None:
+    """Markup that says what it is can be told without knowing its encoding."""
+    if head.lstrip()[:2] in (b"<?", b"<!") and re.match(_ROOT, head[:4096].decode("latin-1")):
+        return text_format(head[:4096].decode("latin-1"), "")
+    return None
+
+
 def text_format(head: str, name: str) -> str:
     """One of html, mhtml, xml, json and text. Tables are told from text by `tables.separator_of`."""
     start = head.lstrip()

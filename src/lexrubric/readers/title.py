@@ -36,18 +36,28 @@ _NUMBERED = re.compile(r"[(\[§]\s*\d{1,3}[.)\]\s]|\d{1,3}[.)]?\s+[A-Z][a-z]*\s+
 _REFERENCE = re.compile(
     r"\(?\s*\d{2,4}/(?:C ?\d+/)?\d+[^()]{0,25}\)?$|\(?(?:OJ|JO|ABl|PB|GU|DO)\b|.{8,60} \d+ [,d]u? ?\d\d/\d\d/\d{4} "
 )
+_COURT = re.compile(
+    r"(?i:citation|\b(?:court?|corte)\b|tribunal|gericht|rechtbank)|, C?\.?J\.?$|\b(?:AIR|SCC|SCR|WLR)\b"
+)
 # These patterns are compiled only when a text needs them.
-_PARTIES = r"((?:[A-Z(&]\S*\s|of\s|and\s|the\s){1,12}(?i:v|vs|versus)\.?\s[A-Z].{2,120}?)(?: [(\[][\d/]+[)\]].*)?$"
+_PARTIES = r"((?:[A-Z(&]\S*\s|of\s|and\s|the\s){1,12}(?:v|(?i:vs|versus))\.?\s[A-Z].{2,120}?)(?: [(\[][\d/]+[)\]].*)?$"
 _EEA_NOTICE = r"\s*\([^()]*\b(?:EEA|EEE|EWR|EER|SEE|EØS|EES|ETA|EMP|EEZ|EOG|EHP|EGT|EGP|ΕΟΧ|ЕИП|ŻEE|LEE)\b[^()]*\)$"
 # The author who opens the preamble, in a text without line breaks: "... (72/261/EEC) THE COMMISSION OF ...,"
-_AUTHOR = r"(?<=[a-zà-ÿα-ωа-я\d).])\s*(?=(?:[A-ZÀ-ÞΑ-ΩА-Я'’]{1,20} ){2,14}[A-ZÀ-ÞΑ-ΩА-Я]{4,}\s*[,—])"
+_AUTHOR = (
+    r"(?<=[a-zà-ÿα-ωа-я\d).])\s*"
+    r"(?=(?:[A-ZÀ-ÞΑ-ΩА-Я'’]{1,20} ){2,14}[A-ZÀ-ÞΑ-ΩА-Я]{4,}\s*(?:[,—]|Having|Gelet|Gezien|Vu ))"
+)
 
 
 def find_title(text: str) -> str:
     """The title that heads a law or judgment, on one line, or "" if none does."""
     lines = _head_lines(text)
+    from_court = False  # then a line that names an act cites it, as headnotes do
     for at, line in enumerate(lines[:_MASTHEAD_LINES]):
-        if kind := _kind_headed(line, first=at == 0):
+        # An old EUR-Lex page, saved as text, has a bar, the CELEX number and then the title.
+        if at and lines[at - 1] == "|" and line[:5].isdigit() and len(lines) > at + 1:
+            return _without_notice(lines[at + 1])
+        if (kind := _kind_headed(line, first=at == 0)) and (kind == "J" or not from_court):
             title = line if kind == "J" else _without_notice(_continued(lines[at : at + _TITLE_LINES]))
             return title if len(title) <= _LONGEST and (" " in title or len(title) > 14) else ""
         if len(line) > 160 or _has_verb(line) or (line.isupper() and line.endswith(",")):
@@ -56,6 +66,7 @@ def find_title(text: str) -> str:
             return parties[1]
         if _opens_body(line) and not line.startswith("In the matter") and folded(line).strip(" :") not in _LABELS:
             break
+        from_court = from_court or bool(_COURT.search(line))
     return ""
 
 
@@ -83,17 +94,22 @@ def _kind_headed(line: str, first: bool) -> str | None:
     if word is None or line[0].islower() or line.endswith((":", ";")):
         return None
     before, after = line[: word.start()], line[word.end() :]
-    if before.count(" ") > 11 or (before and _opens_body(line)) or _has_verb(line[: word.end() + 50]):
+    if before.count(" ") > 11 or _has_verb(line[: word.end() + 50]):
+        return None
+    if before and (_opens_body(line) or not _OPENERS.isdisjoint(folded(before).split())):
         return None
     if kind == "J":
         return kind if len(line) < 120 and " " in line and (word[0].isupper() or not before) else None
     if word[0].isupper():
         return kind
     numbered = _YEAR.search(before + after[:60]) or re.match(r".{0,25}\d/\d", after)
-    if before.startswith("The ") and line.endswith((".", ",")):
+    if line.endswith((".", ",")) and 0 < before.find(" ") < 4 and not before.isupper():  # "The Act of 1981 ...."
         return None
-    if word[0].islower():  # "Europos Parlamento ir Tarybos reglamentas (ES) 2016/679"
-        return kind if numbered and kind != "X" and (first or not line.endswith((",", "."))) else None
+    if word[0].islower():
+        # "Koninklijk besluit van 2002 ...", or "Europos Parlamento ir Tarybos reglamentas (ES) 2016/679 ..."
+        named = before.count(" ") == 1 and len(before) > 6 and (numbered or (first and not after))
+        has_number = re.search(r"\d/\d", line[max(0, word.start() - 16) : word.end() + 20])
+        return kind if (named or has_number) and not line.endswith((",", ".")) else None
     return kind if numbered or ((first or not before) and not line.endswith((".", ",")) and len(line) < 400) else None
 
 
@@ -116,17 +132,22 @@ def _continues(title: str, last: str, line: str) -> bool:
     if line.lstrip("—–- ")[:1].islower():
         history = has_subject and len(line) > 200 and _YEAR.search(line[:25])  # "vom 23. Mai 1949, zuletzt geändert"
         return not (history or (has_subject and last.endswith(".")) or _first_word(line) in _OPENERS)
-    if len(line) < 45 and line.lstrip("(")[:1].isdigit() and _YEAR.search(line) and "/" not in line:  # a date
+    if _is_date(line):
         return not has_subject or last.rpartition(" ")[2].isalpha()
     if _opens_body(line) or _has_verb(line):
         return False
     last_word = last.rpartition(" ")[2]
     if last_word.isalpha() and len(last_word) <= 3 and not line.endswith((",", "—")):  # broken after "of" or "DER"
-        return last_word.islower() or (last.isupper() and line.isupper() and not _YEAR.search(title))
+        if last_word.islower():
+            return not line.isupper() or not has_subject
+        if last.isupper() and line.isupper() and not _YEAR.search(title):
+            return True
     if line.isupper():  # "ROZPORZĄDZENIE" then "MINISTRA ZDROWIA"; but not the author who opens the preamble
-        return " " not in title and not line.endswith((",", "—"))
+        all_capitals = title.isupper() and (_is_date(line.partition(" ")[2]) or _is_date(last.partition(" ")[2]))
+        is_author = line.endswith((",", "—")) or line.startswith("THE ")
+        return (" " not in title or all_capitals) and not is_author
     # A subject in sentence case, below a number or a date: "Legge 16 aprile 2024, n. 10" then "Interventi a ...".
-    is_subject = 2 < line.count(" ") < 90 and not line.endswith(",") and not line.startswith(("The ", "("))
+    is_subject = 2 < line.count(" ") < 90 and not line.endswith(",") and not line.startswith(("The ", "An Act", "("))
     return is_subject and not has_subject and ":" not in line[:20] and any(map(str.isdigit, title))
 
 
@@ -136,6 +157,10 @@ def _has_subject(title: str) -> bool:
     rest = re.sub(r"\([^)]*\)", "", title[years[-1].end() :] if years else title)
     words = sum(len(word) > 2 and word[0].islower() for word in rest.split())
     return words >= (2 if years else 1) or len(title) > 170
+
+
+def _is_date(line: str) -> bool:
+    return len(line) < 45 and line.lstrip("(")[:1].isdigit() and "/" not in line and bool(_YEAR.search(line))
 
 
 def _is_notice(line: str) -> bool:

@@ -35,7 +35,7 @@ def xml_tree(data: bytes) -> Element:
         remove_comments=True,
         remove_pis=True,
         collect_ids=False,  # real files repeat an xml:id
-        huge_tree=b"<!ENTITY" not in data[:100_000] and len(data) > 10_000_000,  # lifts the cap on one text node
+        huge_tree=len(data) > 10_000_000 and b"<!ENTITY" not in data,  # lifts the cap on one text node
     )
     parser.resolvers.add(_Nothing())
     try:
@@ -83,14 +83,27 @@ def _refusal(message: str, language: str) -> InputError:
 
 def text_of(element: Element) -> str:
     """The text, with a line break wherever an element starts or ends. Unwrap the inline elements first."""
-    pieces = filter(None, map(str.strip, element.itertext()))
-    text = "\n".join([" ".join(piece.split()) if "\n" in piece or "  " in piece else piece for piece in pieces])
+    pieces = []
+    for node in element.iter():  # twice as quick as `itertext`
+        if (text := node.text) and (text := text.strip()):
+            pieces.append(text)
+        if (text := node.tail) and (text := text.strip()) and node is not element:
+            if len(node):  # what follows a node is due after its children, so it becomes the last of them
+                etree.SubElement(node, "tail").text, node.tail = storable(text), None
+            else:
+                pieces.append(text)
+    text = "\n".join([" ".join(piece.split()) if "\n" in piece else piece for piece in pieces])
     return text.replace("\xa0", " ").replace("\xad", "")
+
+
+def storable(text: str) -> str:
+    """HTML may hold control characters, which lxml refuses to put back into a tree."""
+    return text if text.isprintable() else re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text)
 
 
 def line_of(element: Element | None) -> str:
     """The text on one line, for titles."""
-    return "" if element is None else " ".join(" ".join(element.itertext()).split())
+    return "" if element is None else " ".join(text_of(element).split())
 
 
 def local_name(element: Element) -> str:
@@ -118,6 +131,6 @@ def unwrap(root: Element, *tags: str) -> None:
 
 def take_notes(root: Element, *tags: str) -> list[str]:
     """Take footnotes out of the sentences that they interrupt, and return their texts."""
-    if notes := [" ".join(text_of(note).split("\n")) for note in root.iter(*tags)]:
+    if notes := [text_of(note).replace("\n", " ") for note in root.iter(*tags)]:
         drop(root, *tags)
     return list(filter(None, notes))

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import IO, Any
 
@@ -33,36 +33,32 @@ def unpack(member: Member, columns: Columns) -> Iterator[Found]:
 
 
 def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Found]:
-    head = stream.read(sniffing.HEAD_BYTES)
-    whole: IO[bytes] = io.BytesIO(head)
-    if len(head) == sniffing.HEAD_BYTES:
-        whole = io.BufferedReader(_Rejoined(head, stream), 1 << 20)
+    head = _head(stream)
     format = sniffing.binary_format(head)
-    if format in ("gzip", "lzma", "bz2"):
-        yield from _contents(import_module(format).open(whole), origin.unwrapped(), columns)
+    if format is None:
+        yield from _characters(head, stream, origin, columns)
+    elif format in ("gzip", "lzma", "bz2"):
+        yield from _contents(import_module(format).open(_rejoined(head, stream)), origin.unwrapped(), columns)
     elif format == "zip":
         from lexrubric.readers.archives import open_zip
 
-        seekable = stream if _size_on_disk(stream) else io.BytesIO(limits.read_whole(whole))
+        seekable = stream if _size_on_disk(stream) else io.BytesIO(_whole(head, stream))
         for item in open_zip(seekable, origin, columns):
             yield from unpack(item, columns) if isinstance(item, Member) else [item]
-    elif format is None and (corpus := _corpus_or_format(head, whole, origin, columns)):
-        if isinstance(corpus, str):
-            yield Unparsed(corpus, (_read(stream, whole),), origin)
-        else:
-            yield from corpus
     elif format == "p7m":
         from lexrubric.readers.envelope import signed_content
 
-        yield from _contents(io.BytesIO(signed_content(_read(stream, whole))), origin.unwrapped(), columns)
+        yield from _contents(io.BytesIO(signed_content(_whole(head, stream))), origin.unwrapped(), columns)
     elif format == "ole":
-        yield from _old_office(_read(stream, whole), origin, columns)
+        yield from _old_office(_whole(head, stream), origin, columns)
     else:
-        yield Unparsed(format or "text", (_read(stream, whole),), origin)
+        yield Unparsed(format, (_whole(head, stream),), origin)
 
 
-def _corpus_or_format(head: bytes, whole: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Found] | str:
-    """For a file of characters: its records if it is a corpus, else the format of its one document."""
+def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) -> Iterable[Found]:
+    """The records of a corpus, or the one document in markup or plain text."""
+    if format := sniffing.declared_markup(head):
+        return [Unparsed(format, (_whole(head, rest),), origin)]
     if (encoding := encoding_of(head, whole=len(head) < sniffing.HEAD_BYTES)) is None:
         raise InputError("not a document in a format that is read. Save it as PDF, DOCX, HTML or text.")
     start = head.decode(encoding, "replace").removeprefix("\ufeff")
@@ -70,14 +66,14 @@ def _corpus_or_format(head: bytes, whole: IO[bytes], origin: Origin, columns: Co
     if format == "json":
         from lexrubric.readers.jsonl import read_json
 
-        return read_json(whole, start, encoding, origin, columns)
-    if format != "text":
-        return format
-    from lexrubric.readers.tables import read_delimited, separator_of
+        return read_json(_rejoined(head, rest), start, encoding, origin, columns)
+    if format == "text":
+        from lexrubric.readers.tables import read_delimited, separator_of
 
-    if separator := separator_of(start, origin.id, columns):
-        return read_delimited(text_lines(whole, encoding), separator, origin, columns)
-    return "html" if sniffing.is_html_fragment(start) else "text"
+        if separator := separator_of(start, origin.id, columns):
+            return read_delimited(text_lines(_rejoined(head, rest), encoding), separator, origin, columns)
+        format = "html" if sniffing.is_html_fragment(start) else "text"
+    return [Unparsed(format, (_whole(head, rest),), origin)]
 
 
 def _old_office(data: bytes, origin: Origin, columns: Columns) -> Iterator[Found]:
@@ -95,10 +91,27 @@ def _old_office(data: bytes, origin: Origin, columns: Columns) -> Iterator[Found
     return read_workbook(data, origin, columns)
 
 
-def _read(stream: IO[bytes], whole: IO[bytes]) -> bytes:
-    if _size_on_disk(stream) > limits.FILE_BYTES:
+def _head(stream: Any) -> bytes:
+    """If a compressed file is cut off this early, its first records still count: the next read fails again."""
+    head = b""
+    try:
+        while len(head) < sniffing.HEAD_BYTES and (block := stream.read1(sniffing.HEAD_BYTES - len(head))):
+            head += block
+    except EOFError:
+        if not head:
+            raise
+    return head
+
+
+def _whole(head: bytes, rest: IO[bytes]) -> bytes:
+    if _size_on_disk(rest) > limits.FILE_BYTES:
         raise limits.too_large()
-    return limits.read_whole(whole)
+    return limits.read_whole(rest, head)
+
+
+def _rejoined(head: bytes, rest: IO[bytes]) -> IO[bytes]:
+    # Large reads give up the interpreter's lock seldom, which counts when other threads are busy with it.
+    return io.BufferedReader(_Rejoined(head, rest), 1 << 20)
 
 
 def _size_on_disk(stream: IO[bytes]) -> int:

@@ -60,7 +60,7 @@ def _chosen_sheets(workbook: calamine.CalamineWorkbook, wanted: str | None) -> l
 
 def _rows(workbook: calamine.CalamineWorkbook, name: str) -> list[Row]:
     try:
-        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     except calamine.CalamineError as error:
         raise InputError(f"the sheet {name!r} is damaged ({error}). Open the workbook and save it again.") from error
     return [(number, list(map(_as_text, row))) for number, row in enumerate(rows, 1)]

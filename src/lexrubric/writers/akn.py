@@ -16,7 +16,8 @@ def write_akn(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
     today = datetime.date.today().isoformat()
     stream.write(
         f'<?xml version="1.0" encoding="UTF-8"?>\n<akomaNtoso xmlns="{_NAMESPACE}">\n'
-        f'<documentCollection name="classifications">\n<meta>\n{_identification("urn:lexrubric:results", today, "mul")}\n'
+        '<documentCollection name="classifications">\n<meta>\n'
+        f"{_identification('urn:lexrubric:results', today, 'mul')}\n"
         '<references source="#lexrubric">\n'
         '  <TLCOrganization eId="lexrubric" href="urn:lexrubric" showAs="lexrubric"/>\n'
         "</references>\n</meta>\n<collectionBody>\n".encode()

@@ -96,7 +96,8 @@ def _item(entry: _Entry, marks: Sequence[_Mark]) -> str:
         f"{'…' * (len(mark.passage.text) > _PREVIEW)}</a>"
         for mark in marks
     )
-    return f'<li><b>{markup(entry.name)}</b> <data value="{entry.score:.4f}">{entry.score:.2f}</data> <small>{detail}</small>{quotes}</li>\n'
+    score = f'<data value="{entry.score:.4f}">{entry.score:.2f}</data>'
+    return f"<li><b>{markup(entry.name)}</b> {score} <small>{detail}</small>{quotes}</li>\n"
 
 
 def _highlighted(text: str, marks: Sequence[_Mark]) -> str:

@@ -1,0 +1,92 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexrubric.api.reading import as_document
+from lexrubric.readers import read_bytes
+from lexrubric.readers.title import find_title
+
+# An invented regulation as the Official Journal would head it: three lines of title, then its author.
+HEADINGS = """\
+РЕГЛАМЕНТ (ЕС) 2031/12 НА СЪВЕТА|от 7 октомври 2031 година|относно опазването на пчелите|СЪВЕТЪТ НА ЕВРОПЕЙСКИЯ СЪЮЗ,
+NAŘÍZENÍ RADY (EU) 2031/12|ze dne 7. října 2031|o ochraně včel|RADA EVROPSKÉ UNIE,
+RÅDETS FORORDNING (EU) 2031/12|af 7. oktober 2031|om beskyttelse af bier|RÅDET FOR DEN EUROPÆISKE UNION HAR —
+DURCHFÜHRUNGSVERORDNUNG (EU) 2031/12 DES RATES|vom 7. Oktober 2031|zum Schutz der Bienen|DER RAT DER UNION —
+ΚΑΝΟΝΙΣΜΟΣ (ΕΕ) 2031/12 ΤΟΥ ΣΥΜΒΟΥΛΙΟΥ|της 7ης Οκτωβρίου 2031|για την προστασία των μελισσών|ΤΟ ΣΥΜΒΟΥΛΙΟ,
+COUNCIL REGULATION (EU) 2031/12|of 7 October 2031|on the protection of bees|THE COUNCIL OF THE EUROPEAN UNION,
+REGLAMENTO (UE) 2031/12 DEL CONSEJO|de 7 de octubre de 2031|relativo a las abejas|EL CONSEJO DE LA UNIÓN EUROPEA,
+NÕUKOGU MÄÄRUS (EL) 2031/12,|7. oktoober 2031,|mesilaste kaitse kohta|EUROOPA LIIDU NÕUKOGU,
+NEUVOSTON ASETUS (EU) 2031/12,|annettu 7 päivänä lokakuuta 2031,|mehiläisten suojelusta|UNIONIN NEUVOSTO, joka
+RÈGLEMENT (UE) 2031/12 DU CONSEIL|du 7 octobre 2031|relatif aux abeilles|LE CONSEIL DE L’UNION EUROPÉENNE,
+RIALACHÁN (AE) 2031/12 ÓN gCOMHAIRLE|an 7 Deireadh Fómhair 2031|maidir le beacha a chosaint|TÁ AN CHOMHAIRLE,
+UREDBA VIJEĆA (EU) 2031/12|od 7. listopada 2031.|o zaštiti pčela|VIJEĆE EUROPSKE UNIJE,
+A TANÁCS (EU) 2031/12 RENDELETE|(2031. október 7.)|a méhek védelméről|AZ EURÓPAI UNIÓ TANÁCSA,
+REGOLAMENTO (UE) 2031/12 DEL CONSIGLIO|del 7 ottobre 2031|relativo alle api|IL CONSIGLIO DELL'UNIONE EUROPEA,
+TARYBOS REGLAMENTAS (ES) 2031/12|2031 m. spalio 7 d.|dėl bičių apsaugos|EUROPOS SĄJUNGOS TARYBA,
+PADOMES REGULA (ES) 2031/12|(2031. gada 7. oktobris)|par bišu aizsardzību|EIROPAS SAVIENĪBAS PADOME,
+REGOLAMENT TAL-KUNSILL (UE) 2031/12|tas-7 ta' Ottubru 2031|dwar il-protezzjoni tan-naħal|IL-KUNSILL TAL-UNJONI,
+VERORDENING (EU) 2031/12 VAN DE RAAD|van 7 oktober 2031|betreffende de bijen|DE RAAD VAN DE EUROPESE UNIE,
+ROZPORZĄDZENIE RADY (UE) 2031/12|z dnia 7 października 2031 r.|w sprawie ochrony pszczół|RADA UNII EUROPEJSKIEJ,
+REGULAMENTO (UE) 2031/12 DO CONSELHO|de 7 de outubro de 2031|relativo às abelhas|O CONSELHO DA UNIÃO EUROPEIA,
+REGULAMENTUL (UE) 2031/12 AL CONSILIULUI|din 7 octombrie 2031|privind protecția albinelor|CONSILIUL UNIUNII,
+NARIADENIE RADY (EÚ) 2031/12|zo 7. októbra 2031|o ochrane včiel|RADA EURÓPSKEJ ÚNIE,
+UREDBA SVETA (EU) 2031/12|z dne 7. oktobra 2031|o varstvu čebel|SVET EVROPSKE UNIJE JE –
+RÅDETS FÖRORDNING (EU) 2031/12|av den 7 oktober 2031|om skydd av bin|EUROPEISKA UNIONENS RÅD HAR ANTAGIT DETTA"""
+
+
+@pytest.mark.parametrize("heading", HEADINGS.split("\n"))
+@pytest.mark.parametrize("gap", ["\n", "\r\n\r\n"])
+def test_eu_acts_in_24_languages(heading, gap):
+    lines = heading.split("|")
+    document = read_bytes(gap.join(["8.10.2031", "L 7/1", *lines, "med beaktande av ..."]).encode(), "act")
+
+    assert (document.title, document.date, document.identifier) == (" ".join(lines[:3]), "2031-10-07", "32031R0012")
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Bees Act 2031\nAn Act to protect bees.\n1 Hives", "Bees Act 2031"),
+        ("# Loi sur les abeilles\n\nArticle 1\nLes ruches sont déclarées.", "Loi sur les abeilles"),
+        ("Bienenschutzgesetz\n§ 1 Zweck", "Bienenschutzgesetz"),
+        (
+            "LEGGE 7 ottobre 2031, n. 12\nNorme per la tutela delle api\nArt. 1",
+            "LEGGE 7 ottobre 2031, n. 12 Norme per la tutela delle api",
+        ),
+        (
+            "JUDGMENT OF THE COURT (First Chamber)\n7 October 2031\nIn Case C-1/31,",
+            "JUDGMENT OF THE COURT (First Chamber)",
+        ),
+        ("HIGH COURT\nHive Ltd v Orchard Growers\n1. This is an appeal.", "Hive Ltd v Orchard Growers"),
+        (
+            "Council Decision of 7 October 2031 on bees THE COUNCIL OF THE UNION, Having regard to",
+            "Council Decision of 7 October 2031 on bees",
+        ),
+        (
+            "Council Decision\nof 7 October 2031\non bees\n(2031/12/EU)\n(Text with EEA relevance)",
+            "Council Decision of 7 October 2031 on bees",
+        ),
+        ("THE COUNCIL OF THE EUROPEAN UNION,\nHaving regard to Regulation (EU) 2030/1,", ""),
+        ("Regulation (EU) 2030/1 is amended as follows.", ""),
+        ("This Regulation enters into force in 2031.", ""),
+        ("Article 1\nRegulation (EU) 2030/1 on bees", ""),
+        ("CITATION: 2031 SCR 12\nBees Act 2031, s. 4, meaning of hive", ""),
+        ("1. The appeal concerns the Bees Act 2031", ""),
+        ("JUDGMENT\nThe appeal fails.", ""),
+    ],
+)
+def test_a_title_or_none(text, title):
+    assert find_title(text) == title
+
+
+def test_the_date_and_number_of_an_amended_act_are_not_its_own():
+    document = read_bytes(b"Proposal for a Regulation amending Regulation (EU) 2030/1 of 5 May 2030", "act")
+    assert (document.date, document.identifier) == (None, None)
+
+
+@given(st.lists(st.sampled_from(HEADINGS.replace("\n", "|").split("|")) | st.text(max_size=20), max_size=8))
+def test_a_string_stays_whole_and_its_title_is_taken_from_it(lines):
+    document = as_document(text := "\n".join(lines))
+
+    assert document.text == text
+    assert all(word in text for word in document.title.split())
