@@ -34,7 +34,8 @@ def server(monkeypatch):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            status, headers, body = local.reply if self.path == "/file" else (302, {"Location": "/file"}, b"")
+            local.asked.append((self.path, self.headers["Proxy-Authorization"]))
+            status, headers, body = local.reply if self.path.endswith("/file") else (302, {"Location": "/file"}, b"")
             self.send_response(status)
             for name, value in ({"Content-Length": len(body)} | headers).items():
                 self.send_header(name, str(value))
@@ -44,8 +45,9 @@ def server(monkeypatch):
         def log_message(self, *args):
             pass
 
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as local:
+        local.asked = []
         local.url = f"http://127.0.0.1:{local.server_port}/handler?fileName=release.zip"
         threading.Thread(target=local.serve_forever, args=(0.01,), daemon=True).start()
         yield local
@@ -71,7 +73,7 @@ def test_update_keeps_what_the_new_release_leaves_unsaid(server, turtle):
     [
         ((503, {}, b""), "answered 503"),
         ((200, {"Content-Type": "text/html"}, b"<html>Maintenance</html>"), "web page"),
-        ((200, {"Content-Length": 9000}, b"PK\3\4"), "closed connection"),
+        ((200, {"Content-Length": 9000}, b"PK\3\4"), "connection broke"),
         ((200, {}, b"PK\3\4 cut short"), "damaged"),
         ((200, {}, b""), "damaged"),
         ((200, {}, zipped(TENANCY)), "another vocabulary"),
@@ -86,6 +88,15 @@ def test_a_failed_update_changes_nothing(server, turtle, data_folder, reply, cau
         update_thesaurus(server.url)
 
     assert before and before == {path: path.read_bytes() for path in data_folder.rglob("*") if path.is_file()}
+
+
+def test_update_goes_through_the_proxy_that_the_system_names(server, turtle, monkeypatch):
+    server.reply = (200, {}, zipped(turtle('ev:10 a skos:Concept ; skos:prefLabel "binnenhandel"@nl .')))
+    monkeypatch.setenv("http_proxy", f"ann:p%40ss@127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+
+    assert update_thesaurus(server.url).concepts["10"].labels["nl"] == "binnenhandel"
+    assert server.asked[0] == (server.url, "Basic YW5uOnBAc3M=")
 
 
 def test_an_excerpt_retires_nothing(turtle, caplog):

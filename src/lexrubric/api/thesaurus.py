@@ -207,9 +207,6 @@ def _install(release: "Thesaurus", name: str | None, replace: bool) -> "Thesauru
 
 def _shipped_replacements() -> dict[str, str]:
     """The official core export marks no replacements, and the shipped concept model knows them."""
-    import orjson
+    from lexrubric.models.folder import SHIPPED, read_manifest
 
-    from lexrubric.models.folder import MANIFEST, SHIPPED
-
-    manifest = SHIPPED / "concepts" / MANIFEST
-    return orjson.loads(manifest.read_bytes()).get("replacements", {}) if manifest.is_file() else {}
+    return read_manifest(SHIPPED / "concepts").get("replacements", {})

@@ -1,31 +1,46 @@
 """Fetching a release of EuroVoc."""
 
 from pathlib import Path, PurePosixPath
+from urllib.parse import parse_qs, urlsplit
 
-import httpx
+import urllib3
 
 from lexrubric.errors import LexrubricError
 from lexrubric.messages import track
+from lexrubric.network import connections
 
 _MEGABYTE = 1 << 20
 _LARGEST = 2_000 * _MEGABYTE  # the richest export unpacks to a quarter of this
+_REDIRECTS_ONLY = urllib3.Retry(total=None, connect=False, read=False, other=0, status=0, redirect=10)
 
 
 def download(url: str, folder: Path) -> Path:
     """Save what is at `url` in `folder`, under a name whose suffix tells its form."""
+    if not url.lower().startswith(("http://", "https://")):
+        raise LexrubricError("it is not an http or https address")
     try:
-        with httpx.stream("GET", url, follow_redirects=True, timeout=60) as response:
-            if not response.is_success:
-                raise LexrubricError(f"the server answered {response.status_code} {response.reason_phrase}")
+        path = folder / _file_name(url)
+        with (
+            connections(url) as pool,
+            pool.request("GET", url, retries=_REDIRECTS_ONLY, preload_content=False) as response,
+            path.open("wb") as stream,
+        ):
+            if response.status != 200:
+                raise LexrubricError(f"the server answered {response.status} {response.reason}")
             if "html" in response.headers.get("content-type", ""):
                 raise LexrubricError("it is a web page, not a release file")
-            name = PurePosixPath(response.url.params.get("fileName") or response.url.path)
-            path = folder / "".join(["release", *(suffix for suffix in name.suffixes[-2:] if suffix[1:].isalnum())])
-            with path.open("wb") as stream:
-                for chunk in track(response.iter_bytes(_MEGABYTE), "Megabytes"):
-                    stream.write(chunk)
-                    if stream.tell() > _LARGEST:
-                        raise LexrubricError("it is larger than 2,000 MB")
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
-        raise LexrubricError(str(error).rstrip(".") or type(error).__name__) from error
+            for chunk in track(response.stream(_MEGABYTE), "Megabytes"):
+                stream.write(chunk)
+                if stream.tell() > _LARGEST:
+                    raise LexrubricError("it is larger than 2,000 MB")
+    except urllib3.exceptions.ProtocolError as error:
+        raise LexrubricError("the connection broke") from error
+    except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
+        raise LexrubricError(str(error.__cause__ or error).rstrip(".")) from error
     return path
+
+
+def _file_name(url: str) -> str:
+    address = urlsplit(url)
+    name = PurePosixPath(parse_qs(address.query).get("fileName", [address.path])[0])
+    return "".join(["release", *(suffix for suffix in name.suffixes[-2:] if suffix[1:].isalnum())])
