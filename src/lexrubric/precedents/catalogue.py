@@ -1,0 +1,147 @@
+"""The index on disk: a SQLite catalogue, and the segment files that it lists.
+
+A change writes its segments under new names first, and then commits one transaction. So a writer that is killed
+leaves the index as its last commit had it, with perhaps some unlisted files, which the next writer removes.
+"""
+
+import os
+import re
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from lexrubric.errors import ModelError, UsageError
+
+FORMAT_VERSION = 1
+CATALOGUE = "catalogue.sqlite"
+LOCK = "writer.lock"
+
+_APPLICATION = int.from_bytes(b"lxrb")
+_LEFTOVER = re.compile(r"[0-9a-f]{16}\.postings|\.([0-9a-f]{16}\.postings\.\w+|catalogue)\.tmp(-journal)?")
+_SCHEMA = f"""
+    PRAGMA application_id = {_APPLICATION};
+    PRAGMA user_version = {FORMAT_VERSION};
+    BEGIN;
+    CREATE TABLE documents (
+        key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, origin TEXT NOT NULL, checksum TEXT NOT NULL,
+        tagged_by TEXT NOT NULL, title TEXT NOT NULL, date TEXT, identifier TEXT,
+        words INTEGER NOT NULL, terms INTEGER NOT NULL
+    );
+    CREATE TABLE texts (key INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, text BLOB NOT NULL);
+    CREATE TABLE tags (
+        key INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE, kind TEXT NOT NULL, value TEXT NOT NULL,
+        label TEXT NOT NULL
+    );
+    CREATE INDEX tags_by_key ON tags (key);
+    CREATE INDEX tags_by_value ON tags (kind, value);
+    CREATE TABLE segments (name TEXT PRIMARY KEY, size INTEGER NOT NULL, first_key INTEGER NOT NULL);
+    COMMIT;
+"""
+
+Kind = Literal["catchphrase", "concept"]
+
+
+class Tag(NamedTuple):
+    kind: Kind
+    value: str  # what is compared: a concept's id, or a catchphrase in its plain form
+    label: str
+
+
+class Listed(NamedTuple):
+    """A segment. It holds the documents from `first_key` up to the next segment's."""
+
+    name: str
+    size: int
+    first_key: int
+
+
+@contextmanager
+def catalogue(folder: Path) -> Iterator[sqlite3.Connection]:
+    """A connection for one short transaction, so that readers and a writer hardly wait for each other."""
+    path = folder / CATALOGUE
+    if not path.is_file():
+        if folder.is_dir() and any(folder.glob("*.postings")):
+            raise damaged(folder, f"{CATALOGUE} is missing")
+        raise ModelError(f"There is no index at {folder}. Build one with `lexrubric index CORPUS --output {folder}`.")
+    with reporting_damage(folder), closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
+        # secure_delete overwrites what is removed, which would otherwise stay in the file's free pages.
+        database.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; BEGIN")
+        if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+            raise ValueError(f"{CATALOGUE} is not a catalogue of lexrubric's")
+        if (version := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT_VERSION:
+            raise ModelError(
+                f"{folder} has index format {version}, and this lexrubric reads format {FORMAT_VERSION}. "
+                "Upgrade lexrubric, or build the index again in a new folder."
+            )
+        yield database
+        database.commit()
+
+
+@contextmanager
+def reporting_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, ValueError, zlib.error, FileNotFoundError) as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")):
+            raise unusable(folder, error) from error
+        cause = f"{Path(error.filename).name} is missing" if isinstance(error, FileNotFoundError) else error
+        raise damaged(folder, cause) from error
+    except OSError as error:
+        raise unusable(folder, error.strerror) from error
+
+
+def damaged(folder: Path, cause: object) -> ModelError:
+    return ModelError(f"The index at {folder} is damaged ({cause}). Restore a copy, or build it in a new folder.")
+
+
+def unusable(folder: Path, cause: object) -> ModelError:
+    return ModelError(f"Cannot use the index at {folder}: {cause}. Check the disk's space and the permissions.")
+
+
+def listed_segments(database: sqlite3.Connection) -> list[Listed]:
+    return [Listed(*row) for row in database.execute("SELECT * FROM segments ORDER BY first_key")]
+
+
+def new_segment_name() -> str:
+    return f"{os.urandom(8).hex()}.postings"
+
+
+def pack_text(text: str) -> bytes:
+    return zlib.compress(text.encode("utf-8", "surrogatepass"), 1)
+
+
+def unpack_text(packed: bytes) -> str:
+    return zlib.decompress(packed).decode("utf-8", "surrogatepass")
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a folder that holds something other than an index, or the remains of a first run that was killed."""
+    if folder.is_file():
+        raise UsageError(f"{folder} is a file. An index is a folder: choose another name.")
+    if not folder.is_dir() or (folder / CATALOGUE).is_file():
+        return
+    if any(folder.glob("*.postings")):
+        raise damaged(folder, f"{CATALOGUE} is missing")
+    if any(entry.name != LOCK and not entry.name.startswith(".") for entry in folder.iterdir()):
+        raise UsageError(f"{folder} holds other files and is not an index. Choose an empty or new folder.")
+
+
+def create_catalogue(folder: Path) -> None:
+    """Built under another name, so that an empty catalogue can only be a damaged one."""
+    remove_leftovers(folder, [])
+    partial = folder / ".catalogue.tmp"
+    with closing(sqlite3.connect(partial)) as database:
+        database.executescript(_SCHEMA)
+    partial.replace(folder / CATALOGUE)
+
+
+def remove_leftovers(folder: Path, segments: list[Listed]) -> None:
+    names = {segment.name for segment in segments}
+    for entry in folder.iterdir():
+        if _LEFTOVER.fullmatch(entry.name) and entry.name not in names:
+            with suppress(PermissionError):  # Windows keeps a file that a reader has mapped; a later run removes it
+                entry.unlink()

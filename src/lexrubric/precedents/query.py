@@ -1,0 +1,47 @@
+"""A query as overlapping windows: a judgment raises several points, and each prior case answers one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexrubric.document import Document
+from lexrubric.errors import InputError
+from lexrubric.precedents.terms import NO_TERM, among, find_terms, searched_text
+from lexrubric.text.tokens import Tokens
+
+WINDOW = 100  # words; windows overlap by half
+
+# A court that reports what was held is using a precedent. One that recites a statute shares those words with
+# every case under that statute. In a language without these words, all windows weigh the same.
+_REPORTING = "held observed decision ruled opined reiterated precedent bench see vide settled principle"
+_RECITING = "shall section sub clause provided"
+
+
+class Query(NamedTuple):
+    tokens: Tokens
+    terms: np.ndarray  # distinct and sorted
+    uses: np.ndarray  # tokens by 2: the positions in `terms` of each token's word and pair, or -1
+    windows: np.ndarray  # windows by 2: the first token, and the one after the last
+    weights: np.ndarray  # of each window, up to 1
+
+
+def make_query(document: Document) -> Query:
+    tokens, hashes = find_terms([searched_text(document)])
+    present = hashes != NO_TERM
+    terms, positions = np.unique(hashes[present], return_inverse=True)
+    if not len(terms):
+        raise InputError("the query has no words to search for. Give a judgment, or a few sentences of facts.")
+    uses = np.full(hashes.shape, -1, np.int32)
+    uses[present] = positions
+    starts = np.arange(0, max(1, len(hashes) - WINDOW // 2), WINDOW // 2)
+    ends = np.minimum(starts + WINDOW, len(hashes))
+    # "The Court held" stands before what was held, so the window before counts too.
+    reporting = _counts(among(tokens, _REPORTING), np.maximum(starts - WINDOW, 0), ends)
+    reciting = _counts(among(tokens, _RECITING), starts, ends)
+    weights = (1 - 0.4 / (1 + reporting)) * (1 - 0.3 * reciting / (2 + reciting))
+    return Query(tokens, terms, uses, np.stack([starts, ends], 1), weights / weights.max())
+
+
+def _counts(flags: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    running = np.concatenate([[0], np.cumsum(flags)])
+    return running[ends] - running[starts]

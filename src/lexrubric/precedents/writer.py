@@ -1,0 +1,140 @@
+"""Changing an index: one writer at a time, one transaction for each batch."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from lexrubric.errors import ModelError, UsageError
+from lexrubric.precedents.catalogue import (
+    CATALOGUE,
+    LOCK,
+    Listed,
+    Tag,
+    catalogue,
+    check_destination,
+    create_catalogue,
+    listed_segments,
+    new_segment_name,
+    remove_leftovers,
+    reporting_damage,
+)
+from lexrubric.precedents.postings import LAST_KEY, keys_of, open_segment, read_postings, write_segment
+
+SEGMENT_POSTINGS = 2_000_000  # some 500 judgments: about as much as a change to one document rewrites
+
+
+class Row(NamedTuple):
+    """A document in the catalogue, in the order of its columns."""
+
+    key: int
+    id: str
+    origin: str
+    checksum: str
+    tagged_by: str
+    title: str
+    date: str | None
+    identifier: str | None
+    words: int
+    terms: int
+
+
+class Entry(NamedTuple):
+    row: Row
+    text: bytes
+    tags: Sequence[Tag]
+
+
+class Held(NamedTuple):
+    """What decides whether a document that comes again is left, updated or refused."""
+
+    key: int
+    origin: str
+    checksum: str
+    tagged_by: str
+
+
+class Writer:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        with catalogue(folder) as database:
+            self._segments = listed_segments(database)
+            for segment in self._segments:
+                open_segment(folder / segment.name, segment.size)
+            rows = database.execute("SELECT id, key, origin, checksum, tagged_by FROM documents")
+            self.held = {id: Held(*rest) for id, *rest in rows}
+            self._last_key: int = database.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0]
+            remove_leftovers(folder, self._segments)
+
+    def new_key(self) -> int:
+        """Keys only grow, so that a reader never takes a new document for one that was removed."""
+        if self._last_key == LAST_KEY:
+            raise UsageError(f"{self.folder} has taken its limit of {LAST_KEY:,} documents. Build a new index.")
+        self._last_key += 1
+        return self._last_key
+
+    def commit(self, entries: Sequence[Entry], postings: Sequence[np.ndarray], removed: Collection[int]) -> None:
+        """Add `entries`, whose keys ascend, and erase the documents with the `removed` keys: all of it or none."""
+        with reporting_damage(self.folder):
+            segments = self._rewritten(entries[0].row.key if entries else None, postings, removed)
+        with catalogue(self.folder) as database:
+            database.executemany("DELETE FROM documents WHERE key = ?", [(key,) for key in removed])
+            database.executemany(f"INSERT INTO documents VALUES ({','.join('?' * 10)})", [e.row for e in entries])
+            database.executemany("INSERT INTO texts VALUES (?, ?)", [(e.row.key, e.text) for e in entries])
+            tags = [(entry.row.key, *tag) for entry in entries for tag in entry.tags]
+            database.executemany("INSERT INTO tags VALUES (?, ?, ?, ?)", tags)
+            database.execute("DELETE FROM segments")
+            database.executemany("INSERT INTO segments VALUES (?, ?, ?)", segments)
+        self._segments = segments
+        remove_leftovers(self.folder, segments)
+
+    def _rewritten(self, first_new: int | None, new: Sequence[np.ndarray], removed: Collection[int]) -> list[Listed]:
+        """Write the segments that change. One that has become small joins the next, so their number stays low."""
+        starts = [segment.first_key for segment in self._segments]
+        touched = {bisect_right(starts, key) - 1 for key in removed}
+        segments: list[Listed] = []
+
+        def postings_of(segment: Listed) -> np.ndarray:
+            postings = read_postings(self.folder / segment.name, segment.size)
+            return postings[~np.isin(keys_of(postings), list(removed), kind="table")] if removed else postings
+
+        def append(first_key: int, parts: Sequence[np.ndarray]) -> None:
+            if segments and segments[-1].size < SEGMENT_POSTINGS // 2:
+                small = segments.pop()
+                first_key, parts = small.first_key, [postings_of(small), *parts]
+            name = new_segment_name()
+            segments.append(Listed(name, write_segment(self.folder / name, parts), first_key))
+
+        for position, segment in enumerate(self._segments):
+            if position in touched:
+                append(segment.first_key, [postings_of(segment)])
+            else:
+                segments.append(segment)
+        if first_new is not None:
+            append(first_new, new)
+        return segments
+
+
+@contextmanager
+def writing(folder: Path, *, create: bool) -> Iterator[Writer]:
+    """The lock is the operating system's, so it goes with a writer that is killed."""
+    if create:
+        check_destination(folder)
+    else:
+        with catalogue(folder):
+            pass
+    with reporting_damage(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(folder / LOCK).acquire(timeout=0)
+        except Timeout:
+            raise ModelError(f"Another run is writing to the index at {folder}. Try again when it ends.") from None
+    with lock:
+        if not (folder / CATALOGUE).is_file():
+            with reporting_damage(folder):
+                create_catalogue(folder)
+        yield Writer(folder)
