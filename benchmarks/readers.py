@@ -90,18 +90,20 @@ def speed(folder: Path, manifest: list[dict]) -> None:
 
 
 def one_act(bench: Bench) -> None:
-    """The publisher's XHTML and Formex of one act. No PDF of it is at hand, so the PDF and the text are made here."""
+    """No act is at hand in all four of the publisher's formats, so the first gets its text and its PDF made here."""
     recorded, folder = bench.shared / "cellar" / "recorded", bench.work / "one-act"
     folder.mkdir(parents=True, exist_ok=True)
-    acts = {
-        "32024R0903": (recorded / "rest-200-32024R0903-eng.xhtml", recorded / "rest-200-32024R0903-eng-fmx4.zip"),
-    }
-    rows = []
-    for celex, (html, formex) in acts.items():
-        lines = [_plain("".join(p.itertext())) for p in etree.HTML(html.read_bytes()).iter("p")]
-        (folder / f"{celex}.txt").write_text("\n".join(lines), encoding="utf-8")
-        _typeset(lines, folder / f"{celex}.pdf")
-        rows.append(_agreement(bench, celex, [html, formex, folder / f"{celex}.pdf", folder / f"{celex}.txt"]))
+    html, formex = recorded / "rest-200-32024R0903-eng.xhtml", recorded / "rest-200-32024R0903-eng-fmx4.zip"
+    text, pdf = folder / "32024R0903.txt", folder / "32024R0903.pdf"
+    lines = [_plain("".join(paragraph.itertext())) for paragraph in etree.HTML(html.read_bytes()).iter("p")]
+    text.write_text("\n".join(lines), encoding="utf-8")
+    _typeset(lines, pdf)
+    rows = [_agreement(bench, "32024R0903", [html, formex, pdf, text])]
+
+    directive = next(act for act in lexrubric.read_all(bench.data("more/acts.en")) if act.id == "32003L0088")
+    (text := folder / "32003L0088.txt").write_text(directive.text, encoding="utf-8")
+    pdf = bench.shared / "documents" / "pdf" / "oj-two-column-working-time-en.pdf"
+    rows.append(_agreement(bench, directive.id, [pdf, text]))
     print_table("Of the best five concepts, the fewest that two formats share", ["act", "formats", "shared"], rows)
 
 

@@ -113,6 +113,36 @@ def test_what_is_not_a_legal_text_is_refused_with_its_cause(data, cause):
         read_bytes(data, "upload")
 
 
+def test_a_consolidated_formex_text_leaves_out_what_was_repealed():
+    def amended(action, text):
+        return f'<?CLG.MDFO ID="O{action}" IDREF="C" ACTION="{action}"?>{text}<?CLG.MDFC ID="C" IDREF="O{action}"?>'
+
+    body = f"<P>Bees{amended('DELETED', ' and <HT>all</HT> wasps')} stay.</P>{amended('INSERTED', '<P>Wax too.</P>')}"
+    assert (
+        read_bytes(f"<CONS.ACT><CONS.DOC>{body}</CONS.DOC></CONS.ACT>".encode(), "act").text == "Bees stay.\nWax too."
+    )
+
+
+def test_a_stray_byte_spoils_one_character_and_is_noted():
+    text = "Les ruches déclarées à la mairie près du château."
+    document = read_bytes(text.encode() * 3 + b"\xe9 fin", "act")
+
+    assert document.text == f"{text * 3}\ufffd fin"
+    assert document.notes[0].startswith("1 of its characters")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<html><body><p>Bees</p></body></html><p>stay.</p>",
+        "<html><head><title>Site</title><main><section>Bees</section><section>stay.</section></main>",
+        '<html><div id="powers-of-search">Bees</div><p>stay.</p>',
+    ],
+)
+def test_sloppy_html_loses_no_text(page):
+    assert read_bytes(page.encode(), "act").text == "Bees\nstay."
+
+
 def test_a_detached_signature_is_refused():
     with pytest.raises(InputError, match="without its document"):
         read_bytes(sign(b"text", detached=True), "act.p7s")

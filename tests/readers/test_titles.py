@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,6 +68,9 @@ def test_eu_acts_in_24_languages(heading, gap):
             "Council Decision\nof 7 October 2031\non bees\n(2031/12/EU)\n(Text with EEA relevance)",
             "Council Decision of 7 October 2031 on bees",
         ),
+        ("II\n(Acts whose publication is optional)\nREGULATIONS\nREGULATION 12\non bees", "REGULATION 12 on bees"),
+        ("Brussels, 1.2.2031\nProposal for a\nCOUNCIL DECISION\non bees", "Proposal for a COUNCIL DECISION on bees"),
+        ("DIRECTIVE 2031/1/EU OF THE\nCOUNCIL\non bees", "DIRECTIVE 2031/1/EU OF THE COUNCIL on bees"),
         ("THE COUNCIL OF THE EUROPEAN UNION,\nHaving regard to Regulation (EU) 2030/1,", ""),
         ("Regulation (EU) 2030/1 is amended as follows.", ""),
         ("This Regulation enters into force in 2031.", ""),
@@ -77,6 +82,16 @@ def test_eu_acts_in_24_languages(heading, gap):
 )
 def test_a_title_or_none(text, title):
     assert find_title(text) == title
+
+
+@pytest.mark.parametrize("width", range(60, 100, 7))
+def test_a_title_wrapped_by_the_page(width):
+    subject = (
+        "on the keeping of bees in the Outermost Regions and in certain Member States, amending Directive 2030/1/EU"
+    )
+    paragraphs = ["COUNCIL DECISION", "of 7 October 2031", subject, "THE COUNCIL,", "Having regard to bees, " * 20]
+
+    assert find_title("\n".join(textwrap.fill(line, width) for line in paragraphs)) == " ".join(paragraphs[:3])
 
 
 def test_the_date_and_number_of_an_amended_act_are_not_its_own():

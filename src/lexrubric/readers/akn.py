@@ -1,6 +1,8 @@
 """Akoma Ntoso 2 and 3, including AKN4EU."""
 
 import re
+from copy import copy
+from functools import lru_cache
 
 from lexrubric.document import Document
 from lexrubric.readers.dates import stated_date
@@ -13,7 +15,7 @@ _INLINE_NAMES = (
     "organization concept object event location process role quantity entity party judge lawyer argument "
     "neutralCitation courtType docType docNumber docDate docStage docStatus docTitle docProponent docPurpose "
     "docIntroducer docAuthority docCommittee docJurisdiction docketNumber legislature session shortTitle "
-    "affectedDocument relatedDocument placeholder omissis remark change decoration outcome vote marker noteRef eol eop"
+    "affectedDocument relatedDocument placeholder omissis remark change decoration outcome vote marker noteRef"
 )
 
 
@@ -33,7 +35,7 @@ def read_akn(root: Element) -> Document:
         part for part in root.iterfind("*/*") if part.tag.removeprefix(space) in ("coverPage", "preface", "header")
     ]
     marked = _marked_title(front, space)
-    unwrap(root, *(space + tag for tag in _INLINE_NAMES.split()))
+    unwrap(root, *_inline(space))
     notes = take_notes(root, f"{space}authorialNote")
     text = "\n".join([text_of(root), *notes])
     title = (name or marked) if root.find(f"{space}judgment") is not None else (marked or name)
@@ -46,10 +48,18 @@ def _marked_title(front: list[Element], space: str) -> str:
         for part in front:
             if (found := next(part.iter(space + tag), None)) is not None:
                 holder = next(found.iterancestors(f"{space}longTitle"), found)
-                if title := joined_title(map(_without_notes, holder.findall(f"{space}p") or [holder])):
+                if title := joined_title(_line(line, space) for line in holder.findall(f"{space}p") or [holder]):
                     return title
     return ""
 
 
-def _without_notes(element: Element) -> str:
-    return "".join(element.xpath(".//text()[not(ancestor::*[local-name() = 'authorialNote'])]"))
+def _line(element: Element, space: str) -> str:
+    element = copy(element)
+    drop(element, f"{space}authorialNote")
+    unwrap(element, *_inline(space))
+    return line_of(element)
+
+
+@lru_cache(maxsize=8)
+def _inline(space: str) -> list[str]:
+    return [space + name for name in _INLINE_NAMES.split()]

@@ -43,16 +43,16 @@ def _contents(
         yield Unparsed("docx", _read_all(archive, parts), origin)
     elif kind.startswith(b"text") and "content.xml" in names:
         yield Unparsed("odt", _read_all(archive, ["content.xml"]), origin)
-    elif "xl/workbook.xml" in names or kind.startswith(b"spreadsheet"):
+    elif "xl/workbook.xml" in names:
         from lexrubric.readers.workbook import check_extent, read_workbook
 
         _check_size(archive, sorted(names))
-        for sheet in _matching(names, r"xl/worksheets/[^/]+"):
-            check_extent(archive.read(sheet))
+        for name in names:  # a sheet may have any name
+            check_extent(_read(archive, name))
         stream.seek(0)
         yield from read_workbook(limits.read_whole(stream), origin, columns)
     elif "[Content_Types].xml" in names or ("content.xml" in names and kind):
-        raise InputError("an office file that is neither a text nor a table. Save it as DOCX or PDF.")
+        raise InputError("a kind of office file that is not read. Save it as DOCX, XLSX or PDF.")
     else:
         yield from _members(archive, origin.unwrapped())
 

@@ -19,7 +19,10 @@ def encoding_of(data: bytes, *, whole: bool = True) -> str | None:
             codecs.utf_8_decode(data, "strict", whole)
             return "utf-8"
     except UnicodeDecodeError:
-        pass
+        # A few stray bytes must not turn every other accent into the two letters of some code page.
+        damage = (text := data.decode(errors="replace")).count("\ufffd")
+        if len(data) - len(text) > 5 * damage:
+            return "utf-8"
     import chardet
 
     name = chardet.detect(data, prefer_superset=True, compat_names=False)["encoding"]

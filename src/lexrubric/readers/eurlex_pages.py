@@ -52,8 +52,7 @@ def _drop_consolidation_notice(reference: Element) -> bool:
     return True
 
 
-def title_in(content: Element, meta: dict[str, str]) -> str:
-    """The title as the act itself marks it, else as the page's metadata gives it."""
+def marked_title(content: Element) -> str:
     lines: list[str] = []
     for paragraph in islice(content.iter("p"), 10 * _FRONT_PARAGRAPHS):
         name = paragraph.get("class", "")
@@ -61,10 +60,13 @@ def title_in(content: Element, meta: dict[str, str]) -> str:
             lines.append(without_markers(line_of(paragraph)))
         elif lines or name in ("ti-art", "oj-ti-art", "oj-normal", "normal"):
             break
-    stated = meta.get("wt.z_doctitle", "").partition("#")[0]
+    return joined_title(lines)
+
+
+def stated_title(meta: dict[str, str]) -> str:
     if meta.get("dc.title", "").startswith("EUR-Lex"):
-        stated = meta.get("dc.description", "")
-    return joined_title(lines) or stated
+        return meta.get("dc.description", "")
+    return meta.get("wt.z_doctitle", "").partition("#")[0]
 
 
 def without_markers(text: str) -> str:

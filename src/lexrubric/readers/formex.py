@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from lxml import etree
+
 from lexrubric.document import Document
 from lexrubric.readers.dates import stated_date
 from lexrubric.readers.title import joined_title
-from lexrubric.readers.trees import Element, drop, line_of, take_notes, text_of, unwrap
+from lexrubric.readers.trees import Element, drop, line_of, take_notes, text_of, unwrap, xml_tree
 
 _INLINE = ("HT", "DATE", "QUOT.START", "QUOT.END", "REF.DOC.OJ", "REF.DOC", "FT", "LINK", "NO.CASE", "NO.ECLI")
 _INLINE_IN_CASE_LAW = ("REF.DOC.ECR", "REF.NP.ECR", "IE", "ADDR", "EXPONENT", "IND", "FORMULA", "EXPR", "ANONYMOUS")
@@ -17,6 +19,21 @@ def is_formex(root: Element) -> bool:
     if root.tag in ("ACT", "CONS.ACT", "CONS.DOC"):
         return True
     return len(root) > 0 and root[0].tag.startswith("BIB.")
+
+
+def text_in_force(data: bytes) -> Element:
+    """A consolidated text keeps what was repealed, between two processing instructions."""
+    root = xml_tree(data, instructions=True)
+    for opening in root.xpath("//processing-instruction('CLG.MDFO')"):
+        if opening.get("ACTION") == "DELETED":
+            following = list(opening.itersiblings())
+            ends = (at for at, node in enumerate(following) if node.get("IDREF", "") == opening.get("ID"))
+            if (end := next(ends, None)) is not None:
+                opening.tail = None
+                for node in following[:end]:
+                    opening.getparent().remove(node)
+    etree.strip_tags(root, etree.ProcessingInstruction)
+    return root
 
 
 def read_formex(roots: Sequence[Element]) -> Document:

@@ -15,19 +15,10 @@ from lexrubric.readers.plain import error_page
 from lexrubric.readers.title import find_title
 from lexrubric.readers.trees import Element, drop, html_tree, line_of, storable, text_of, unwrap
 
+# Not the head as a whole: the parser knows no HTML5 elements, and leaves those in it if it was never closed.
 _NEVER_TEXT = (
-    "head",
-    "script",
-    "style",
-    "noscript",
-    "template",
-    "svg",
-    "iframe",
-    "nav",
-    "button",
-    "select",
-    "title",
-    "del",
+    *("title", "script", "style", "noscript", "template", "xml"),
+    *("svg", "iframe", "nav", "button", "select", "del"),
 )
 _INLINE = (
     *("span", "a", "b", "i", "u", "em", "strong", "sup", "sub", "font", "small", "big", "abbr", "acronym", "cite"),
@@ -57,14 +48,14 @@ def parse_html(data: bytes) -> Document:
     tab_title = "" if head is None else " ".join((head.findtext("title") or "").split())
     act = eurlex_pages.act_in(root, data, tab_title, meta)
     if on_eurlex := act is not None:
-        drop(content := act, "head", "script", "style")
+        drop(content := act, "title", "script", "style", "noscript", "button")
     else:
         drop(root, *_NEVER_TEXT)
         content = main_content(root)
     _keep_line_breaks(content)
     _part_labels(content, data)
     unwrap(content, *_INLINE)
-    title = eurlex_pages.title_in(content, meta) if on_eurlex else ""
+    title = (eurlex_pages.marked_title(content) if on_eurlex else "") or eurlex_pages.stated_title(meta)
     text = eurlex_pages.without_markers(text_of(content))
     if not text:
         raise error_page(tab_title) if re.search(_ERROR_WORDS, tab_title) else _no_text()
@@ -126,6 +117,9 @@ def _refuse_error_page(tab_title: str, text: str) -> None:
 def _title(content: Element, text: str, meta: dict[str, str], tab_title: str) -> str:
     """A site's own names for a page often name only the site, so they count only if the text bears them out."""
     heading = line_of(next(content.iter("h1"), None))
+    if not heading and (outside := content.getroottree().find(".//h1")) is not None:
+        unwrap(outside, *_INLINE)
+        heading = line_of(outside)
     if find_title(heading) and heading.count(" ") > 4:
         return heading
     if title := meta.get("eli:title") or find_title(text):
@@ -135,4 +129,4 @@ def _title(content: Element, text: str, meta: dict[str, str], tab_title: str) ->
         stated = max(re.split(r" [|–—-] ", stated), key=len).strip()
         if find_title(stated) or (stated.count(" ") > 1 and stated in top):
             return stated
-    return heading if heading.count(" ") > 2 and heading in top else ""
+    return heading if find_title(heading) or (heading.count(" ") > 2 and heading in top) else ""

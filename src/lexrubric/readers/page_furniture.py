@@ -13,6 +13,7 @@ _FURNITURE_NAME = re.compile(
     r"social|skip|skiplinks?|sr-only|visually-hidden|modal|search|pagination|footer|masthead|hide-accessible|"
     r"(?:site|page|top)[_-]*header|lang(?:uage)?s?-(?:switch\w*|select\w*|list))(?:$|[\s_-])|^header$"
 )
+_LONGEST_NOTICE = 2000  # characters
 _BOXES = ("div", "ul", "header", "footer", "aside", "section", "form", "h1", "h2", "table")
 _MAIN = etree.XPath("//main | //div[@role='main']")
 _LINKS = etree.XPath(".//a[@href]")
@@ -28,8 +29,8 @@ def main_content(root: Element) -> Element:
     if content is not root:
         length = _length(content)
     for box in [box for box in content.iterdescendants(*_BOXES) if _looks_like_furniture(box, content is root)]:
-        # A name such as "has-sidebar" may be on the box that holds everything.
-        if _length(box) < 0.5 * length or _is_mostly_links(box):
+        # A name such as "has-sidebar" may be on a box that holds the law, so a long box goes only if it is links.
+        if _length(box) < min(0.5 * length, _LONGEST_NOTICE) or _is_mostly_links(box, 0.5):
             box.clear(keep_tail=True)
     return content
 
@@ -39,9 +40,12 @@ def _looks_like_furniture(box: Element, whole_page: bool) -> bool:
     if tag in ("header", "footer", "aside") and whole_page:
         # Inside an article, these hold its title and its footnotes.
         return next(box.iterancestors("article", "section"), None) is None and not _heads_the_text(box)
-    if _is_furniture_name(get("class")) or _is_furniture_name(get("id")) or get("role") in _FURNITURE_ROLES:
+    if _is_furniture_name(get("class")) or get("role") in _FURNITURE_ROLES:
         return True
-    return tag == "ul" and _is_mostly_links(box)
+    # An id may be made from a heading, as in "powers-of-search".
+    if tag in ("div", "ul", "form", "table") and _is_furniture_name(id := get("id")) and id.count("-") < 2:
+        return True
+    return tag == "ul" and _is_mostly_links(box, 0.85)
 
 
 def _heads_the_text(header: Element) -> bool:
@@ -53,9 +57,9 @@ def _is_furniture_name(name: str | None) -> bool:
     return name is not None and bool(_FURNITURE_NAME.search(name.lower()))
 
 
-def _is_mostly_links(box: Element) -> bool:
+def _is_mostly_links(box: Element, share: float) -> bool:
     links = _LINKS(box)
-    return len(links) > 1 and sum(map(_length, links)) > 0.85 * _length(box)
+    return len(links) > 1 and sum(map(_length, links)) > share * _length(box)
 
 
 _LENGTH = etree.XPath("string-length(normalize-space())")

@@ -49,7 +49,9 @@ def _completed(document: Document) -> Document:
     title = composed(" ".join(document.title.split())) or find_title(text)
     if title.endswith(".") and title[-5:-1].isalpha():  # a full stop, but not that of an abbreviation
         title = title[:-1]
+    notes = document.notes
+    if "\ufffd" in text:
+        lost = text.count("\ufffd")
+        notes += (f"{lost} of its characters could not be read. Save or download it again, as UTF-8.",)
     date = document.date or own_date(title, text)
-    return Document(
-        text, title, date=date, identifier=document.identifier or find_identifier(title, text), notes=document.notes
-    )
+    return Document(text, title, date=date, identifier=document.identifier or find_identifier(title, text), notes=notes)

@@ -18,6 +18,7 @@ from lexrubric.readers.title import find_title
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across documents
 _STAMP = 200  # a scan may carry this many characters of real text, added by a court's or a library's system
+_GLYPHS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "∆": "Δ", "\xa0": " "}
 _RUN_OCR = "Run OCR first, for example with ocrmypdf."
 
 
@@ -26,6 +27,8 @@ def parse_pdf(data: bytes) -> Document:
     with _ONE_AT_A_TIME:
         pages, scanned, stated_title = _extract(data)
     text = dehyphenated("\n".join(without_running_lines(pages)))
+    for glyph, letters in _GLYPHS.items():
+        text = text.replace(glyph, letters)
     if not any(page.strip() for number, page in enumerate(map("".join, pages), 1) if number not in scanned) or not text:
         what = "a scan" if scanned else "a PDF of blank or drawn pages"
         raise InputError(f"{what}, with no text to read. {_RUN_OCR}")

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from lexrubric.readers.title import find_title
 
-_EDGE = 4  # lines at the top and at the bottom of a page that may be running
+_EDGE = 6  # lines at the top and at the bottom of a page that may be running
 _NUMBER = re.compile(r"\d+")
 # The Official Journal's header is known by its look, since an act of one page has nothing to compare it with.
 _JOURNAL = re.compile(
     r"(?=.*\b[LC] ?\d+ ?[AEI]?/\d+)(?=.*\b\d\d?\. ?\d\d?\. ?\d{2,4}\b)(?=.*\b[A-Z]{2}\b)[^,()]{30,90}"
 )
+_PAGE_NUMBER = re.compile(r"^(\d+)(?: ?/ ?\d+)?$|[-–—] ?(\d+) ?[-–—](?: |$)|^(?:P[aá]g\w*\.?|Seite|Strona) (\d+)\b")
 _BREAK = "\ufffe"  # what PDFium puts for a hyphen at the end of a line
 
 
@@ -35,7 +36,8 @@ def without_running_lines(pages: Sequence[Sequence[str]]) -> Iterator[str]:
             start += 1
         while end > start and _is_furniture(page[end - 1], number, running):
             end -= 1
-        body = page[start:end]
+        # A header that changes with the chapter may stand outside one that does not.
+        body = [line for line in page[start:end] if len(line) < 15 or (number, line) not in running]
         if number == 0:
             # A first page is laid out apart, and its header may be drawn anywhere. A title repeated as a header stays.
             body = [line for line in body if len(line) > 90 or "/" not in line or not _JOURNAL.fullmatch(line)]
@@ -46,7 +48,10 @@ def without_running_lines(pages: Sequence[Sequence[str]]) -> Iterator[str]:
 def _is_furniture(line: str, page: int, running: set[tuple[int, str]]) -> bool:
     if (page, line) in running:
         return True
-    return bool(_JOURNAL.fullmatch(line)) if "/" in line else line.strip("-–— ") == str(page + 1)
+    if "/" in line and _JOURNAL.fullmatch(line):
+        return True
+    numbered = _PAGE_NUMBER.search(line) if len(line) < 70 else None
+    return numbered is not None and str(page + 1) in numbered.groups()
 
 
 def _running(places: list[tuple[int, str]], pages: int) -> list[tuple[int, str]]:

@@ -24,6 +24,7 @@ _HEADERS = {
     "labels": "labels subjecturis subjects eurovoc eurovocconcepts eurovocids eurovocdescriptors eurovocterms concepts "
     "descriptors descripteurs descrittori descriptores deskriptoren descriptoren label",
     "catchphrases": "catchphrases catchwords keyphrases",
+    "identifier": "identifier celex ecli",
     "cites": "cites",
     "lang": "lang language langue lingua idioma sprache taal",
     "date": "date documentdate datum data fecha year annee anno ano jahr jaar",
@@ -52,6 +53,7 @@ class Layout:
         self.labels = self._find("labels", columns.labels)
         self.catchphrases = self._find("catchphrases", columns.catchphrases)
         self.cites, self.lang, self.date = (self._find(field, None) for field in ("cites", "lang", "date"))
+        self.identifier = self._find("identifier", None)
         self.commas = True  # a comma may part two labels; False where the corpus uses another mark
 
     def _find(self, field: str, named: str | None) -> Any:
@@ -93,8 +95,8 @@ class Layout:
                 title or find_title(text),
                 id,
                 language_code(str(lang)) if lang else None,
-                _iso_date(str(date)) if date else None,
-                None,
+                _iso_date(str(date)[:41]) if date else None,
+                (str(get(self.identifier) or "").strip() or None) if self.identifier else None,
                 _listed(get(self.labels), self.commas) if self.labels else (),
                 _listed(get(self.catchphrases), False) if self.catchphrases else (),
                 _listed(get(self.cites), self.commas) if self.cites else (),
@@ -124,7 +126,9 @@ def _listed(value: Any, commas: bool) -> tuple[str, ...]:
 
 
 def _label(item: Any) -> str:
-    if isinstance(item, dict) and (name := item.get("uri") or item.get("id") or item.get("label")):
+    if isinstance(item, dict) and (
+        name := item.get("uri") or item.get("id") or item.get("label") or item.get("phrase")
+    ):
         return str(name)
     if isinstance(item, dict | list):
         raise InputError(f"{str(item)[:40]} is not a label. Give a list of ids, URIs or terms.")
@@ -159,6 +163,8 @@ def language_code(given: str) -> str | None:
 @lru_cache(maxsize=4096)
 def _iso_date(given: str) -> str | None:
     """Of a date such as 01/02/2024, whose day and month cannot be told apart, only the year is kept."""
+    if len(given) > 40:  # "data" is a date only in some languages
+        return None
     if match := re.match(r"\s*(\d{4}-\d\d-\d\d)", given):
         return match[1]
     from lexrubric.readers.dates import find_date

@@ -19,7 +19,7 @@ Row = tuple[int, Sequence[str]]
 _SEPARATORS = ("\t", ";", ",", "|")
 _HEADER_ROWS = 20  # the header is among the first rows that are not empty
 _SAMPLE_ROWS = 200
-_ANNIF_LINE = r"[^\t]+\t(?:\s*<?https?://\S+)+\s*"
+_ANNIF_LINE = r"[^\t]+\t(?:\s*<?https?://\S++)+\s*"
 
 
 def separator_of(head: str, name: str, columns: Columns) -> str | None:
@@ -28,7 +28,7 @@ def separator_of(head: str, name: str, columns: Columns) -> str | None:
         return declared[1]
     if _is_annif(head.split("\n")[:_HEADER_ROWS]):
         return "\t"
-    named_as_table = ".csv" in name.lower() or ".tsv" in name.lower()
+    named_as_table = not {"csv", "tsv"}.isdisjoint(name.lower().rpartition("/")[2].split(".")[1:])
     csv.field_size_limit(limits.CHARACTERS)
     best, best_score = None, (0, 0)
     for separator in _SEPARATORS:

@@ -24,6 +24,7 @@ _OPENERS = word_set(
 )
 # These open a sentence too, but in lower case they go on with a title.
 _LINKS = word_set("on in as for by under pursuant after before that with")
+_JOINS = word_set("the of and to for in on et de du des la und der die von e y del di van en")
 _VERBS = word_set(
     "is are was were shall must may has have had does should will applies lays provides requires est sont doit ont "
     "ist sind wird werden gilt hat wordt worden heeft sono deve jest"
@@ -57,6 +58,8 @@ def find_title(text: str) -> str:
         # An old EUR-Lex page, saved as text, has a bar, the CELEX number and then the title.
         if at and lines[at - 1] == "|" and line[:5].isdigit() and len(lines) > at + 1:
             return _without_notice(lines[at + 1])
+        if _is_section_of_journal(line, lines[at + 1 : at + 2]):
+            continue
         if (kind := _kind_headed(line, first=at == 0)) and (kind == "J" or not from_court):
             title = line if kind == "J" else _without_notice(_continued(lines[at : at + _TITLE_LINES]))
             return title if len(title) <= _LONGEST and (" " in title or len(title) > 14) else ""
@@ -88,6 +91,13 @@ def _head_lines(text: str) -> list[str]:
     ]
 
 
+def _is_section_of_journal(line: str, below: Sequence[str]) -> bool:
+    """Such as "(Acts whose publication is obligatory)", or "REGULATIONS" above the first of them."""
+    if line.startswith("(") and line.endswith(")") and not line[1].isdigit():
+        return len(line) < 100
+    return line == "REGULATIONS" and any("REGULATION" in heading for heading in below)
+
+
 def _kind_headed(line: str, first: bool) -> str | None:
     """The kind of document that this line is the heading of."""
     kind, word = next(kinds_in(line[:120]), (None, None))
@@ -116,8 +126,10 @@ def _kind_headed(line: str, first: bool) -> str | None:
 def _continued(lines: Sequence[str]) -> str:
     """The first line, with those that finish it."""
     title = last = ""
+    width = max(map(len, lines)) if len(lines) > 4 else 0
     for line in lines:
-        if title and not _continues(title, last, line):
+        is_full = 55 < width < 140 and len(last) + len(line.partition(" ")[0]) >= 0.9 * width
+        if title and not _continues(title, last, line, is_full):
             break
         title, last = f"{title} {line}".lstrip(), line
         if ("," in line or "—" in line) and (author := re.compile(_AUTHOR).search(title, 40)):
@@ -125,30 +137,48 @@ def _continued(lines: Sequence[str]) -> str:
     return title
 
 
-def _continues(title: str, last: str, line: str) -> bool:
-    if _is_notice(line) or len(line) > _LONGEST or line.endswith((":", ";")):
+def _continues(title: str, last: str, line: str, last_is_full: bool) -> bool:
+    if len(line) > _LONGEST or line.endswith((":", ";")):
         return False
     has_subject = _has_subject(title)
     if line.lstrip("—–- ")[:1].islower():
         history = has_subject and len(line) > 200 and _YEAR.search(line[:25])  # "vom 23. Mai 1949, zuletzt geändert"
         return not (history or (has_subject and last.endswith(".")) or _first_word(line) in _OPENERS)
-    if _is_date(line):
-        return not has_subject or last.rpartition(" ")[2].isalpha()
-    if _opens_body(line) or _has_verb(line):
+    if line.isupper() and not line[0].isdigit():
+        return _continues_in_capitals(title, last, line) and not _is_notice(line) and not _opens_body(line)
+    if _is_broken_off(last, line, last_is_full):
+        return True
+    if _is_notice(line) or _opens_body(line) or _has_verb(line):
         return False
-    last_word = last.rpartition(" ")[2]
-    if last_word.isalpha() and len(last_word) <= 3 and not line.endswith((",", "—")):  # broken after "of" or "DER"
-        if last_word.islower():
-            return not line.isupper() or not has_subject
-        if last.isupper() and line.isupper() and not _YEAR.search(title):
-            return True
-    if line.isupper():  # "ROZPORZĄDZENIE" then "MINISTRA ZDROWIA"; but not the author who opens the preamble
-        all_capitals = title.isupper() and (_is_date(line.partition(" ")[2]) or _is_date(last.partition(" ")[2]))
-        is_author = line.endswith((",", "—")) or line.startswith("THE ")
-        return (" " not in title or all_capitals) and not is_author
+    if _is_date(line):
+        return not has_subject
     # A subject in sentence case, below a number or a date: "Legge 16 aprile 2024, n. 10" then "Interventi a ...".
     is_subject = 2 < line.count(" ") < 90 and not line.endswith(",") and not line.startswith(("The ", "An Act", "("))
     return is_subject and not has_subject and ":" not in line[:20] and any(map(str.isdigit, title))
+
+
+def _continues_in_capitals(title: str, last: str, line: str) -> bool:
+    """Capitals finish the name of an act. After its subject, they are the author who opens the preamble."""
+    last_word = last.rpartition(" ")[2]
+    if line.endswith((",", "—")):
+        return False
+    if not title.isupper():
+        return len(title) < 25 and last_word.islower()  # "Proposal for a"
+    if last_word.lower() in _JOINS or _first_word(line) in _JOINS - {"the", "la", "de"}:
+        return True
+    return (" " not in title or _is_date(last.partition(" ")[2])) and not line.startswith("THE ")
+
+
+def _is_broken_off(last: str, line: str, last_is_full: bool) -> bool:
+    """Whether the edge of a page, rather than the end of the title, ended the last line."""
+    last_word = last.rpartition(" ")[2]
+    if last_word in _JOINS or last_word == "No":
+        return not _NUMBERED.match(line)
+    if not last_is_full or last.endswith(".") or _opens_body(line) or _has_verb(line):
+        return False
+    if line[0].isdigit() or line.startswith(("No ", "(E")):  # the number or date of an act that it amends
+        return not last.endswith(")") or len(last_word) < 6
+    return not last.endswith(")") and not line.startswith(("(", "The ")) and not _is_notice(line)
 
 
 def _has_subject(title: str) -> bool:

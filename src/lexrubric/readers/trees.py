@@ -24,7 +24,7 @@ class _Nothing(etree.Resolver):
         return self.resolve_string("", context)
 
 
-def xml_tree(data: bytes) -> Element:
+def xml_tree(data: bytes, *, instructions: bool = False) -> Element:
     """No DTD or external entity is loaded, and no request is made."""
     data = _checked(data).lstrip()
     parser = etree.XMLParser(
@@ -33,7 +33,7 @@ def xml_tree(data: bytes) -> Element:
         load_dtd=False,
         no_network=True,
         remove_comments=True,
-        remove_pis=True,
+        remove_pis=not instructions,
         collect_ids=False,  # real files repeat an xml:id
         huge_tree=len(data) > 10_000_000 and b"<!ENTITY" not in data,  # lifts the cap on one text node
     )
@@ -42,7 +42,7 @@ def xml_tree(data: bytes) -> Element:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         if "not defined" in error.msg and (spelled := _without_named_characters(data)) != data:
-            return xml_tree(spelled)
+            return xml_tree(spelled, instructions=instructions)
         raise _refusal(error.msg, "XML") from error
 
 
@@ -54,6 +54,8 @@ def html_tree(data: bytes) -> Element | None:
     # The parser mends sloppy HTML, but at a limit it stops and gives what it has.
     if fatal := parser.error_log.filter_from_fatals():
         raise _refusal(fatal[0].message, "HTML")
+    if root is not None:
+        root.extend(list(root.itersiblings()))  # what follows a stray </html>
     return root
 
 

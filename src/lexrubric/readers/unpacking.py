@@ -50,7 +50,7 @@ def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[F
 
         yield from _contents(io.BytesIO(signed_content(_whole(head, stream))), origin.unwrapped(), columns)
     elif format == "ole":
-        yield from _old_office(_whole(head, stream), origin, columns)
+        raise _old_office(_whole(head, stream))
     else:
         yield Unparsed(format, (_whole(head, stream),), origin)
 
@@ -76,19 +76,18 @@ def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) 
     return [Unparsed(format, (_whole(head, rest),), origin)]
 
 
-def _old_office(data: bytes, origin: Origin, columns: Columns) -> Iterator[Found]:
+def _old_office(data: bytes) -> InputError:
     def has_stream(name: str) -> bool:
         return f"{name}\0".encode("utf-16-le") in data
 
     if has_stream("EncryptedPackage"):
-        raise InputError("an office file with a password. Open it and save a copy without one.")
-    if has_stream("WordDocument") or not has_stream("Workbook"):
-        raise InputError(
-            "an old binary Word file (.doc). Save it as DOCX in Word, or convert it: soffice --convert-to docx FILE"
-        )
-    from lexrubric.readers.workbook import read_workbook
-
-    return read_workbook(data, origin, columns)
+        return InputError("an office file with a password. Open it and save a copy without one.")
+    is_excel = has_stream("Workbook") and not has_stream("WordDocument")
+    program, old, new = ("Excel", "xls", "xlsx") if is_excel else ("Word", "doc", "docx")
+    return InputError(
+        f"an old binary {program} file (.{old}). Save it as {new.upper()} in {program}, "
+        f"or convert it: soffice --convert-to {new} FILE"
+    )
 
 
 def _head(stream: Any) -> bytes:

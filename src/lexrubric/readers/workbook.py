@@ -1,4 +1,4 @@
-"""Corpora in spreadsheets: XLSX, and also ODS and XLS."""
+"""Corpora in spreadsheets: XLSX."""
 
 import io
 import re
@@ -43,10 +43,11 @@ def read_workbook(data: bytes, origin: Origin, columns: Columns) -> Iterator[Doc
 
 def check_extent(sheet_xml: bytes) -> None:
     """The library fills the whole rectangle that a sheet's cells span, so two far corners could exhaust memory."""
-    cells = re.findall(rb"""\sr=["']([A-Za-z]+)(\d+)["'][^<>/]*>""", sheet_xml)
-    widest = max({letters.upper() for letters, _ in cells}, key=lambda letters: (len(letters), letters), default=b"")
-    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest)))
-    if width * max((int(row[:10]) for _, row in cells), default=0) > limits.CELLS:
+    widest, height = (0, b""), 0
+    for cell in re.finditer(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]*>""", sheet_xml):
+        widest, height = max(widest, (len(cell[1]), cell[1].upper())), max(height, int(cell[2]))
+    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest[1])))
+    if width * height > limits.CELLS:
         raise limits.too_many("cells in a sheet", limits.CELLS)
 
 

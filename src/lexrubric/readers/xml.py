@@ -5,7 +5,7 @@ import re
 from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers.dates import stated_date
-from lexrubric.readers.formex import is_formex, read_formex
+from lexrubric.readers.formex import is_formex, read_formex, text_in_force
 from lexrubric.readers.identifiers import CELEX, ECLI
 from lexrubric.readers.plain import error_page
 from lexrubric.readers.trees import Element, drop, line_of, local_name, take_notes, text_of, unwrap, xml_tree
@@ -17,7 +17,7 @@ def _names(names: str) -> list[str]:
 
 # All names are in lower case, without a namespace.
 _ERROR_ROOTS = _names("error errors fault exception exceptionreport errorresponse")
-_NOTICE_ROOTS = _names("notice rdf sparql feed rss urlset oai-pmh searchretrieveresponse schema")
+_NOTICE_ROOTS = _names("notice rdf sparql feed rss urlset oai-pmh searchretrieveresponse schema dc mods")
 _METADATA = frozenset(
     _names(
         "meta metadata meta-data metadaten metadatos metadati metadane metadonnees metagegevens rdf teiheader status "
@@ -35,8 +35,11 @@ _INLINE = frozenset(
 )
 _BLOCKS = frozenset(_names("br p para al div li dl dt dd la ul ol table tr td row entry list item pre lijst"))
 _NOTES = frozenset(_names("footnote noot voetnoot authorialnote"))
-# The better name comes first.
-_TITLES = _names("langue intitule titrefull titre_txt titelzeile title titulo titolodoc titre titel tytul doctitle")
+# The better name comes first. Those of the second list also name the headings of articles.
+_OWN_TITLES = _names(
+    "langue intitule citeertitel titrefull titre_txt titelzeile titolodoc documenttitle doctitle aktinimi"
+)
+_TITLES = _names("title titulo titre titel tytul shorttitle longtitle")
 _DATES = _names(
     "date_dec date_texte ausfertigung-datum entsch-datum fecha_disposicion ondertekeningsdatum enactmentdate made "
     "datadoc date datum"
@@ -49,11 +52,9 @@ def parse_xml(*parts: bytes) -> Document:
     name = local_name(root).lower()
     if name in _ERROR_ROOTS or (name == "envelope" and b"Fault>" in parts[0]):
         raise error_page(line_of(root))
-    if name in _NOTICE_ROOTS:
+    if name in _NOTICE_ROOTS or "/MARC21/" in root.tag:
         raise _only_metadata()
-    if (
-        root.tag in ("DOC", "PUBLICATION", "CONS.DOC.GR") and root.find(".//REF.PHYS") is not None
-    ) or root.tag == "PUBLICATION":
+    if root.tag == "PUBLICATION" or root.find("BIB.DOC") is not None or root.find("FMX") is not None:
         raise InputError(
             "a Formex wrapper, which is metadata with no legal text. Give the act's own file, or the whole zip."
         )
@@ -62,6 +63,8 @@ def parse_xml(*parts: bytes) -> Document:
 
         return read_akn(root)
     if is_formex(root):
+        if root.tag.startswith("CONS.") and b'"DELETED"' in parts[0]:
+            root = text_in_force(parts[0])
         return read_formex([root, *map(xml_tree, parts[1:])])
     if name == "html":
         from lexrubric.readers.html import parse_html
@@ -113,12 +116,12 @@ def _read_any(root: Element) -> Document:
 
 def _title(by_name: dict[str, Element], metadata: list[str]) -> str:
     """A word such as `title` also names the headings of articles, so it counts only in metadata or at the very top."""
-    for name in _TITLES:
+    for name in _OWN_TITLES + _TITLES:
         if (element := by_name.get(name)) is None:
             continue
         ancestors = list(element.iterancestors())
-        in_metadata = any(ancestor.tag in metadata for ancestor in ancestors)
-        if name in _TITLES[:5] or (in_metadata and name != "titel") or len(ancestors) <= 1 or name == "titolodoc":
+        in_metadata = name != "titel" and any(ancestor.tag in metadata for ancestor in ancestors)
+        if name in _OWN_TITLES or in_metadata or len(ancestors) <= 1 or name.endswith(("shorttitle", "longtitle")):
             drop(element, *metadata)
             if " " in (title := line_of(element)):
                 return title

@@ -1,6 +1,7 @@
 """Where output goes: a file that is written whole or not at all, or standard output."""
 
 import errno
+import io
 import os
 import stat
 import sys
@@ -19,15 +20,21 @@ from lexrubric.writers.formats import COMPRESSIONS
 @contextmanager
 def standard_output() -> Iterator[BinaryIO]:
     """A reader that has seen enough, such as `head`, ends the output quietly."""
+    if not hasattr(sys.stdout, "buffer"):  # a notebook takes only text
+        yield (stream := io.BytesIO())
+        sys.stdout.write(stream.getvalue().decode("utf-8-sig", "replace"))
+        return
     try:
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     except OSError as error:
+        if error.filename:  # about some other file, met while the results were computed
+            raise
         # Python flushes once more as it exits, and would report the same error then.
         with suppress(OSError, ValueError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second for a closed pipe
+        if error.errno != errno.EPIPE and (os.name, error.errno) != ("nt", errno.EINVAL):  # Windows' closed pipe
             raise LexrubricError(f"The output cannot be written: {error.strerror or error}.") from error
 
 
