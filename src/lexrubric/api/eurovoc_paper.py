@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexrubric.api.concept_training import labelled, report_failures
 from lexrubric.api.reading import Inputs, read_all
+from lexrubric.api.thesaurus import ThesaurusSource, open_thesaurus
+from lexrubric.api.vocabularies import training_thesaurus
 from lexrubric.document import Failure
 from lexrubric.errors import UsageError, needs_extra
 from lexrubric.papers.encoder.settings import Training, default_encoder
@@ -37,14 +40,14 @@ def prepare(
     years: str = paper.PAPER_YEARS,
     min_documents: int = paper.PAPER_MIN_DOCUMENTS,
     seeds: Iterable[int] = paper.PAPER_SEEDS,
-    thesaurus: PathName | None = None,
+    thesaurus: ThesaurusSource = None,
 ) -> Prepared:
     """Filter and split each language. With `output`, write LANG/seed-N/{train,dev,test}.jsonl there."""
     from lexrubric.papers.eurovoc.corpus import Step, apply_filters, split, write_corpus
 
     span, vocabulary, read, seeds = paper.years_or_all(years), _thesaurus(thesaurus), _read(corpus, lang), list(seeds)
     steps = {}
-    for code in [lang] if lang else read.languages():
+    for code in [read.lang] if read.lang else read.languages():
         filtered = apply_filters(read.in_language(code), vocabulary, span, min_documents)
         steps[code] = filtered.steps
         for seed in seeds:
@@ -100,7 +103,7 @@ def finetune(
     pipeline: str | None = None,
     vectors: PathName | None = None,
     cache: PathName | None = None,
-    thesaurus: PathName | None = None,
+    thesaurus: ThesaurusSource = None,
     device: str | None = None,
     jobs: int | None = None,
 ) -> "tuple[StoredModel, Sequence[Failure]]":
@@ -109,7 +112,7 @@ def finetune(
     Without `dev`, a stratified tenth of the corpus decides when to stop.
     """
     from lexrubric.models import check_destination, save
-    from lexrubric.papers.eurovoc.corpus import hold_out, with_current_labels
+    from lexrubric.papers.eurovoc.corpus import hold_out
     from lexrubric.papers.eurovoc.inputs import Tools, compose
 
     chosen, folder = Configuration(configuration), Path(output)
@@ -123,11 +126,14 @@ def finetune(
         raise UsageError(
             f"The corpus is in {', '.join(found)}, and an encoder is tuned for one. Choose it with --lang."
         )
-    code, vocabulary = lang or read.languages()[0], _thesaurus(thesaurus)
-    documents = with_current_labels(read.in_language(code), vocabulary)
-    train, held_out = (
-        (documents, with_current_labels(held.in_language(code), vocabulary)) if held else hold_out(documents, seed)
-    )
+    code, vocabulary = read.lang or read.languages()[0], training_thesaurus(thesaurus, None)
+    train, unusable = labelled(read.in_language(code), vocabulary, None, None)
+    if held:
+        held_out, more = labelled(held.in_language(code), vocabulary, None, None)
+        unusable += more
+    else:
+        train, held_out = hold_out(train, seed)
+    report_failures(unusable)
     pretrained = Pretrained.find(encoder or default_encoder(code), revision)
     if pipeline and Path(pipeline).is_dir():
         pipeline = str(Path(pipeline).resolve())  # the model will be used from other folders
@@ -147,7 +153,7 @@ def finetune(
     )
     save(model, folder)
     checkpoint.unlink()
-    return model, (*read.failures, *(held.failures if held else ()))
+    return model, (*read.failures, *(held.failures if held else ()), *unusable)
 
 
 def run_experiment(
@@ -171,7 +177,8 @@ def run_experiment(
         from lexrubric.papers.eurovoc.grid import Grid
         from lexrubric.papers.eurovoc.report import write_report
 
-    vocabulary, failures = _thesaurus(experiment.thesaurus), []
+    vocabulary = _thesaurus(experiment.thesaurus)
+    failures: list[Failure] = []
     with _writing(folder):
         for language in chosen:
             read = _read(language.corpus, language.code)
@@ -185,14 +192,16 @@ def run_experiment(
 
 def _read(corpus: Inputs, lang: str | None) -> "Corpus":
     from lexrubric.papers.eurovoc.corpus import gather
+    from lexrubric.text.language import checked_language
 
-    return gather(read_all(corpus), lang)
+    read = gather(read_all(corpus), checked_language(lang, None))
+    report_failures(read.failures)
+    return read
 
 
-def _thesaurus(name: PathName | None) -> "Thesaurus":
-    from lexrubric.thesaurus import default_thesaurus, load_thesaurus
-
-    return default_thesaurus() if name is None else load_thesaurus(Path(name))
+def _thesaurus(source: ThesaurusSource) -> "Thesaurus":
+    """The shipped names mark nothing as deprecated, but the shipped model knows what was replaced."""
+    return training_thesaurus(None, None) if source is None else open_thesaurus(source)
 
 
 def _path(name: PathName | None) -> Path | None:

@@ -16,6 +16,7 @@ from lexrubric.messages import log
 from lexrubric.papers.encoder.settings import Training
 from lexrubric.papers.eurovoc.configurations import CONFIGURATIONS
 from lexrubric.papers.eurovoc.experiment import PAPER_MIN_DOCUMENTS, PAPER_SEEDS, PAPER_YEARS
+from lexrubric.writers.escaping import printable
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _SEED = click.IntRange(0, 2**31 - 1)
@@ -102,7 +103,7 @@ def show_input(documents: Any, jobs: int | None, format: str | None, train: str 
         if isinstance(item, Failure):
             failures.append(item)
         elif format == "text" or (format is None and output.isatty()):
-            output.write("== {} ==\n{}\n\n".format(*item).encode())
+            output.write(printable("== {} ==\n{}\n\n".format(*item)).encode())
         else:
             output.write(orjson.dumps({"id": item[0], "text": item[1]}, option=orjson.OPT_APPEND_NEWLINE))
     _exit(failures)

@@ -8,6 +8,6 @@ __all__ = ["DEFAULT_ENDPOINT", "fetch_act"]
 
 def fetch_act(celex: str, lang: str | None = None, endpoint: str | None = None) -> Document:
     """One act, in English unless `lang` says otherwise, with any concepts that it has. Raises InputError."""
-    from lexrubric.eurlex.collector import fetch_one  # `--help` reads this package, and httpx loads slowly
+    from lexrubric.eurlex.collector import fetch_one  # `--help` reads this package, and must be quick
 
     return fetch_one(checked_celex(celex), checked_language(lang or "en"), endpoint or DEFAULT_ENDPOINT)

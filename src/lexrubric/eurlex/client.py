@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
+from urllib.parse import SplitResult, urlencode, urljoin, urlsplit
 
-import httpx
+import urllib3
+from urllib3 import exceptions as faults
 
 from lexrubric import __version__
 from lexrubric.errors import InputError, UsageError
@@ -35,9 +37,9 @@ class Unreachable(InputError):
 
 class Reply(NamedTuple):
     status: int
-    headers: httpx.Headers
+    headers: Mapping[str, str]  # in any case
     body: bytes
-    url: httpx.URL
+    url: str
 
     @property
     def media_type(self) -> str:
@@ -54,34 +56,31 @@ class Client:
         self._root = _checked_address(self.endpoint)
         self._interval, self._attempts = 1 / rate, attempts
         self._next_turn, self._has_answered = 0.0, False
-        self._http = httpx.Client(
-            headers={"User-Agent": f"lexrubric/{__version__} (EuroVoc indexing tool)"},
-            timeout=httpx.Timeout(120, connect=10),
-            trust_env=self._root.host not in ("localhost", "127.0.0.1", "::1"),  # no proxy for a local mirror
-        )
+        self._http = pool_for(self.endpoint)
 
     def close(self) -> None:
-        self._http.close()
+        self._http.clear()
 
     def get(self, address: str, headers: Mapping[str, str]) -> Reply:
         """`address` is a path under the endpoint, or one of Cellar's URIs."""
-        return self._follow(self.resolve(address, httpx.URL(DEFAULT_ENDPOINT)), headers, None)
+        return self._follow(self.resolve(address, DEFAULT_ENDPOINT), headers, None)
 
     def post_query(self, query: str) -> Reply:
-        url = httpx.URL(self.endpoint + SPARQL_PATH)
-        return self._follow(url, {"Accept": "application/sparql-results+json"}, {"query": query})
+        headers = {"Accept": "application/sparql-results+json", "Content-Type": "application/x-www-form-urlencoded"}
+        return self._follow(self.endpoint + SPARQL_PATH, headers, urlencode({"query": query}))
 
-    def resolve(self, address: str, base: httpx.URL) -> httpx.URL:
+    def resolve(self, address: str, base: str) -> str:
         """Where a link in a reply leads. Cellar's own links say http:// and name its host, even on a mirror."""
-        with suppress(httpx.InvalidURL):
-            url = base.join(address)
-            if url.host == DEFAULT_ENDPOINT.removeprefix("https://"):
-                return self._root.copy_with(raw_path=self._root.raw_path.rstrip(b"/") + url.raw_path)
-            if url.host == self._root.host:
-                return self._root.copy_with(raw_path=url.raw_path)
+        with suppress(ValueError):
+            url = urlsplit(urljoin(base, address))
+            place = self._root._replace(path=url.path, query=url.query)
+            if url.hostname == urlsplit(DEFAULT_ENDPOINT).hostname:
+                return place._replace(path=self._root.path + url.path).geturl()
+            if url.hostname == self._root.hostname:
+                return place.geturl()
         raise Unavailable(f"{self.endpoint} points to {address[:80]!r}, and no other host is asked. Try again later.")
 
-    def _follow(self, url: httpx.URL, headers: Mapping[str, str], form: Mapping[str, str] | None) -> Reply:
+    def _follow(self, url: str, headers: Mapping[str, str], form: str | None) -> Reply:
         for _ in range(6):
             reply = self._insist(url, headers, form)
             if reply.status not in _REDIRECTS or "location" not in reply.headers:
@@ -89,19 +88,20 @@ class Client:
             url = self.resolve(reply.headers["location"], url)
         raise Unavailable(f"{self.endpoint} redirects in a circle. Try again later.")
 
-    def _insist(self, url: httpx.URL, headers: Mapping[str, str], form: Mapping[str, str] | None) -> Reply:
+    def _insist(self, url: str, headers: Mapping[str, str], form: str | None) -> Reply:
         attempt = 0
         while True:
             attempt += 1
             wait, attempts = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.25), self._attempts
             try:
                 reply = self._send(url, headers, form)
-            except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            except (faults.ConnectTimeoutError, faults.SSLError, faults.ProxyError) as error:  # the first: any connect
                 kind: type[InputError] = Unreachable
-                cause = f"Cannot reach {self.endpoint} ({error}). Check the network and the address, then run again."
+                why = getattr(error.__cause__, "strerror", None) or type(error).__name__
+                cause = f"Cannot reach {self.endpoint} ({why}). Check the network and the address, then run again."
                 attempts = attempts if self._has_answered else 2  # more likely a wrong address than a passing fault
-            except httpx.RequestError as error:
-                kind = Overlong if isinstance(error, httpx.TimeoutException) else Unavailable
+            except faults.HTTPError as error:
+                kind = Overlong if isinstance(error, faults.TimeoutError) else Unavailable
                 cause = f"{self.endpoint} broke off its answer ({type(error).__name__}). Try again later."
             else:
                 if not _is_passing_fault(reply):
@@ -117,18 +117,28 @@ class Client:
             if attempt >= (2 if kind is Overlong and form else attempts):  # a slow query is better made smaller
                 raise kind(cause)
 
-    def _send(self, url: httpx.URL, headers: Mapping[str, str], form: Mapping[str, str] | None) -> Reply:
+    def _send(self, url: str, headers: Mapping[str, str], form: str | None) -> Reply:
         if (early := self._next_turn - time.monotonic()) > 0:
             time.sleep(early)
         self._next_turn = time.monotonic() + self._interval
         body = bytearray()
-        with self._http.stream("POST" if form else "GET", url, headers=headers, data=form) as response:
-            self._has_answered = True
-            for chunk in response.iter_bytes():
-                body += chunk
-                if len(body) > MAX_BYTES:
-                    raise Unavailable(f"The reply is over the limit of {MAX_BYTES // 10**6} MB. Download it by hand.")
-        reply = Reply(response.status_code, response.headers, bytes(body), url)
+        response = self._http.request(
+            "POST" if form else "GET",
+            url,
+            body=form,
+            headers={"User-Agent": f"lexrubric/{__version__}", "Accept-Encoding": "gzip", **headers},
+            timeout=urllib3.Timeout(connect=10, read=120),
+            retries=False,
+            redirect=False,
+            preload_content=False,
+        )
+        self._has_answered = True
+        while chunk := response.read(1 << 20):
+            body += chunk
+            if len(body) > MAX_BYTES:
+                response.close()
+                raise Unavailable(f"The reply is over the limit of {MAX_BYTES // 10**6} MB. Download it by hand.")
+        reply = Reply(response.status, response.headers, bytes(body), url)
         if "x-amzn-waf-action" in reply.headers or reply.says(b"awsWafCookieDomainList"):
             raise Unavailable(
                 f"{self.endpoint} sent a bot challenge in place of the document. "
@@ -137,9 +147,22 @@ class Client:
         return reply
 
 
-def _checked_address(endpoint: str) -> httpx.URL:
-    with suppress(httpx.InvalidURL):
-        if (url := httpx.URL(endpoint)).scheme in ("http", "https") and url.host and not url.query:
+def pool_for(url: str) -> urllib3.PoolManager:
+    import ssl
+    import urllib.request
+
+    import truststore
+
+    context, parts = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), urlsplit(url)
+    proxy = urllib.request.getproxies().get(parts.scheme)
+    if not proxy or parts.hostname in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(parts.netloc):
+        return urllib3.PoolManager(ssl_context=context)
+    return urllib3.ProxyManager(proxy, ssl_context=context)
+
+
+def _checked_address(endpoint: str) -> SplitResult:
+    with suppress(ValueError):
+        if (url := urlsplit(endpoint)).scheme in ("http", "https") and url.hostname and url.port != 0 and not url.query:
             return url
     raise UsageError(f"The endpoint {endpoint!r} is not a web address. Give one such as {DEFAULT_ENDPOINT}.")
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -110,12 +110,12 @@ class Collector:
 def fetch_one(celex: str, lang: str, endpoint: str) -> Document:
     with closing(Client(endpoint, attempts=4)) as client:
         act = describe(client, [celex], [lang]).get(celex)
-        try:
-            return _document(client, act or Act(celex), lang)
-        except NoText as error:
-            if act is None:
-                raise InputError(f"Cellar has no act {celex}. Check the CELEX number.") from error
-            raise InputError(f"Cellar has {celex}, but no text of it in {lang!r}. Try another --lang.") from error
+        with suppress(NoText):
+            if act is None or lang in act.versions or not act.indexed:
+                return _document(client, act or Act(celex), lang)
+    if act is None:
+        raise InputError(f"Cellar has no act {celex}. Check the CELEX number.")
+    raise InputError(f"Cellar has {celex}, but no text of it in {lang!r}. Try another --lang.")
 
 
 def _document(client: Client, act: Act, lang: str) -> Document:

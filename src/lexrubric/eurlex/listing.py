@@ -18,10 +18,10 @@ WINDOW = 5000  # a window with more documents is halved: each of its pages would
 
 def list_year(client: Client, year: int, types: Sequence[str] = ()) -> Iterator[str]:
     """A document with two dates can come twice."""
-    return _list_window(client, date(year, 1, 1), date(year + 1, 1, 1), types)
+    return _list_window(client, date(year, 1, 1), date(year + 1, 1, 1), types, PAGE)
 
 
-def _list_window(client: Client, start: date, end: date, types: Sequence[str], page: int = PAGE) -> Iterator[str]:
+def _list_window(client: Client, start: date, end: date, types: Sequence[str], page: int) -> Iterator[str]:
     pattern, days = _pattern(start, end, types), (end - start).days
     try:
         total = _count(client, pattern)
@@ -37,8 +37,8 @@ def _list_window(client: Client, start: date, end: date, types: Sequence[str], p
         yield from _list_window(client, start, end, types, max(page // 4, 1))
     else:
         middle = start + timedelta(days // 2)
-        yield from _list_window(client, start, middle, types)
-        yield from _list_window(client, middle, end, types)
+        yield from _list_window(client, start, middle, types, page)
+        yield from _list_window(client, middle, end, types, page)
 
 
 def _pattern(start: date, end: date, types: Sequence[str]) -> str:

@@ -28,7 +28,7 @@ def quoted(text: str) -> str:
 
 def parse_rows(reply: Reply) -> list[Row]:
     """Virtuoso sends part of a result in valid form, and can send an error under status 200."""
-    where = reply.url.netloc.decode()
+    where = reply.url
     partial = Overlong(f"{where} keeps giving partial results, even to small queries. Try again later.")
     if reply.status == 206 or "x-sql-state" in reply.headers or "x-sparql-maxrows" in reply.headers:
         raise partial

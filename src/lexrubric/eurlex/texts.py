@@ -9,15 +9,18 @@ from lxml import etree
 
 from lexrubric.document import Document
 from lexrubric.errors import InputError
-from lexrubric.eurlex.client import Client, Reply, Unavailable
+from lexrubric.eurlex.client import MAX_BYTES, Client, Reply, Unavailable
 from lexrubric.eurlex.metadata import Version, celex_path
 from lexrubric.eurlex.names import LANGUAGES
+from lexrubric.files import READ_ERRORS
 
 _MARKUP = ("application/xhtml+xml, text/html;q=0.9", "application/zip;mtype=fmx4", "application/xml;type=fmx4")
 _MARKUP_FORMATS = ("xhtml", "html", "fmx4")
 _PDF_FORMATS = ("pdfa1a", "pdfa2a", "pdf")  # tried when SPARQL lists no file at all
 _SUFFIXES = {"application/xhtml+xml": ".xhtml", "text/html": ".html", "application/zip": ".zip"}
 _SUFFIXES |= {"application/xml": ".xml", "text/xml": ".xml", "application/pdf": ".pdf"}
+_NOT_TEXT = ("DOC", "PUBLICATION", "NOTICE", "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}RDF")
+_ANY = {"Accept": "*/*"}
 
 
 class NoText(InputError):
@@ -35,7 +38,7 @@ def fetch_text(client: Client, celex: str, lang: str, version: Version) -> Docum
         replies = [client.get(address, headers) for address in addresses]
         if replies[0].status == 300:
             links = parse_choices(replies[0].body)
-            replies = [client.get(str(client.resolve(link, replies[0].url)), headers | _ANY) for link in links]
+            replies = [client.get(client.resolve(link, replies[0].url), headers | _ANY) for link in links]
         if refusal := next((reply for reply in replies if reply.status != 200), None):
             if refusal.says(b"Resource [system"):
                 unknown.add(addresses[0])
@@ -56,9 +59,6 @@ def parse_choices(page: bytes) -> list[str]:
     items = [] if root is None else root.xpath("(//li[@title='item'])[1]/../li[@title='item'][a/@href]")
     items.sort(key=lambda item: _number(item.xpath("string(.//li[@title='stream_order'])")))
     return [item.xpath("string(a/@href)") for item in items]
-
-
-_ANY = {"Accept": "*/*"}
 
 
 def _sources(celex: str, version: Version) -> Iterator[tuple[list[str], str]]:
@@ -89,14 +89,32 @@ def _read(replies: Sequence[Reply]) -> Document:
     from lexrubric.readers import read_bytes
 
     files = [(reply.body, _SUFFIXES[reply.media_type]) for reply in replies if reply.media_type in _SUFFIXES]
-    if len(files) > 1 and all(suffix == ".xml" for _, suffix in files):
-        files = [(_zipped([body for body, _ in files]), ".zip")]  # the Formex reader knows which is the act
+    formex = [body for body, suffix in files if suffix == ".xml"]
+    formex += [member for body, suffix in files if suffix == ".zip" for member in _xml_members(body)]
+    if formex:
+        files = [(body, ".xml") for body in _formex_texts(formex)]
     parts = [read_bytes(body, f"act{suffix}") for body, suffix in files]
     return Document("\n".join(part.text for part in parts), title=parts[0].title if parts else "")
 
 
-def _zipped(members: Sequence[bytes]) -> bytes:
-    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-        for number, member in enumerate(members):
-            archive.writestr(f"{number:04}.xml", member)
-    return stream.getvalue()
+def _xml_members(archive: bytes) -> list[bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+            members = [member for member in opened.infolist() if member.filename.lower().endswith(".xml")]
+            if sum(member.file_size for member in members) > MAX_BYTES:
+                raise InputError("too large")
+            return [opened.read(member) for member in sorted(members, key=lambda member: member.filename)]
+    except (zipfile.BadZipFile, RuntimeError, *READ_ERRORS) as error:
+        raise InputError("a damaged archive") from error
+
+
+def _formex_texts(files: Sequence[bytes]) -> list[bytes]:
+    """The act, then its annexes. Only the root element tells those from a descriptor or a table of contents."""
+    try:
+        roots = [(etree.fromstring(file, etree.XMLParser(resolve_entities=False)), file) for file in files]
+    except etree.XMLSyntaxError as error:
+        raise InputError("damaged XML") from error
+    # An annex can be nothing but a picture.
+    has_text = "*[not(starts-with(name(), 'BIB.'))][normalize-space()]"
+    texts = [(root, file) for root, file in roots if root.tag not in _NOT_TEXT and root.xpath(has_text)]
+    return [file for _, file in sorted(texts, key=lambda text: text[0].tag == "ANNEX")]

@@ -1,42 +1,40 @@
-"""The sentences whose tokens did most for each concept's score."""
+"""Evidence from an encoder: the sentences that, read alone, score highest for a concept.
+
+The states of a sentence's tokens within the document would not do: attention spreads a topic over all of them.
+"""
+
+from itertools import pairwise
 
 import numpy as np
 
 from lexrubric.document import Evidence
-from lexrubric.papers.encoder.tokens import Windows
-from lexrubric.papers.eurovoc.inputs import Input, Passage
+from lexrubric.papers.eurovoc.inputs import Input
 from lexrubric.text.tokens import SENTENCE, tokenize
 
 _PASSAGES = 2
 
 
-def best_passages(given: Input, windows: Windows, token_logits: np.ndarray) -> list[list[Passage]]:
-    """For each column of `token_logits`, which has a row for each token of `windows`."""
-    if not windows.end:
-        return [[] for _ in token_logits.T]
-    origins = np.cumsum([0, *(end - start + 1 for _, start, end in given.passages)])  # in the input's text
-    words = tokenize([given.text()[: windows.end]])
-    starts = np.union1d(words.starts[words.breaks >= SENTENCE], origins[origins < windows.end])
-    is_text = windows.starts >= 0
-    sentence_of = np.searchsorted(starts, windows.starts[is_text], "right") - 1
-    # How far a sentence stands above the document's mean, allowing for short ones varying more.
-    lift = np.zeros((len(starts), token_logits.shape[1]))
-    np.add.at(lift, sentence_of, token_logits[is_text] - token_logits[is_text].mean(axis=0))
-    lift /= np.sqrt(np.bincount(sentence_of, minlength=len(starts)).clip(1))[:, None]
-
-    sentences = []
-    for start, end in zip(starts.tolist(), [*starts[1:].tolist(), windows.end], strict=True):
-        place = int(np.searchsorted(origins, start, "right")) - 1
-        field, first, last = given.passages[place]
-        shift = first - int(origins[place])
-        sentences.append(Passage(field, start + shift, min(end + shift, last)))
-    ranked = np.argsort(-lift, axis=0, kind="stable")[:_PASSAGES].T
-    return [
-        [sentences[row] for rank, row in enumerate(rows) if rank == 0 or lift[row, column] > 0]
-        for column, rows in enumerate(ranked)
-    ]
+def sentences(given: Input, read: int) -> list[Evidence]:
+    """Those within the first `read` characters of the input's text, as passages of the document."""
+    fields, texts = [], []
+    for field, start, end in given.passages:
+        if read > 0:
+            fields.append((field, start))
+            texts.append(getattr(given.document, field)[start : min(end, start + read)])
+        read -= end - start + 1
+    words, found = tokenize(texts), []
+    for number, ((field, origin), text) in enumerate(zip(fields, texts, strict=True)):
+        own = slice(*words.bounds[number : number + 2])
+        starts = words.starts[own][words.breaks[own] >= SENTENCE] - words.origins[number]
+        # A word's bracket or quotation mark belongs to its sentence.
+        cuts = [len(text[:start].rstrip("([‘“«'\"")) for start in starts[1:].tolist()]
+        for start, end in pairwise([0, *cuts, len(text)]):
+            if sentence := text[start:end].rstrip():
+                found.append(Evidence(field, origin + start, origin + start + len(sentence), sentence))
+    return found
 
 
-def quote(given: Input, passages: list[Passage]) -> tuple[Evidence, ...]:
-    quotes = ((p, getattr(given.document, p.field)[p.start : p.end].rstrip(" \t\r\n\xa0(")) for p in passages)
-    return tuple(Evidence(p.field, p.start, p.start + len(text), text) for p, text in quotes if text)
+def strongest(passages: list[Evidence], logits: np.ndarray) -> tuple[Evidence, ...]:
+    """The best passage, and the next if it would be enough by itself."""
+    best = np.argsort(-logits, kind="stable")[:_PASSAGES]
+    return tuple(passages[row] for rank, row in enumerate(best) if rank == 0 or logits[row] >= 0)

@@ -72,7 +72,7 @@ def _start(encoder: Any, train: Examples, settings: Training, device: torch.devi
     network.head.bias.data = torch.logit(torch.from_numpy(frequency)).float()
     network.head.weight.data.zero_()
     if max(map(token_count, train.inputs)) > 2048 and encoder.supports_gradient_checkpointing:
-        encoder.gradient_checkpointing_enable({"use_reentrant": False})
+        encoder.activation_checkpointing_enable()
     network.to(device)
     parts = [{"params": encoder.parameters()}, {"params": network.head.parameters(), "lr": settings.head_learning_rate}]
     optimizer = torch.optim.AdamW(parts, settings.learning_rate, fused=True)
@@ -120,4 +120,4 @@ def _measure(network: Network, dev: Examples, device: torch.device) -> dict[str,
 def _logits(network: Network, examples: Examples, positions: list[int], device: torch.device) -> torch.Tensor:
     narrow = half_precision(device)
     with torch.autocast(device.type, narrow, enabled=narrow is not None):
-        return network([examples.inputs[position] for position in positions])[0]
+        return network([examples.inputs[position] for position in positions])

@@ -14,7 +14,7 @@ _TOKENS_AT_ONCE = 4096
 
 
 class Network(nn.Module):
-    """A window's logit is the mean of its tokens' logits, so each token's part in a score is known exactly.
+    """A window's logits come from the mean of its tokens' states.
 
     A document's logit is a soft maximum over its windows: one passage is enough for a concept.
     """
@@ -24,8 +24,8 @@ class Network(nn.Module):
         self.encoder = encoder
         self.head = nn.Linear(encoder.config.hidden_size, concepts)
 
-    def forward(self, documents: Sequence[Encoded]) -> tuple[torch.Tensor, list[torch.Tensor]]:
-        """The logits, a row a document; and each document's token states, its windows end to end."""
+    def forward(self, documents: Sequence[Encoded]) -> torch.Tensor:
+        """The logits, a row a document."""
         device = self.head.weight.device
         windows = [torch.from_numpy(window).long() for document in documents for window in document]
         padding = getattr(self.encoder.config, "pad_token_id", 0) or 0
@@ -37,7 +37,7 @@ class Network(nn.Module):
         states = nn.functional.layer_norm(states.float(), states.shape[-1:])
         by_window = self.head((states * mask[..., None]).sum(dim=1) / lengths).float()
         logits = [(part.softmax(dim=0) * part).sum(dim=0) for part in by_window.split([len(d) for d in documents])]
-        return torch.stack(logits), list(states.detach()[mask].split([token_count(d) for d in documents]))
+        return torch.stack(logits)
 
 
 def token_count(document: Encoded) -> int:
@@ -50,7 +50,9 @@ def groups(documents: Sequence[Encoded]) -> Iterator[list[int]]:
     windows = 0
     for position in sorted(range(len(documents)), key=lambda position: token_count(documents[position])):
         document = documents[position]
-        if group and (windows + len(document)) * len(document[0]) > _TOKENS_AT_ONCE:
+        size = (windows + len(document)) * len(document[0])
+        # Nor does a document join others that are far shorter, which would all be padded to its length.
+        if group and (size > _TOKENS_AT_ONCE or len(document[0]) > 2 * len(documents[group[0]][0]) + 16):
             yield group
             group, windows = [], 0
         group.append(position)

@@ -10,17 +10,18 @@ import orjson
 import safetensors.torch
 import torch
 import transformers
+from scipy.special import expit
 from tokenizers import Tokenizer
 
 from lexrubric.concepts.scoring import Ranking
 from lexrubric.document import Document, Evidence
 from lexrubric.models import StoredModel
-from lexrubric.papers.encoder.evidence import best_passages, quote
+from lexrubric.papers.encoder.evidence import sentences, strongest
 from lexrubric.papers.encoder.network import Network, choose_device, groups
-from lexrubric.papers.encoder.tokens import TokenBudget
+from lexrubric.papers.encoder.tokens import TokenBudget, Windows
 from lexrubric.papers.eurovoc.analysis import analyse, load_pipeline
 from lexrubric.papers.eurovoc.configurations import Configuration
-from lexrubric.papers.eurovoc.inputs import Input, Ordering, Passage
+from lexrubric.papers.eurovoc.inputs import Input, Ordering
 from lexrubric.papers.failures import one_line
 
 _CANDIDATES = 100
@@ -46,31 +47,38 @@ class EncoderScorer:
         return load_pipeline(self.stored.manifest["languages"][0], self._input["pipeline"])
 
     def rank(self, documents: Sequence[Document]) -> Ranking:
-        with self._lock:
-            analysis = None
-            if self._ordering.configuration.reorders:
+        analysis = None
+        if self._ordering.configuration.reorders:
+            with self._lock:
                 texts = [document.text for document in documents]
                 analysis = analyse(texts, self._pipeline, limit=self._input["analysed_characters"])
-            return self.rank_inputs(list(self._ordering.inputs(documents, analysis)))
+        return self.rank_inputs(list(self._ordering.inputs(documents, analysis)))
 
-    @torch.no_grad()
     def rank_inputs(self, inputs: Sequence[Input]) -> Ranking:
-        windows = [self._budget.windows(given.text(), self._input["window"]) for given in inputs]
-        shape = (len(inputs), min(_CANDIDATES, self._network.head.out_features))
-        concepts, scores = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
-        passages: dict[int, list[list[Passage]]] = {}
-        for group in groups([encoded.ids for encoded in windows]):
-            logits, states = self._network([windows[row].ids for row in group])
-            top = logits.topk(shape[1])
-            concepts[group], scores[group] = top.indices.cpu().numpy(), top.values.sigmoid().cpu().numpy()
-            for row, tokens, best in zip(group, states, top.indices, strict=True):
-                token_logits = (tokens @ self._network.head.weight[best].T).cpu().numpy()
-                passages[row] = best_passages(inputs[row], windows[row], token_logits)
+        windows = [self._windows(given.text()) for given in inputs]
+        logits = self._logits(windows)
+        concepts = np.argsort(-logits, axis=1, kind="stable")[:, :_CANDIDATES].astype(np.int32)
 
         def explain(chosen: np.ndarray) -> list[tuple[Evidence, ...]]:
-            return [quote(inputs[row], passages[row][column]) for row, column in np.argwhere(chosen).tolist()]
+            evidence = []
+            for row in np.flatnonzero(chosen.any(axis=1)):
+                passages = sentences(inputs[row], windows[row].end)
+                alone = self._logits([self._windows(passage.text) for passage in passages])
+                evidence += [strongest(passages, alone[:, concept]) for concept in concepts[row, chosen[row]]]
+            return evidence
 
-        return Ranking(concepts, scores, explain)
+        return Ranking(concepts, expit(np.take_along_axis(logits, concepts, axis=1)), explain)
+
+    def _windows(self, text: str) -> Windows:
+        return self._budget.windows(text, self._input["window"])
+
+    @torch.no_grad()
+    def _logits(self, texts: Sequence[Windows]) -> np.ndarray:
+        logits = np.zeros((len(texts), self._network.head.out_features), np.float32)
+        with self._lock:
+            for group in groups([text.ids for text in texts]):
+                logits[group] = self._network([texts[row].ids for row in group]).cpu().numpy()
+        return logits
 
 
 def _network(stored: StoredModel) -> Network:

@@ -13,7 +13,6 @@ _CHARACTERS_A_TOKEN = 25  # five times the usual: the rest of a long text need n
 
 class Windows(NamedTuple):
     ids: list[np.ndarray]  # each with the encoder's opening and closing tokens
-    starts: np.ndarray  # for each of those tokens, its offset in the text; -1 for the encoder's own
     end: int  # the offset up to which the text was read
 
 
@@ -35,12 +34,9 @@ class TokenBudget:
         encoding = self.tokenizer.encode(text[: self.max_tokens * _CHARACTERS_A_TOKEN], add_special_tokens=False)
         ids, offsets = (column[: self.max_tokens - self._own] for column in (encoding.ids, encoding.offsets))
         step = size - self._own
-        windows, starts = [], []
-        for first in range(0, len(ids) or 1, step):
-            windows.append(np.array([*self._opening, *ids[first : first + step], *self._closing], np.int32))
-            starts += [-1] * len(self._opening) + [at for at, _ in offsets[first : first + step]]
-            starts += [-1] * len(self._closing)
-        return Windows(windows, np.array(starts, np.int32), offsets[-1][1] if offsets else 0)
+        parts = (ids[first : first + step] for first in range(0, len(ids) or 1, step))
+        windows = [np.array([*self._opening, *part, *self._closing], np.int32) for part in parts]
+        return Windows(windows, offsets[-1][1] if offsets else 0)
 
     def cut(self, title: str, text: str) -> tuple[str, str]:
         """As much of a title, and of the text that follows it, as the encoder would read."""

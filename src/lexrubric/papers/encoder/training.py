@@ -50,6 +50,7 @@ def finetune(
         torch.set_num_threads(jobs)
     budget, window = TokenBudget(pretrained.tokenizer(), settings.max_tokens), pretrained.window()
     documents = [given.document for given in train]
+    languages = sorted({document.lang or "en" for document in documents})
     concepts = sorted({label for document in documents for label in document.labels})
     learned, held_out = (_examples(inputs, concepts, budget, window) for inputs in (train, dev))
     # More epochs or patience only prolong a training, so they may change.
@@ -62,10 +63,11 @@ def finetune(
     manifest = {
         "task": "concepts",
         "engine": "encoder",
-        "languages": sorted({document.lang or "en" for document in documents}),
+        "languages": languages,
         "concepts": concepts,
         "threshold": THRESHOLD,
         "thesaurus": {"name": thesaurus.name, "version": thesaurus.version},
+        "replacements": dict(thesaurus.replacements),
         "encoder": asdict(pretrained),
         "input": {
             "configuration": recipe.ordering.configuration.name,
@@ -83,7 +85,7 @@ def finetune(
         "weights": safetensors.torch.save(copy_weights(network)),
         "config": encoder.config.to_json_string(use_diff=False).encode(),
         "tokenizer": budget.tokenizer.to_str().encode(),
-        "thesaurus": pack(thesaurus),
+        "thesaurus": pack(thesaurus, {"en", thesaurus.main_language, *languages}),
     }
     arrays = {name: np.frombuffer(content, np.uint8) for name, content in files.items()}
     arrays["fingerprints"] = np.sort(fingerprints(documents))

@@ -14,7 +14,6 @@ from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError, UsageError
 from lexrubric.evaluation.stratification import stratify
 from lexrubric.files import replacing
-from lexrubric.messages import log
 from lexrubric.text.language import detect_language
 from lexrubric.thesaurus import Thesaurus
 
@@ -51,6 +50,7 @@ class Filtered:
 class Corpus(NamedTuple):
     documents: list[Document]  # each has a language
     failures: list[Failure]
+    lang: str | None  # the one that the user named
 
     def in_language(self, lang: str) -> list[Document]:
         if not (chosen := [document for document in self.documents if document.lang == lang]):
@@ -65,7 +65,7 @@ class Corpus(NamedTuple):
 
 def gather(items: Iterable[Document | Failure], lang: str | None = None) -> Corpus:
     """A document with no language of its own takes `lang`, or else the one that most such documents are in."""
-    corpus = Corpus([], [])
+    corpus = Corpus([], [], lang)
     for item in items:
         if isinstance(item, Failure):
             corpus.failures.append(item)
@@ -73,12 +73,10 @@ def gather(items: Iterable[Document | Failure], lang: str | None = None) -> Corp
             corpus.documents.append(item)
     if not corpus.documents:
         raise InputError(str(corpus.failures[0]) if corpus.failures else "The corpus is empty. Check the path.")
-    for failure in corpus.failures:
-        log.error(failure)
     if not lang:
         votes = Counter(detect_language(f"{d.title}\n{d.text}") for d in corpus.documents if not d.lang)
         lang = next((found for found, _ in votes.most_common() if found), corpus.languages()[0])
-    return Corpus([d if d.lang else replace(d, lang=lang) for d in corpus.documents], corpus.failures)
+    return corpus._replace(documents=[d if d.lang else replace(d, lang=lang) for d in corpus.documents])
 
 
 def apply_filters(
@@ -108,8 +106,6 @@ def apply_filters(
     if sample and sample < len(kept):
         kept = counted("in the sample", sorted(random.Random(0).sample(kept, sample), key=lambda d: d.id))
     current = {concept.id for concept in thesaurus.concepts.values() if not concept.deprecated}
-    if thesaurus.name == "EuroVoc" and len(current) == len(thesaurus.concepts) and kept:
-        log.warning(f"{thesaurus} marks no concept as deprecated. To drop those, run `lexrubric thesaurus update`.")
     kept = counted("less deprecated and unknown labels", only_labels(current, kept))
     frequency = Counter(label for document in kept for label in document.labels)
     common = {label for label, count in frequency.items() if count >= min_documents}
@@ -129,21 +125,6 @@ def split(documents: Sequence[Document], seed: int) -> Split:
     if not all(parts):
         raise UsageError(f"{len(documents)} documents are too few to split 80/10/10. Give a larger corpus.")
     return parts
-
-
-def with_current_labels(documents: Sequence[Document], thesaurus: Thesaurus) -> list[Document]:
-    """For a model that will be used rather than compared: a deprecated label is replaced, and a rare one stays."""
-    labels = {label for document in documents for label in document.labels}
-    ids = {label: thesaurus.current(found) for label in labels if (found := thesaurus.identify(label))}
-    named = (replace(d, labels=tuple(sorted({ids[label] for label in d.labels if label in ids}))) for d in documents)
-    if not (kept := [document for document in named if document.labels]):
-        raise UsageError(f"No document has a label of {thesaurus}. Give a labelled corpus, or its --thesaurus.")
-    if len(ids) < len(labels) or len(kept) < len(documents):
-        log.warning(
-            f"Left out {len(labels) - len(ids):,} labels that {thesaurus} lacks, "
-            f"and {len(documents) - len(kept):,} documents with no label."
-        )
-    return kept
 
 
 def hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:

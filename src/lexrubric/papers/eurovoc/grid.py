@@ -23,6 +23,7 @@ from lexrubric.papers.eurovoc.measures import COMMONEST, assigned, commonest_lab
 from lexrubric.papers.eurovoc.record import Record, file_hash, short_hash, thesaurus_identity
 from lexrubric.parallel import slices
 from lexrubric.thesaurus import Thesaurus
+from lexrubric.thesaurus.packed import pack, unpack
 
 _CHUNK = 256  # test documents scored at once
 
@@ -79,7 +80,7 @@ class Grid:
         place = self.record.folder / row / f"seed-{ordering.seed}"
         checkpoint = place.with_suffix(".checkpoint")
         if self.experiment.engine == "sparse":
-            model, rankings = self._sparse(train, dev, test, ordering.seed, cut=row != WHOLE_TEXT)
+            model, rankings = self._sparse(train, test, ordering.seed, cut=row != WHOLE_TEXT)
         else:
             model, rankings = self._encoder(train, dev, test, ordering, checkpoint, cut=row != WHOLE_TEXT)
         guesses = [labels for ranking in rankings for labels in assigned(ranking, model.manifest["concepts"])]
@@ -92,7 +93,7 @@ class Grid:
         log.info(f"{self.language.code}, {row}, seed {ordering.seed}: macro-F1 {figures}")
 
     def _sparse(
-        self, train: list[Input], dev: list[Input], test: list[Input], seed: int, *, cut: bool
+        self, train: list[Input], test: list[Input], seed: int, *, cut: bool
     ) -> tuple[StoredModel, Iterable[Ranking]]:
         from lexrubric.concepts import engine, training
 
@@ -105,7 +106,7 @@ class Grid:
                 for given, (title, text) in zip(inputs, kept, strict=True)
             ]
 
-        model = training.train(shown(train), self.thesaurus, dev=shown(dev), seed=seed, jobs=self._jobs)
+        model = training.train(shown(train), self._names, rounds=1, seed=seed, jobs=self._jobs)
         scorer = engine.restore(model)
         return model, (scorer.rank(shown(test[chunk])) for chunk in slices(len(test), _CHUNK))
 
@@ -135,6 +136,13 @@ class Grid:
         log.info(f"{self.language.code}: finding the sentences of {len(self.documents):,} documents.")
         texts = [document.text for document in self.documents]
         return analyse(texts, self._pipeline, cache=self._cache, limit=self.language.analysed_characters)
+
+    @cached_property
+    def _names(self) -> Thesaurus:
+        """In the corpus's language, and with its labels only: the encoder can predict no others either."""
+        labels = {label for document in self.documents for label in document.labels}
+        names = unpack(pack(self.thesaurus, [self.language.code]))
+        return replace(names, concepts={id: concept for id, concept in names.concepts.items() if id in labels})
 
     @cached_property
     def _budget(self) -> TokenBudget:

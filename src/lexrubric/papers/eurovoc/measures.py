@@ -1,12 +1,12 @@
 """The paper's measure: macro-F1 at a threshold of 0.5, for concepts, microthesauri and domains."""
 
-import statistics
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from lexrubric.concepts.scoring import Ranking
 from lexrubric.document import Document
+from lexrubric.evaluation.concepts import Tally
 from lexrubric.papers.eurovoc.corpus import THRESHOLD
 from lexrubric.thesaurus import Level, Thesaurus
 
@@ -48,9 +48,14 @@ def measure(documents: Sequence[Document], guesses: Sequence[set[str]], thesauru
             [{group for label in labels for group in thesaurus.at_level(label, level)} for labels in side]
             for side in ([document.labels for document in documents], guesses)
         )
-        cell["labels"][name] = len(set().union(*gold))
-        cell["macro_f1"][name], cell["micro_f1"][name] = _f1(gold, given)
-    scored = [(_f1([set(d.labels)], [guess])[1], d, guess) for d, guess in zip(documents, guesses, strict=True)]
+        tally = Tally.of(given, gold)
+        # Over the gold labels only, so that every configuration is averaged over the same ones.
+        cell["labels"][name], cell["macro_f1"][name] = len(tally.gold), tally.macro_f1(tally.gold)
+        cell["micro_f1"][name] = tally.micro(tally.labels)["micro_f1"]
+    scored = [
+        (2 * len(guess.intersection(d.labels)) / (len(guess) + len(d.labels)), d, guess)
+        for d, guess in zip(documents, guesses, strict=True)
+    ]
     cell["documents_f1"] = {document.id: round(f1, 3) for f1, document, _ in scored}
     scored.sort(key=lambda entry: (entry[0], -len(set(entry[1].labels) ^ entry[2])))
 
@@ -68,13 +73,3 @@ def measure(documents: Sequence[Document], guesses: Sequence[set[str]], thesauru
         for f1, d, guess in scored[:WORST]
     ]
     return cell
-
-
-def _f1(gold: Sequence[set[str]], given: Sequence[set[str]]) -> tuple[float, float]:
-    """Macro, over the labels that some document has; and micro."""
-    due, made = (Counter(label for labels in side for label in labels) for side in (gold, given))
-    right = Counter(label for labels, guess in zip(gold, given, strict=True) for label in labels & guess)
-    if not due:
-        return 0.0, 0.0
-    macro = statistics.fmean(2 * right[label] / (due[label] + made[label]) for label in due)
-    return macro, 2 * right.total() / (due.total() + made.total())

@@ -40,7 +40,7 @@ def fit_statistics(
     if not columns:
         return WordStatistics(vocabulary, np.zeros(0), no_vectors)
     tfidf = TfidfTransformer()
-    matrix = tfidf.fit_transform(counts[:, columns].astype(float))
+    matrix = tfidf.fit_transform(counts[:, columns].astype(float).sorted_indices())
     if order != "centroid":
         return WordStatistics(vocabulary, matrix.max(axis=0).toarray().ravel(), no_vectors)
     sentences = (sentence for text in train for sentence in analysis.content_words(text))

@@ -1,0 +1,8 @@
+import pytest
+
+from lexrubric.eurlex import client
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(client, "FIRST_WAIT", 0.001)
