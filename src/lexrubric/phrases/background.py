@@ -21,7 +21,7 @@ HABITS = (
 COLUMNS = ("spread", "repeated", *HABITS, "in_thesaurus")
 """`spread` is log2 of the share of texts that use the phrase; the rest are shares, from 0 to 1."""
 
-_MOST_PHRASES = 200_000  # at 15 bytes each, what fits a shipped model
+_MOST_PHRASES = 170_000  # at 15 bytes each, what fits a shipped model
 RAREST = -16.0  # the spread of a phrase that no text used
 
 

@@ -56,6 +56,14 @@ class Candidates(NamedTuple):
     next_places: np.ndarray  # the same phrase's next place, or -1
 
 
+class WordPairs(NamedTuple):
+    """The distinct pairs of content words that stand together in each text."""
+
+    text_count: int
+    texts: np.ndarray
+    keys: np.ndarray
+
+
 def find_candidates(words: Words, known: np.ndarray, whole: np.ndarray) -> Candidates:
     """`known` is a key table of editors' phrases and their beginnings; `whole` is true at the phrases."""
     sizes = np.diff(words.tokens.bounds)
@@ -76,15 +84,17 @@ def beginnings(words: Words) -> np.ndarray:
     return keys
 
 
-def word_pairs(words: Words) -> tuple[np.ndarray, np.ndarray]:
-    """The key of each pair of content words that stand together, and where each text's pairs start."""
+def word_pairs(words: Words) -> WordPairs:
     tokens = words.tokens
     content = (words.roles < DETERMINER) & (tokens.shapes != NUMBER)
     firsts = np.flatnonzero(content[:-1] & content[1:] & (tokens.breaks[1:] == SPACE))
     pairs = np.column_stack([firsts, firsts + 1]).ravel()
     keys = np.empty(len(pairs), np.uint32)
     _beginnings(np.arange(0, len(pairs) + 1, 2), tokens.words[pairs], words.marks[pairs], keys)
-    return keys[1::2].copy(), np.searchsorted(firsts, tokens.bounds)
+    texts = np.searchsorted(tokens.bounds, firsts, side="right") - 1
+    pairs = np.sort(texts << 32 | keys[1::2])
+    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+    return WordPairs(len(tokens.bounds) - 1, pairs >> 32, pairs.astype(np.uint32))
 
 
 def tally(words: Words, found: Candidates, rows: np.ndarray) -> np.ndarray:

@@ -14,10 +14,15 @@ from lexrubric.text.tokens import LOWER, NUMBER, UPPER, tokenize
 
 _SUPERSEDES = 0.6  # a longer phrase takes the place of a part of it, if it has this share of that part's score
 
+# Citations, and single words that no editor vouches for, say little. Each kind may fill only this much of a list.
+_CITATION, _LONE_WORD = 1, 2
+_SHARES = {_CITATION: 0.3, _LONE_WORD: 0.3}
+
 
 class _Entry(NamedTuple):
     proposal: Proposal
     words: frozenset[int]
+    kind: int
 
 
 def edit(rankings: Sequence[Sequence[Proposal]], background: Background, limit: int) -> list[list[Proposal]]:
@@ -26,7 +31,7 @@ def edit(rankings: Sequence[Sequence[Proposal]], background: Background, limit: 
     if not proposals:
         return [[] for _ in rankings]
     words = background.grammar.read([proposal.wording for proposal in proposals])
-    struck = _struck(proposals, words, background).tolist()
+    struck, kinds = _struck(proposals, words, background).tolist(), _kinds(proposals, words).tolist()
     content = np.where(words.roles < DETERMINER, words.tokens.words, 0).tolist()
     bounds = words.tokens.bounds.tolist()
 
@@ -36,11 +41,20 @@ def edit(rankings: Sequence[Sequence[Proposal]], background: Background, limit: 
         for at in range(first, first + len(ranking)):
             if len(kept) == limit:
                 break
-            if not struck[at]:
-                _merge(kept, _Entry(proposals[at], frozenset(content[bounds[at] : bounds[at + 1]]) - {0}))
+            kind = kinds[at]
+            if struck[at] or (kind and sum(entry.kind == kind for entry in kept) >= _SHARES[kind] * limit):
+                continue
+            _merge(kept, _Entry(proposals[at], frozenset(content[bounds[at] : bounds[at + 1]]) - {0}, kind))
         edited.append([entry.proposal for entry in kept])
         first += len(ranking)
     return edited
+
+
+def _kinds(proposals: Sequence[Proposal], words: Words) -> np.ndarray:
+    bounds = words.tokens.bounds
+    lone = (np.diff(bounds) == 1) & ~np.array([proposal.endorsed for proposal in proposals])
+    numbered = np.logical_or.reduceat(words.tokens.shapes == NUMBER, bounds[:-1])
+    return np.select([numbered, lone], [_CITATION, _LONE_WORD])
 
 
 def _merge(kept: list[_Entry], new: _Entry) -> None:
@@ -89,10 +103,12 @@ def _struck(proposals: Sequence[Proposal], words: Words, background: Background)
     bare_name = single & proper[firsts] & (tokens.shapes[firsts] != UPPER)
 
     # An unknown last word gets the benefit of the doubt.
-    modifier = (last("closed_right") < 0.45) & (last("plural") < 0.05)
+    modifier = ((last("closed_right") < 0.45) | ((last("determined") < 0.05) & ~endorsed)) & (last("plural") < 0.05)
     verb = (last("after_auxiliary") + last("before_object") > 0.3) & (last("determined") < 0.2)
     no_noun = (last("spread") > RAREST) & (modifier | verb) & (background.column("determined", phrase) < 0.5 + single)
     fragment = (words.roles[firsts] >= DETERMINER) | (words.roles[lasts] >= DETERMINER) | ~complete
+    first_is_verb = background.column("after_auxiliary", word[firsts]) > 0.3
+    fragment |= first_is_verb & (background.column("determined", word[firsts]) < 0.1) & ~term
     fragment |= no_noun & ~legislation & ~term
     fragment |= single & (tokens.ends[lasts] - tokens.starts[lasts] < 3)
 

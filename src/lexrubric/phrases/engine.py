@@ -28,6 +28,7 @@ class Engine:
         self.background = Background(arrays)
         general = manifest["general"]
         self.general = General(Forest.stored("general", general["features"], arrays), general["offset"])
+        self._trust = manifest["trust"]
         self.courts = []
         for number, court in enumerate(manifest["courts"]):
             own = _named(arrays, f"court{number}_")
@@ -37,18 +38,18 @@ class Engine:
     def rank(self, texts: Sequence[str], depth: int) -> list[list[Proposal]]:
         words = self.background.grammar.read(texts)
         pairs = word_pairs(words)
-        trust = np.array([court.trust(court.memory.familiarity(*pairs)) for court in self.courts])
-        nearest = trust.argmax(axis=0)
+        likeness = np.array([court.likeness(pairs, self.background) for court in self.courts])
+        nearest, trusted = likeness.argmax(axis=0), np.interp(likeness.max(axis=0), self._trust, (0, 1))
         ranked: dict[int, list[Proposal]] = {}
         for number, court in enumerate(self.courts):
             if members := np.flatnonzero(nearest == number).tolist():
                 some = [texts[member] for member in members]
                 read = words if len(some) == len(texts) else self.background.grammar.read(some)
-                ranked |= zip(members, self._rank(some, read, court, trust[number, members], depth), strict=True)
+                ranked |= zip(members, self._rank(some, read, court, trusted[members], depth), strict=True)
         return [ranked[number] for number in range(len(texts))]
 
     def _rank(
-        self, texts: Sequence[str], words: Words, court: Court, trust: np.ndarray, depth: int
+        self, texts: Sequence[str], words: Words, court: Court, trusted: np.ndarray, depth: int
     ) -> list[list[Proposal]]:
         memory = court.memory
         listed = shortlist(words, self.background, memory)
@@ -56,12 +57,12 @@ class Engine:
         recalled = recall(listed, features, memory)
         owners, quoted = np.append(listed.texts, recalled.borrowers), len(listed.texts)
 
-        weights = trust.astype(np.float32)[owners]
+        weights = trusted.astype(np.float32)[owners]
         odds = np.zeros(len(owners), np.float32)
-        if trust.any():
+        if trusted.any():
             columns = as_columns(features | recalled.features, court.forest.features, len(owners))
             odds += weights * court.forest.predict(columns)
-        if (trust < 1).any():
+        if (trusted < 1).any():
             general = np.full(len(owners), _OUT, np.float32)
             general[:quoted] = np.where(features["regular"], self.general.predict(features), _OUT)
             odds += (1 - weights) * general
@@ -74,7 +75,13 @@ class Engine:
         # "Goods" and "proceedings" mean something else in the singular, whatever an index makes of them.
         singular = endorsed & (recalled.features["given_in_form"][own] > 0) & (features["last_plural"][own] < 0.6)
         complete = (features["closed"][own] > 0) | (rate >= _ENDORSED)
-        details = zip(spell(texts, listed, own), singular.tolist(), endorsed.tolist(), complete.tolist(), strict=True)
+        details = zip(
+            spell(texts, listed, own, features["first_lower_case"][own] > 0.3),
+            singular.tolist(),
+            endorsed.tolist(),
+            complete.tolist(),
+            strict=True,
+        )
 
         ranked: list[list[Proposal]] = [[] for _ in texts]
         for row, owner, score in zip(best.tolist(), owners[best].tolist(), scores.tolist(), strict=True):

@@ -63,8 +63,7 @@ def shortlist(words: Words, background: Background, memory: Memory) -> Shortlist
 
 
 def describe(listed: Shortlist, background: Background) -> Features:
-    features = _usage(listed) | _habits(listed, background)
-    features["cites_act"] = _cites_act(listed, features)
+    features = _usage(listed) | _habits(listed, background) | _citations(listed)
     features["tfidf"] = topic_weights(features["count"], features["spread"])
     features["weight"] = features["tfidf"] / np.log(features["text_length"] + 30)
     return features
@@ -80,14 +79,28 @@ def over_words(listed: Shortlist, values: np.ndarray) -> tuple[np.ndarray, np.nd
     return total, total / np.maximum(sizes[listed.ends + 1] - sizes[listed.starts], 1).astype(np.float32)
 
 
-def _cites_act(listed: Shortlist, features: Features) -> np.ndarray:
-    """Whether each phrase is an act's kind and number, such as "Regulation (EC) No 44/2001"."""
-    tokens = listed.words.tokens
+def _citations(listed: Shortlist) -> Features:
+    """For the fullest citation of an act, such as "Regulation (EC) No 44/2001": how often the text cites that act."""
+    tokens, lengths = listed.words.tokens, listed.found.lengths[listed.rows]
     acts = np.zeros(len(tokens.words), np.int64)
     cited_acts(tokens.codes, tokens.starts, tokens.ends, tokens.breaks, tokens.shapes, acts)
-    numbered = (acts[listed.ends - 1] > 0) | (acts[np.maximum(listed.ends - 2, 0)] > 0)
-    numbered &= (tokens.breaks[listed.ends] == SLASH) & (features["length"] > 2)
-    return numbered & (listed.words.roles[listed.starts] == ACT) & (features["length"] <= 5)
+    places = np.flatnonzero(acts)
+    acts[places] |= (np.searchsorted(tokens.bounds, places, side="right") - 1) << 32  # an act in a text
+    cited, counts = np.unique(acts[places], return_counts=True)
+    most = np.ones(len(tokens.bounds))
+    np.maximum.at(most, cited >> 32, counts)
+
+    named = (listed.words.roles[listed.starts] == ACT) & (tokens.breaks[listed.ends] == SLASH)
+    rows = np.flatnonzero(named & (lengths > 2) & (lengths <= 5) & ~listed.plural)
+    act = np.maximum(acts[listed.ends[rows] - 1], acts[listed.ends[rows] - 2])
+    rows, act = rows[act > 0], act[act > 0]
+    by_length = np.argsort(-lengths[rows], kind="stable")
+    act, fullest = np.unique(act[by_length], return_index=True)
+    rows = rows[by_length[fullest]]
+    mentions, share = np.zeros((2, len(lengths)), np.float32)
+    mentions[rows] = counts[np.searchsorted(cited, act)]
+    share[rows] = mentions[rows] / most[act >> 32]
+    return {"act_mentions": mentions, "act_share": share}
 
 
 def _usage(listed: Shortlist) -> Features:

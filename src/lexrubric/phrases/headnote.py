@@ -5,7 +5,7 @@ import re
 _FRONT = 12_000  # characters in which a headnote may start
 _LONGEST = 30_000
 
-_DASH = re.compile(r"\s(?:[—–―-]|--)\s|\w—\w")
+_DASH = re.compile(r"[^\s—–―-](?:\s+(?:[—–―-]|--)\s+|—)(?=[^\s—–―-])")
 _PARAGRAPH = re.compile(r"\S.*(?:\n.*\S.*)*")
 _BRACKETED = re.compile(r"^[ \t]*\((?:[^\n]|\n(?![ \t\r]*\n)){30,3000}?\)[ \t\r]*$", re.MULTILINE)
 _LABEL = re.compile(

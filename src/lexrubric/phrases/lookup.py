@@ -23,11 +23,18 @@ class Lists(NamedTuple):
     def of(cls, count: int, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> "Lists":
         order = np.argsort(sources, kind="stable")
         bounds = np.searchsorted(sources[order], np.arange(count + 1))
-        return cls(bounds.astype(np.int32), targets[order].astype(np.int32), weights[order].astype(np.float32))
+        targets = targets[order].astype(np.min_scalar_type(int(targets.max(initial=0))))
+        return cls(bounds.astype(np.min_scalar_type(len(targets))), targets, weights[order].astype(np.float16))
 
     @classmethod
-    def stored(cls, name: str, arrays: Mapping[str, np.ndarray]) -> "Lists":
-        return cls(*(arrays[f"{name}_{field}"] for field in cls._fields))
+    def stored(cls, name: str, arrays: Mapping[str, np.ndarray], sources: int, targets: int) -> "Lists":
+        """Lists are stored in the narrowest types, and used in those of the kernel, which checks no index."""
+        types = (np.uint32, np.uint32, np.float32)
+        lists = cls(*(arrays[f"{name}_{field}"].astype(kind) for field, kind in zip(cls._fields, types, strict=True)))
+        fits = len(lists.bounds) == sources + 1 and lists.bounds.max() == len(lists.targets) == len(lists.weights)
+        if not fits or (lists.targets >= targets).any():
+            raise ValueError(f"its lists of {name} do not fit together")
+        return lists
 
     def arrays(self, name: str) -> dict[str, np.ndarray]:
         return {f"{name}_{field}": array for field, array in zip(self._fields, self, strict=True)}

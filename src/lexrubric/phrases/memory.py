@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.phrases.background import Background
-from lexrubric.phrases.candidates import beginnings, find_candidates
+from lexrubric.phrases.candidates import WordPairs, beginnings, find_candidates
 from lexrubric.phrases.lookup import NOTHING, Lists, positions
 from lexrubric.phrases.words import DETERMINER, PLURAL
 from lexrubric.text.table import index_keys
@@ -17,14 +17,17 @@ COUNTS = (
     "given_plural",
     "seen",  # judgments whose text held it
     "chosen",  # both
-    "chance",  # `seen`, each judgment weighted by how freely its editor gave catchphrases
+    "seen_by_free",  # the same two, where the editor gave catchphrases freely
+    "chosen_by_free",
+    "freedom",  # the sum of that of the judgments that had it
     "select",  # `chosen`, each judgment weighted by how few catchphrases it has
     "inside",  # judgments that held this word, and had it in a catchphrase
     "leading",  # the same, at the start of a longer one
     "ending",  # the same, at the end of a longer one
 )
 _USUAL = 0.03  # of a court's judgments
-_PROFILE = 150  # phrases that describe an earlier case
+_SPARING = 0.7  # of cases count as sparingly indexed, and the rest as freely
+_PROFILE = 80  # phrases that describe an earlier case
 
 
 class Gold(NamedTuple):
@@ -49,15 +52,23 @@ class Memory:
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.arrays = arrays
         self.keys = arrays["memory_keys"]
+        self._counts = arrays["memory_counts"].astype(np.float32)
         self._table = index_keys(self.keys)
         self.known = index_keys(arrays["beginning_keys"]), arrays["beginning_is_whole"]
-        self.cases_of = Lists.stored("cases", arrays)
-        self.phrases_of = Lists.stored("phrases", arrays)
-        self.case_count = len(self.phrases_of.bounds) - 1
-        self.phrase_count = int(np.count_nonzero(arrays["memory_counts"][0]))
+        self.phrase_count = int(np.count_nonzero(self._counts[0]))
+        self.freedom = arrays["freedom"]  # of each case: log of the share of known phrases in it that its editor chose
+        self.case_count = len(self.freedom)
+        # From a case to the phrases that it was given, that its text held, and that were both.
+        self.given, self.held, self.chosen = (
+            Lists.stored(name, arrays, self.case_count, self.phrase_count) for name in ("given", "held", "chosen")
+        )
+        # From a phrase to the cases that dwell on it, and to those that were indexed by it.
+        self.described, self.indexed = (
+            Lists.stored(name, arrays, len(self.keys), self.case_count) for name in ("described", "indexed")
+        )
         self.borrows = "spellings" in arrays
         if self.borrows:
-            self.parts_of = Lists.stored("parts", arrays)
+            self.parts_of = Lists.stored("parts", arrays, len(self.keys), self.phrase_count)
             self.spellings = arrays["spellings"].tobytes().decode().split("\n")
 
     def find(self, keys: np.ndarray) -> np.ndarray:
@@ -66,17 +77,27 @@ class Memory:
 
     def count(self, name: str, entries: np.ndarray) -> np.ndarray:
         """One of COUNTS for these entries, and 0 for an unknown phrase."""
-        return self.arrays["memory_counts"][COUNTS.index(name)].take(entries).astype(np.float32)
+        return self._counts[COUNTS.index(name)].take(entries)
 
-    def familiarity(self, pairs: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-        """The share of each text's `word_pairs` that the court's judgments use as a matter of course."""
-        usual = self.count("seen", self.find(pairs)) >= max(2, self.case_count * _USUAL)
-        return np.diff(np.append(0, np.cumsum(usual))[bounds]) / (np.diff(bounds) + 1)
+    def familiarity(self, pairs: WordPairs, background: Background) -> np.ndarray:
+        """How many of each text's pairs of words the court uses as a matter of course, for each that is common anywhere.
+
+        Pairs that the background lacks are mostly the case's own subject, and say nothing about its court.
+        """
+        usual = self.count("seen", self.find(pairs.keys)) >= max(2, self.case_count * _USUAL)
+        known = background.find(pairs.keys) >= 0
+        return np.bincount(pairs.texts, usual, pairs.text_count) / (
+            np.bincount(pairs.texts, known, pairs.text_count) + 1
+        )
 
 
 def topic_weights(counts: np.ndarray, spreads: np.ndarray) -> np.ndarray:
     """How much each phrase says about its text: a TF-IDF that gives a single mention little weight."""
     return np.log(counts + np.float32(0.3), dtype=np.float32) * np.minimum(-spreads, 9)
+
+
+def rarity(seen: np.ndarray, case_count: int) -> np.ndarray:
+    return np.log((case_count + 1) / (seen + 1))
 
 
 def read_gold(background: Background, phrases: Sequence[str]) -> list[Gold]:
@@ -104,8 +125,8 @@ def remember(cases: Sequence[Case], background: Background, *, borrow: bool) -> 
     phrases = np.unique(np.array([phrase.key for phrase in gold], np.uint32))
     words = np.array([word for phrase in gold for word in phrase.words], np.uint32)
     profiles = [np.argsort(-case.weights, kind="stable")[:_PROFILE] for case in cases]
-    seen, counts = np.unique(np.concatenate([case.keys for case in cases]), return_counts=True)
-    others = [words, seen[counts >= max(2, len(cases) * _USUAL)]]
+    every, spread = np.unique(np.concatenate([case.keys for case in cases]), return_counts=True)
+    others = [words, every[spread >= max(2, len(cases) * _USUAL)]]
     others += [case.keys[profile] for case, profile in zip(cases, profiles, strict=True)]
     if borrow:
         spellings = _spellings(gold, phrases)
@@ -114,47 +135,65 @@ def remember(cases: Sequence[Case], background: Background, *, borrow: bool) -> 
     keys = np.concatenate([phrases, np.setdiff1d(np.concatenate(others), phrases)])
     table = index_keys(keys)
 
-    tallies = np.zeros((len(COUNTS), len(keys) + 1), np.float32)  # entry -1 reads the last column, which stays 0
-    described, indexed = [], []
-    for number, (case, profile) in enumerate(zip(cases, profiles, strict=True)):
-        given = _count(case, table, dict(zip(COUNTS, tallies, strict=True)))
-        weights = case.weights[profile] / max(float(np.linalg.norm(case.weights[profile])), 1e-9)
-        described.append((positions(table, case.keys[profile]), np.full(len(profile), number), weights))
-        indexed.append((np.full(len(given), number), given, np.ones(len(given))))
+    given = [np.unique(positions(table, np.array([p.key for p in case.gold], np.uint32))) for case in cases]
+    seen = [entries[entries >= 0] for entries in (positions(table, case.keys) for case in cases)]
+    held = [entries[entries < len(phrases)] for entries in seen]
+    chosen = [np.intersect1d(*both) for both in zip(given, held, strict=True)]
+    freedom = np.log([(len(some) + 1) / (len(every) + 1) for some, every in zip(chosen, held, strict=True)])
+    free = freedom > np.quantile(freedom, _SPARING)
 
-    arrays = {"memory_keys": keys, "memory_counts": tallies}
+    tallies = np.zeros((len(COUNTS), len(keys) + 1), np.float32)  # entry -1 reads the last column, which stays 0
+    counts = dict(zip(COUNTS, tallies, strict=True))
+    for number, case in enumerate(cases):
+        counts["given"][given[number]] += 1
+        counts["freedom"][given[number]] += freedom[number]
+        counts["seen"][seen[number]] += 1
+        counts["chosen"][chosen[number]] += 1
+        counts["seen_by_free"][seen[number]] += free[number]
+        counts["chosen_by_free"][chosen[number]] += free[number]
+        counts["select"][chosen[number]] += 1 / np.sqrt(max(len(given[number]), 4))
+        _count_words(case.gold, seen[number], table, counts)
+
+    arrays = {"memory_keys": keys, "memory_counts": tallies.clip(-60_000, 60_000).astype(np.float16)}
+    arrays["freedom"] = freedom.astype(np.float32)
     arrays["beginning_keys"], arrays["beginning_is_whole"] = known_phrases(gold)
-    arrays |= Lists.of(len(keys), *map(np.concatenate, zip(*described, strict=True))).arrays("cases")
-    arrays |= Lists.of(len(cases), *map(np.concatenate, zip(*indexed, strict=True))).arrays("phrases")
+    for name, lists in (("given", given), ("held", held), ("chosen", chosen)):
+        owners, entries = _flat(lists)
+        arrays |= Lists.of(len(cases), owners, entries, np.ones(len(entries))).arrays(name)
+    described = [positions(table, case.keys[profile]) for case, profile in zip(cases, profiles, strict=True)]
+    weights = [case.weights[profile] for case, profile in zip(cases, profiles, strict=True)]
+    arrays |= _index(len(keys), described, weights).arrays("described")
+    weights = [rarity(counts["seen"][entries], len(cases)) for entries in given]
+    arrays |= _index(len(keys), given, weights).arrays("indexed")
     if borrow:
         arrays |= Lists.of(len(keys), positions(table, part_keys), part_owners, part_weights).arrays("parts")
         arrays["spellings"] = np.frombuffer("\n".join(spellings).encode(errors="replace"), np.uint8)
     return Memory(arrays)
 
 
-def _count(case: Case, table: np.ndarray, tallies: dict[str, np.ndarray]) -> np.ndarray:
-    """Add one judgment to the tallies, and give the entries of its catchphrases."""
-
+def _count_words(gold: Sequence[Gold], seen: np.ndarray, table: np.ndarray, counts: dict[str, np.ndarray]) -> None:
     def entries(keys: Sequence[int]) -> np.ndarray:
         return np.unique(positions(table, np.array(keys, np.uint32)))
 
-    seen = positions(table, case.keys)
-    seen = seen[seen >= 0]
-    given = entries([phrase.key for phrase in case.gold])
-    longer = [phrase.words for phrase in case.gold if len(phrase.words) > 1]
-    tallies["given"][given] += 1
-    tallies["given_plural"][entries([phrase.key for phrase in case.gold if phrase.plural])] += 1
-    tallies["seen"][seen] += 1
-    tallies["chance"][seen] += min(1.0, len(given) / np.sqrt(len(case.keys) + 1))
-    for name, marked, weight in (
-        ("chosen", given, 1),
-        ("select", given, 1 / np.sqrt(max(len(given), 4))),
-        ("inside", entries([word for phrase in case.gold for word in phrase.words]), 1),
-        ("leading", entries([words[0] for words in longer]), 1),
-        ("ending", entries([words[-1] for words in longer]), 1),
+    counts["given_plural"][entries([phrase.key for phrase in gold if phrase.plural])] += 1
+    longer = [phrase.words for phrase in gold if len(phrase.words) > 1]
+    for name, marked in (
+        ("inside", entries([word for phrase in gold for word in phrase.words])),
+        ("leading", entries([words[0] for words in longer])),
+        ("ending", entries([words[-1] for words in longer])),
     ):
-        tallies[name][marked[np.isin(marked, seen, kind="table")]] += weight
-    return given
+        counts[name][marked[np.isin(marked, seen, kind="table")]] += 1
+
+
+def _flat(lists: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    return np.repeat(np.arange(len(lists)), [len(entries) for entries in lists]), np.concatenate(lists)
+
+
+def _index(entry_count: int, lists: Sequence[np.ndarray], weights: Sequence[np.ndarray]) -> Lists:
+    """From each entry to the cases whose list has it, weighted so that adding them up gives a cosine."""
+    cases, entries = _flat(lists)
+    flat = np.concatenate(weights).astype(np.float64)
+    return Lists.of(entry_count, entries, cases, flat / (np.sqrt(np.bincount(cases, flat**2))[cases] + 1e-9))
 
 
 def _spellings(gold: Sequence[Gold], keys: np.ndarray) -> list[str]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexrubric.phrases.background import Background
+from lexrubric.phrases.candidates import WordPairs
 from lexrubric.phrases.features import Features
 from lexrubric.phrases.forest import Forest
 from lexrubric.phrases.memory import Memory
@@ -21,9 +23,9 @@ class Court:
     forest: Forest
     familiarity: float  # of the median judgment of this court, to a memory of the others
 
-    def trust(self, familiarity: np.ndarray) -> np.ndarray:
-        """From 0 to 1: how far texts this familiar can be taken for the court's own."""
-        return np.clip((familiarity / max(self.familiarity, 1e-6) - 0.55) / 0.25, 0, 1)
+    def likeness(self, pairs: WordPairs, background: Background) -> np.ndarray:
+        """1 for a text as familiar as the court's own. One from another legal system seldom reaches 0.45."""
+        return self.memory.familiarity(pairs, background) / max(self.familiarity, 1e-6)
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,10 @@ class General:
 
 def termhood(features: Features) -> np.ndarray:
     """Log-odds, up to a constant, that a phrase is a term on which the text dwells. The weights are set, not fitted."""
-    count, unknown = features["count"], features["is_unknown"]
+    count, unknown, single = features["count"], features["is_unknown"] > 0, features["length"] == 1
     usual_weight = np.where(unknown, np.float32(1), np.float32(4))
     usually_closed = np.where(unknown, np.float32(0.5), features["usually_closed_right"])
     closed = (features["closed_right_share"] * count + usually_closed * usual_weight) / (count + usual_weight)
-    prominence = np.log1p(features["cued"] + features["opening"] + features["closing"])
     is_noun = np.log(np.maximum(features["last_determined"], 0) + 0.05) / 2
     is_term = (
         2 * np.where(unknown, np.float32(-0.2), features["usually_repeated"])
@@ -52,16 +53,19 @@ def termhood(features: Features) -> np.ndarray:
         + np.log(closed + 0.05)
         - 0.3 * np.maximum(features["word_spread"], -7)
         - 0.2 * np.clip(-5 - features["spread"], 0, 4)
-    )
-    return (
-        np.log(count) / 2
-        + is_noun
-        + is_term
         + (features["in_quotes"] > 0)
-        + 4.5 * features["cites_act"] * prominence  # reporters name the instrument that is at issue
-        - (features["length"] == 1)
+    )
+    # Repetition says more of a phrase than of a word, and most of a phrase that other texts never use.
+    is_topic = np.log(count) * (0.75 - single / np.float32(4) + (unknown & ~single) / np.float32(2))
+    is_act_at_issue = 3.5 * features["act_share"] * np.log1p(np.minimum(features["act_mentions"], 15))
+    return (
+        is_noun
+        + is_term
+        + is_topic
+        + is_act_at_issue
+        - single
         - features["function_words"] / 2
-        - features["capitalised_share"] * (features["cites_act"] == 0)
+        - (features["capitalised_share"] + (features["numbers"] > 0)) * (features["act_mentions"] == 0)
         - 1.5 * features["is_plural"]  # an index gives its headings in the singular
         + features["form_share"] / 2
     ).astype(np.float32)

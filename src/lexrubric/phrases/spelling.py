@@ -13,22 +13,34 @@ from lexrubric.phrases.words import BRACKET_AFTER, BRACKET_BEFORE, PLURAL, QUOTE
 from lexrubric.text.tokens import LOWER, SENTENCE, UPPER
 
 _PLURAL_ENDING = re.compile(r"(?:(?<=\w\w)(i)es|(?:(?<=x)|(?<=ss|ch|sh))es|s)(?=\W*$)", re.IGNORECASE)
-_LONGEST_ACRONYM = 6
+
+# What counts against a place as the one to take a phrase's spelling from.
+_OPENS_SENTENCE, _CAPITAL, _OTHER_FORM = 1, 2, 1_000_000
 
 
-def spell(texts: Sequence[str], listed: Shortlist, chosen: np.ndarray) -> Iterator[tuple[str, str, list[int]]]:
-    """For each chosen row: the phrase, the nearest thing to it that the text writes, and its places."""
+def spell(
+    texts: Sequence[str], listed: Shortlist, chosen: np.ndarray, ordinary: np.ndarray
+) -> Iterator[tuple[str, str, list[int]]]:
+    """For each chosen row: the phrase, the nearest thing to it that the text writes, and its places.
+
+    A phrase whose first word is `ordinary` loses the capitals of a heading or of the start of a sentence.
+    """
     rows, plural, numbers = listed.rows[chosen], listed.plural[chosen], listed.texts[chosen]
     bounds = np.append(0, np.cumsum(2 * np.minimum(listed.found.counts[rows], MOST_PLACES)))
-    places, best = np.empty(bounds[-1], np.int64), np.empty((len(rows), 3), np.int64)
+    places, best = np.empty(bounds[-1], np.int64), np.empty((3, len(rows)), np.int64)
     _locate(listed.words, listed.found, rows, plural, listed.words.tokens.origins[numbers], bounds, places, best)
-    offsets, limits = places.tolist(), bounds.tolist()
-    for at, (number, (start, end, in_form)) in enumerate(zip(numbers.tolist(), best.tolist(), strict=True)):
+    starts, ends, costs = best
+    lowered = ordinary & (costs % _OTHER_FORM == _CAPITAL + _OPENS_SENTENCE)
+    details = np.column_stack([numbers, starts, ends, costs < _OTHER_FORM, lowered, ordinary, bounds[:-1], bounds[1:]])
+    offsets = places.tolist()
+    for number, start, end, in_form, lower_first, is_ordinary, first, limit in details.tolist():
         written = " ".join(texts[number][start:end].split())
-        if len(written) > _LONGEST_ACRONYM and written.isupper() and written.replace(" ", "").isalpha():
+        if lower_first:
+            written = written[0].lower() + written[1:]
+        elif is_ordinary and written.isupper() and written.replace(" ", "").isalpha() and len(written) > 3:
             written = written.lower()
         phrase = written if in_form else _PLURAL_ENDING.sub(lambda ending: "y" if ending[1] else "", written, 1)
-        yield phrase, written, offsets[limits[at] : limits[at + 1]]
+        yield phrase, written, offsets[first:limit]
 
 
 @kernel
@@ -42,7 +54,6 @@ def _locate(
     places: np.ndarray,
     best: np.ndarray,
 ) -> None:
-    """The best place has the row's form, the fewest capitals, and no capital that only opens a sentence."""
     tokens, _, marks = words
     for at in range(len(rows)):
         place, written, lowest = found.firsts[rows[at]], bounds[at], 1 << 30
@@ -50,10 +61,10 @@ def _locate(
             first = found.place_tokens[place]
             last = first + found.lengths[rows[at]] - 1
             in_form = (marks[last] & PLURAL != 0) == plural[at]
-            cost = 1000 * (not in_form) + (tokens.breaks[first] >= SENTENCE)
+            cost = _OTHER_FORM * (not in_form) + _OPENS_SENTENCE * (tokens.breaks[first] >= SENTENCE)
             unclosed = False
             for token in range(first, last + 1):
-                cost += 2 * (tokens.shapes[token] != LOWER) + (tokens.shapes[token] == UPPER)
+                cost += _CAPITAL * ((tokens.shapes[token] != LOWER) + (tokens.shapes[token] == UPPER))
                 unclosed |= token > first and marks[token] & (BRACKET_BEFORE | QUOTE_BEFORE) != 0
                 unclosed &= token == last or marks[token] & (BRACKET_AFTER | QUOTE_AFTER) == 0
             start = tokens.starts[first] - origins[at]
@@ -62,5 +73,5 @@ def _locate(
                 places[written], places[written + 1] = start, end
                 written += 2
             if cost < lowest:
-                lowest, best[at, 0], best[at, 1], best[at, 2] = cost, start, end, in_form
+                lowest, best[0, at], best[1, at], best[2, at] = cost, start, end, cost
             place = found.next_places[place]

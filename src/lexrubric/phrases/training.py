@@ -28,6 +28,10 @@ _BATCH = 16  # judgments described at a time
 _UNLIKELY_KEPT = 0.08  # of the rare phrases that no editor has used; their weight makes up for the rest
 _BORROW_FROM = 0.15  # the share of catchphrases that their own judgments do not contain
 
+# The likeness at which a court's ranker starts to count, and at which it decides alone. A model of one court is
+# mostly used on that court; one of several is made for strangers.
+_TRUST_ONE_COURT, _TRUST_SEVERAL = (0.42, 0.6), (0.45, 0.9)
+
 _TREES = {"learning_rate": 0.06, "feature_fraction": 0.3, "lambda_l2": 10, "max_bin": 63, "max_delta_step": 2}
 _COURT_TREES = _TREES | {"num_iterations": 300, "num_leaves": 20, "min_data_in_leaf": 10, "extra_trees": True}
 _GENERAL_TREES = _TREES | {"num_iterations": 150, "num_leaves": 12, "min_data_in_leaf": 10, "extra_trees": True}
@@ -70,6 +74,7 @@ def train(
         "languages": sorted({judgment.lang for judgment in everything if judgment.lang}),
         "feature_version": FEATURE_VERSION,
         "settings": {"seed": seed, "court_trees": _COURT_TREES, "general_trees": _GENERAL_TREES},
+        "trust": _TRUST_ONE_COURT if len(courts) == 1 else _TRUST_SEVERAL,
         "courts": described,
         "general": {"offset": general.offset, "features": general.forest.features},
     }
@@ -153,7 +158,9 @@ def _examples(
     worth = np.sqrt(12 / np.array([len(case.gold) for case in cases]))
     weights = np.where(gold, worth[owners], 1 / chance)
     sample = {name: values[kept] for name, values in features.items()}
-    return Examples(sample, list(described), gold[kept], weights[kept], memory.familiarity(*word_pairs(words)))
+    return Examples(
+        sample, list(described), gold[kept], weights[kept], memory.familiarity(word_pairs(words), background)
+    )
 
 
 def _joined(parts: Sequence[Examples], names: Iterable[str] = ()) -> Examples:
