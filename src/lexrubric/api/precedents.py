@@ -30,6 +30,7 @@ Years: TypeAlias = int | str | Iterable[int] | None
 Item = TypeVar("Item", bound=Document | Failure)
 
 _CATCHPHRASES = 20  # of each judgment; with ten, a quarter of the best matches share none with their query
+_NO_MATCH = "no other case in the index matches. Use more words, or narrow less."
 _REPORTED_DATE = re.compile(r"[^\n]{0,400}\((\d\d? \w+,? \d{4})\)[ \t\r]*(?:\n|$)")
 
 
@@ -106,7 +107,8 @@ def similar_task(
                 matches = find_matches(
                     opened, document, limit=limit, narrowing=narrowing, catchphrases=tags, explain=explain
                 )
-                outcomes.append(Result(document, opened.name, matches=tuple(matches)))
+                noted = document if matches else replace(document, notes=(*document.notes, _NO_MATCH))
+                outcomes.append(Result(noted, opened.name, matches=tuple(matches)))
             except InputError as error:
                 outcomes.append(Failure(document.id, document.source, str(error)))
         return outcomes

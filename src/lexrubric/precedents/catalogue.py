@@ -139,6 +139,10 @@ def create_catalogue(folder: Path) -> None:
     partial.replace(folder / CATALOGUE)
 
 
+def is_own_file(name: str) -> bool:
+    return name in (CATALOGUE, f"{CATALOGUE}-journal", LOCK) or bool(_LEFTOVER.fullmatch(name))
+
+
 def remove_leftovers(folder: Path, segments: list[Listed]) -> None:
     names = {segment.name for segment in segments}
     for entry in folder.iterdir():

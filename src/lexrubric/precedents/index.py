@@ -80,6 +80,10 @@ class Index:
         with catalogue(self.folder) as database:
             return dict(database.execute("SELECT value, label FROM tags WHERE kind = ? GROUP BY value", [kind]))
 
+    def count_tagged(self, kind: Kind) -> int:
+        with catalogue(self.folder) as database:
+            return database.execute("SELECT count(DISTINCT key) FROM tags WHERE kind = ?", [kind]).fetchone()[0]
+
     def has_tags(self, kind: Kind) -> bool:
         with catalogue(self.folder) as database:
             return database.execute("SELECT 1 FROM tags WHERE kind = ?", [kind]).fetchone() is not None

@@ -16,7 +16,7 @@ from lexrubric.batch.run import chunks
 from lexrubric.document import Document, Failure
 from lexrubric.errors import UsageError
 from lexrubric.parallel import thread_map
-from lexrubric.precedents.catalogue import pack_text
+from lexrubric.precedents.catalogue import is_own_file, pack_text
 from lexrubric.precedents.postings import count_terms
 from lexrubric.precedents.tags import Tagger
 from lexrubric.precedents.terms import searched_text
@@ -24,6 +24,7 @@ from lexrubric.precedents.writer import SEGMENT_POSTINGS, Entry, Row, Writer, wr
 
 _PLACE_IN_FILE = re.compile(r"(, sheet .*)?, (line|row|record) \d+$")
 _STANDARD_INPUT = "standard input"
+_NO_FILE = re.compile(rf"$|{_STANDARD_INPUT}|celex:|https?://", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +90,10 @@ class _Gate:
         self.failures: list[Failure] = []
 
     def admitted(self, items: Iterable[Document | Failure]) -> Iterator[Document]:
-        own_files = os.path.realpath(self._writer.folder) + os.sep
+        folder = os.path.realpath(self._writer.folder)
         for item in items:
             origin = self._origin(item.source)
-            if origin.startswith(own_files) and not isinstance(item, Document):
+            if origin.startswith(folder) and is_own_file(origin[len(folder) + 1 :]):
                 continue  # the index lies in the folder that is being indexed
             outcome = item if isinstance(item, Failure) else self._judge(item, origin)
             if isinstance(outcome, Failure):
@@ -103,7 +104,7 @@ class _Gate:
 
     def _origin(self, source: str) -> str:
         """The file that a document came from, wherever the command was run."""
-        return source if source in ("", _STANDARD_INPUT) else self._absolute(_PLACE_IN_FILE.sub("", source))
+        return source if _NO_FILE.match(source) else self._absolute(_PLACE_IN_FILE.sub("", source))
 
     def _judge(self, document: Document, origin: str) -> Document | Failure | None:
         id, checksum = document.id, _checksum(document)
@@ -112,7 +113,7 @@ class _Gate:
         if id in self._seen:
             first = self._seen[id][0] or "an earlier document"
             same = self._seen[id][1] == checksum
-            cause = f"the id {id!r} is also that of {first}, which is kept. "
+            cause = f"the id {id!r} is also that of {first}, which came first. "
             return Failure(id, document.source, cause + ("Remove this copy." if same else "Give this one another id."))
         self._seen[id] = (document.source, checksum)
         held = self._writer.held.get(id)
@@ -122,7 +123,7 @@ class _Gate:
             if origin == held.origin and self._tagged_by in ("", held.tagged_by):
                 self.counts["unchanged"] += 1
                 return None
-        elif held and not self._replace and (origin != held.origin or origin == _STANDARD_INPUT):
+        elif held and not self._replace and (origin != held.origin or origin.startswith(_STANDARD_INPUT)):
             cause = f"the index has another document with the id {id!r}, from {held.origin or 'Python'}. "
             return Failure(id, document.source, cause + "Give this one another id, or use --replace.")
         self.counts["updated" if held else "added"] += 1

@@ -75,10 +75,9 @@ def read_postings(path: Path, size: int) -> np.ndarray:
 
 def look_up(segment: Segment, terms: np.ndarray) -> np.ndarray:
     """Where the postings of each of these sorted terms start and end. Raises ValueError if they are damaged."""
-    first = terms.astype(np.uint64) << np.uint64(32)
-    postings = segment.postings
-    ranges = np.stack([postings.searchsorted(first), postings.searchsorted(first | np.uint64(0xFFFFFFFF), "right")], 1)
-    if not _verified(postings, segment.checksums, ranges):
+    ranges = np.empty((len(terms), 2), np.int64)
+    ranges[:, 0] = segment.postings.searchsorted(terms.astype(np.uint64) << np.uint64(32))
+    if not _find_ends(segment.postings, segment.checksums, terms, ranges):
         raise ValueError("a postings file has changed")
     return ranges
 
@@ -92,10 +91,14 @@ def _checksums(postings: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _verified(postings: np.ndarray, checksums: np.ndarray, ranges: np.ndarray) -> bool:
-    """The posting on either side of a range is checked too: if both are sound, the bisection was right."""
+def _find_ends(postings: np.ndarray, checksums: np.ndarray, terms: np.ndarray, ranges: np.ndarray) -> bool:
+    """False if a range is damaged. The posting on either side is checked too: if both are sound, so is the search."""
     for term in range(len(ranges)):
-        for block in range(max(ranges[term, 0] - 1, 0) // _BLOCK, ranges[term, 1] // _BLOCK + 1):
+        end = ranges[term, 0]
+        while end < len(postings) and postings[end] >> np.uint64(32) == terms[term]:
+            end += 1
+        ranges[term, 1] = end
+        for block in range(max(ranges[term, 0] - 1, 0) // _BLOCK, end // _BLOCK + 1):
             total = np.uint64(block + 1)
             for at in range(block * _BLOCK, min((block + 1) * _BLOCK, len(postings))):
                 total += postings[at]

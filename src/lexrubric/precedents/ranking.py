@@ -9,7 +9,8 @@ from lexrubric.precedents.index import Snapshot
 from lexrubric.precedents.postings import PER_USE, look_up
 from lexrubric.precedents.query import Query
 
-_K1, _B = 1.2, 0.75  # BM25's usual settings
+_K1 = 1.2
+_B = 0.9  # above the usual 0.75, since a text's distinct pairs grow almost in step with its length
 _BEST_WINDOWS = 3
 _DOUBT = 0.5  # keeps a window of which little is matched from giving all its vote to the least bad document
 _SMALLEST_COLLECTION = 100  # a smaller one is padded with empty documents, or its mean would hide true matches

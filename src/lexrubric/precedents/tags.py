@@ -7,6 +7,7 @@ from itertools import pairwise
 from lexrubric.batch.run import Task
 from lexrubric.document import Document, Result
 from lexrubric.errors import UsageError
+from lexrubric.messages import log
 from lexrubric.precedents.catalogue import Kind, Tag
 from lexrubric.precedents.index import Index
 from lexrubric.text.tokens import tokenize
@@ -81,6 +82,8 @@ def concept_values(index: Index, concept: str, thesaurus: Thesaurus) -> list[str
 def _tags(index: Index, kind: Kind) -> dict[str, str]:
     if not (tags := index.tags(kind)):
         raise UsageError(f"The index at {index.folder} has no {kind}s. Index its documents again without --text-only.")
+    if untagged := len(index) - index.count_tagged(kind):
+        log.warning(f"Documents with no {kind}s ({untagged:,}) are left out when narrowing by {kind}.")
     return tags
 
 

@@ -18,14 +18,16 @@ from lexrubric.text.tokens import Tokens, tokenize
 
 # A pair reaches across these, so "burden of the proof" meets "burden of proof". A word of another language is
 # listed only if it means nothing in English.
-_FUNCTION_WORDS = (
+FUNCTION_WORDS = (
     "the of to in and a an that is was be by it for as on or with which not this are were has have had been from at "
     "its his he such any but there their they so would said no all if shall may under "
     "de la le les du des et que qui une der das und den dem von zu ein eine het een van en el los las del di il che"
 )
-_QUOTATION = re.compile(
-    r'"(?<![\w.,]")[^"]{60,3000}"|“(?<![\w.,]“)[^“”]{60,3000}”|„[^„“”]{60,3000}[“”]|«[^«»]{60,3000}»'
-)
+# One pattern for each opening mark: a pattern that starts with a fixed character is scanned for far faster.
+_QUOTATIONS = [
+    re.compile(rf"{opening}(?<![\w.,].)[^{opening}{closing}]{{60,3000}}[{closing}]")
+    for opening, closing in (('"', '"'), ("“", "”"), ("„", "“”"), ("«", "»"))
+]
 
 NO_TERM = 0
 
@@ -58,19 +60,21 @@ def among(tokens: Tokens, words: str) -> np.ndarray:
 
 def in_quotations(texts: Sequence[str], tokens: Tokens) -> np.ndarray:
     """Whether each token lies in a quotation that is longer than a name or a defined term."""
-    edges = [
-        origin + edge
+    spans = [
+        (origin + found.start(), origin + found.end())
         for text, origin in zip(texts, tokens.origins.tolist(), strict=False)
-        for found in _QUOTATION.finditer(text)
-        for edge in found.span()
+        for pattern in _QUOTATIONS
+        for found in pattern.finditer(text)
     ]
-    lengths = np.diff(np.searchsorted(tokens.starts, edges), prepend=0, append=len(tokens.starts))
-    return np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
+    quoted = np.zeros(len(tokens.starts), bool)
+    for first, last in tokens.starts.searchsorted(np.array(spans, np.int32)).tolist():
+        quoted[first:last] = True
+    return quoted
 
 
 @cache
 def _function_words() -> np.ndarray:
-    return index_keys(np.unique(tokenize([_FUNCTION_WORDS]).words))
+    return index_keys(np.unique(tokenize([FUNCTION_WORDS]).words))
 
 
 @kernel

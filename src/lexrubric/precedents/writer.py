@@ -25,7 +25,7 @@ from lexrubric.precedents.catalogue import (
 )
 from lexrubric.precedents.postings import LAST_KEY, keys_of, open_segment, read_postings, write_segment
 
-SEGMENT_POSTINGS = 2_000_000  # some 500 judgments: about as much as a change to one document rewrites
+SEGMENT_POSTINGS = 8_000_000  # some 2,000 judgments: about as much as a change to one document rewrites
 
 
 class Row(NamedTuple):
@@ -103,7 +103,7 @@ class Writer:
             return postings[~np.isin(keys_of(postings), list(removed), kind="table")] if removed else postings
 
         def append(first_key: int, parts: Sequence[np.ndarray]) -> None:
-            if segments and segments[-1].size < SEGMENT_POSTINGS // 2:
+            if segments and segments[-1].size < SEGMENT_POSTINGS // 4:
                 small = segments.pop()
                 first_key, parts = small.first_key, [postings_of(small), *parts]
             name = new_segment_name()
