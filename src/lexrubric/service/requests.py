@@ -1,0 +1,99 @@
+"""Reading requests: JSON, forms, files, and the fields that several routes share."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from dataclasses import replace
+from typing import Annotated, Any
+from urllib.parse import parse_qsl
+
+import orjson
+from fastapi import APIRouter, HTTPException, Request, Response, UploadFile
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, ConfigDict, Field
+
+from lexrubric.api.reading import as_document
+from lexrubric.api.uploads import read_upload
+from lexrubric.document import Document, Failure
+from lexrubric.readers.records import language_code
+from lexrubric.service.lanes import SMALL
+from lexrubric.service.replies import PROBLEMS
+
+_FORM_TYPE = "application/x-www-form-urlencoded"
+
+Name = Annotated[str, Field(max_length=300)]
+Language = Annotated[str, Field(pattern="^[a-zA-Z]{2,3}$", examples=["en"])]
+Title = Annotated[str, Field(max_length=20_000)]
+
+
+class Strict(BaseModel):
+    """A misspelt field is refused rather than ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Text(Strict):
+    text: str = Field(examples=["Regulation on the labelling of honey"])
+    title: Title = Field("", description="Found in the text if left out.")
+    id: Name = ""
+    lang: Language | None = Field(None, description="Detected if left out.")
+
+    def document(self) -> Document | Failure:
+        if is_blank(self.text) and is_blank(self.title):
+            return Failure(self.id, "", "The text is empty. Give the words of the document.")
+        return titled(self.text, self.title, id=self.id, lang=self.lang and language_code(self.lang))
+
+
+def titled(text: str, title: str, **fields: Any) -> Document:
+    return Document(text, title, **fields) if title else replace(as_document(text), **fields)
+
+
+def is_blank(text: str) -> bool:
+    return not text or text.isspace()
+
+
+def uploaded(files: Iterable[UploadFile]) -> Iterator[Document | Failure]:
+    """It waits for each file to be read, so use it in a lane."""
+    for file in files:
+        yield from read_upload(file.file.read(), (file.filename or "upload")[:300])
+
+
+async def read_form(request: Request) -> dict[str, str]:
+    """Starlette's own parser stops at a field of 1 MB, which a long act passes."""
+    if (sent := request.headers.get("content-type", _FORM_TYPE).partition(";")[0].strip().lower()) != _FORM_TYPE:
+        raise HTTPException(415, f"The body must be a form, sent as {_FORM_TYPE}, not {sent[:60]}.")
+    body = await request.body()
+    return _fields(body) if len(body) < SMALL else await asyncio.to_thread(_fields, body)
+
+
+def form_body(fields: type[BaseModel]) -> dict[str, Any]:
+    """What OpenAPI says of a route that calls `read_form`."""
+    return {"requestBody": {"required": True, "content": {_FORM_TYPE: {"schema": fields.model_json_schema()}}}}
+
+
+def _fields(body: bytes) -> dict[str, str]:
+    try:
+        return dict(parse_qsl(body.decode(), keep_blank_values=True, errors="strict", max_num_fields=100))
+    except UnicodeDecodeError as error:
+        raise HTTPException(400, "The form is not in UTF-8. Encode it as UTF-8.") from error
+    except ValueError as error:
+        raise HTTPException(400, "The form has more than 100 fields. Write each & in the text as %26.") from error
+
+
+def new_router(prefix: str, tag: str) -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], responses=PROBLEMS, route_class=_Route)
+
+
+class _Request(Request):
+    async def json(self) -> Any:
+        """Unlike the standard parser, orjson refuses NaN and half a surrogate pair, which nothing could store."""
+        return orjson.loads((await self.body()).removeprefix(b"\xef\xbb\xbf"))
+
+
+class _Route(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_strictly(request: Request) -> Response:
+            return await handle(_Request(request.scope, request.receive))
+
+        return handle_strictly

@@ -1,0 +1,74 @@
+"""Opening the socket, warming the models, and running until interrupted."""
+
+import errno
+import gc
+import ipaddress
+import os
+import re
+import secrets
+import socket
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import python_multipart  # noqa: F401  FastAPI would report its absence with a traceback
+import uvicorn
+
+from lexrubric.api.reviewing import Review, default_folder
+from lexrubric.api.serving import Indexer
+from lexrubric.errors import UsageError
+from lexrubric.messages import log
+from lexrubric.service.app import create_app
+
+_USUAL_PORT = 8000
+
+
+def run(
+    sources: Mapping[str, Any],
+    *,
+    host: str,
+    port: int | None,
+    data: Path | None,
+    token: str | None,
+    allow_learn: bool,
+    announce: Callable[[str], None],
+) -> None:
+    """`sources` are the arguments of `Indexer`. `announce` gets the address once requests can be answered."""
+    if token and not re.fullmatch(r"[\w.~-]{16,}", token, re.ASCII):
+        raise UsageError("A token needs at least 16 characters, from letters, digits and - . _ ~. Choose another.")
+    with closing(_listen(host, port)) as listener:
+        bound, port = listener.getsockname()[:2]
+        address = ipaddress.ip_address(bound)
+        token = token or (None if address.is_loopback else secrets.token_urlsafe(24))
+        folder = data or default_folder()
+        review = Review(folder, Indexer(**sources))
+        review.indexer.warm_up()
+        app = create_app(review, token=token, allow_learn=allow_learn)
+
+        gc.freeze()  # or each full collection would walk the whole thesaurus while requests wait
+        sys.setswitchinterval(
+            0.0005
+        )  # a request needs the interpreter many times, and waits this long beside an upload
+        name = socket.gethostname() if address.is_unspecified else f"[{bound}]" if address.version == 6 else bound
+        log.info(f"Decisions are kept in {folder}. Open this address in a browser; Ctrl+C stops the service.")
+        announce(f"http://{name}:{port}/" + (f"#token={token}" if token else ""))
+        # There is no access log: an address may hold a token, or words that someone searched for.
+        settings = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5)
+        with closing(review.store), suppress(KeyboardInterrupt):
+            uvicorn.Server(settings).run([listener])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, _USUAL_PORT if port is None else port), family=family, backlog=1024)
+    except (OSError, TypeError) as error:
+        number = getattr(error, "errno", None) or 0
+        if port is None and number == errno.EADDRINUSE:
+            return _listen(host, 0)
+        cause = os.strerror(number) if number > 0 else "no such address"
+        raise UsageError(f"Cannot listen on {host}:{port or _USUAL_PORT}: {cause}. Change --host or --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reused connection waits 40 ms a reply
+    return listener

@@ -1,0 +1,39 @@
+// Documents of the index that resemble the open one.
+
+import { get } from "./api.js";
+import { $, element, refill } from "./dom.js";
+import { highlight } from "./reader.js";
+import { score, unchoose } from "./sheet.js";
+
+let latest;
+
+export async function showSimilar(key) {
+  const note = (words) => $("matches").replaceChildren(element("p", { class: "aside" }, words));
+  latest = key;
+  $("similar").hidden = false;
+  note("Searching…");
+  const { results = [], message } = await get(`review/documents/${key}/similar`).catch((error) => error);
+  if (latest !== key) return;
+  if (results.length) draw(results, null);
+  else note(message ?? "The index has nothing like this document.");
+}
+
+function draw(matches, open) {
+  const lines = matches.map((match) => {
+    const click = () => {
+      unchoose();
+      if (match !== open && match.query_passage) highlight([match.query_passage]);
+      draw(matches, match === open ? null : match);
+    };
+    const attributes = { class: "name", "aria-expanded": match === open, "data-focus": `match ${match.id}`, click };
+    const name = element("button", attributes, match.title || match.id);
+    return element("li", { class: "row" }, name, score(match.score), match === open && details(match));
+  });
+  refill($("matches"), [element("ul", {}, ...lines)]);
+}
+
+function details({ id, date, later, shared, passage }) {
+  const facts = [id, date, later && "later than this document", shared.length && `shares ${shared.join(", ")}`];
+  const quote = passage && element("blockquote", {}, passage.text);
+  return element("div", { class: "details" }, element("p", {}, facts.filter(Boolean).join(" · ")), quote);
+}
