@@ -13,7 +13,7 @@ from lexrubric.precedents.query import WINDOW, make_query
 from lexrubric.precedents.ranking import gather, rank
 from lexrubric.precedents.tags import plain_forms
 
-_COPY = 0.9  # the share of their terms that two files of one judgment have in common, whatever their formats
+_COPY = 0.8  # the share of their terms that two prints of one judgment have in common, despite covers and headers
 _REVISION = 0.5  # the same, of the shorter text, for two with one id
 
 

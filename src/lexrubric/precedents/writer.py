@@ -93,30 +93,31 @@ class Writer:
         remove_leftovers(self.folder, segments)
 
     def _rewritten(self, first_new: int | None, new: Sequence[np.ndarray], removed: Collection[int]) -> list[Listed]:
-        """Write the segments that change. One that has become small joins the next, so their number stays low."""
+        """Write the segments that change, and return the whole list."""
         starts = [segment.first_key for segment in self._segments]
-        touched = {bisect_right(starts, key) - 1 for key in removed}
-        segments: list[Listed] = []
-
-        def postings_of(segment: Listed) -> np.ndarray:
-            postings = read_postings(self.folder / segment.name, segment.size)
-            return postings[~np.isin(keys_of(postings), list(removed), kind="table")] if removed else postings
-
-        def append(first_key: int, parts: Sequence[np.ndarray]) -> None:
-            if segments and segments[-1].size < SEGMENT_POSTINGS // 4:
-                small = segments.pop()
-                first_key, parts = small.first_key, [postings_of(small), *parts]
-            name = new_segment_name()
-            segments.append(Listed(name, write_segment(self.folder / name, parts), first_key))
-
-        for position, segment in enumerate(self._segments):
-            if position in touched:
-                append(segment.first_key, [postings_of(segment)])
+        changing = {self._segments[bisect_right(starts, key) - 1] for key in removed}
+        incoming = [] if first_new is None else [Listed("", 0, first_new)]
+        changing.update(incoming)
+        # One that changes takes in a small one before it, so that many small runs make few segments.
+        groups: list[list[Listed]] = []
+        for segment in self._segments + incoming:
+            if groups and segment in changing and sum(one.size for one in groups[-1]) < SEGMENT_POSTINGS // 4:
+                groups[-1].append(segment)
             else:
-                segments.append(segment)
-        if first_new is not None:
-            append(first_new, new)
+                groups.append([segment])
+        segments = []
+        for group in groups:
+            if group[-1] in changing:
+                name = new_segment_name()
+                parts = [part for one in group for part in (new if one in incoming else [self._kept(one, removed)])]
+                segments.append(Listed(name, write_segment(self.folder / name, parts), group[0].first_key))
+            else:
+                segments += group
         return segments
+
+    def _kept(self, segment: Listed, removed: Collection[int]) -> np.ndarray:
+        postings = read_postings(self.folder / segment.name, segment.size)
+        return postings[~np.isin(keys_of(postings), list(removed), kind="table")] if removed else postings
 
 
 @contextmanager
