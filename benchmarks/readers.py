@@ -21,10 +21,10 @@ TEXT_COLUMNS = {"tables/cjeu-data-protection-holdings-en.csv": "core_holding"}
 def run(bench: Bench) -> None:
     folder = bench.shared / "documents"
     manifest = [json.loads(line) for line in (folder / "manifest.jsonl").read_text(encoding="utf-8").splitlines()]
+    cores(bench)  # first, since a child's peak memory is never reported as less than its parent's
     accuracy(folder, manifest)
     speed(folder, manifest)
     one_act(bench)
-    cores(bench)
 
 
 def _plain(text: str) -> str:
@@ -132,7 +132,7 @@ def cores(bench: Bench) -> None:
     samples = sorted(file for kind in ("html", "pdf") for file in (bench.shared / "documents" / kind).iterdir())
     samples = [file for file in samples if "scan" not in file.name]
     rows = []
-    for copies, jobs in ((12, 1), (12, None), (48, None)):
+    for copies, jobs in ((10, 1), (10, None), (30, None)):
         folder = bench.work / "folder"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
@@ -140,5 +140,6 @@ def cores(bench: Bench) -> None:
             for file in samples:
                 (folder / f"{copy}-{file.name}").symlink_to(file)
         timing = timed(bench.lexrubric("read", folder, *(["--jobs", jobs] if jobs else [])))
-        rows.append((copies * len(samples), jobs or "all", f"{timing.seconds:.1f}", f"{timing.megabytes:.0f}"))
-    print_table("A folder of HTML and PDF", ["files", "cores", "seconds", "largest process, MB"], rows)
+        seconds = (f"{timing.seconds:.1f}", f"{timing.cpu_seconds:.1f}")
+        rows.append((copies * len(samples), jobs or "all", *seconds, f"{timing.megabytes:.0f}"))
+    print_table("A folder of HTML and PDF", ["files", "cores", "seconds", "CPU seconds", "largest process, MB"], rows)

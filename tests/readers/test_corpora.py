@@ -93,6 +93,10 @@ def test_a_column_that_cannot_be_told_is_asked_for(tmp_path):
     assert "--labels-column" in read("text,topic\nBees.,1851\n", "a.csv", labelled=True)[0].cause
 
 
+def test_a_table_needs_no_suffix():
+    assert [document.text for document in read("ref,text\na,Bees.\nb,Wax.\n", "-")] == ["Bees.", "Wax."]
+
+
 def test_a_broken_row_takes_no_other_with_it():
     found = read('id,text\na,"Not closed\nb,Fine\nc,One, too many\nd,"Fine, too"\n', "a.csv")
     assert [item.source[-6:] if isinstance(item, Failure) else item.id for item in found] == [

@@ -4,10 +4,13 @@ import sys
 import textwrap
 
 import pytest
+from click.testing import CliRunner
 from support import json_lines, run_cli
 
 import lexrubric
-from lexrubric import Failure
+from lexrubric import Document, Failure
+from lexrubric.cli.read import read as read_command
+from lexrubric.errors import InputError
 
 
 def fill(folder, files):
@@ -59,6 +62,21 @@ def test_odd_folder_entries(tmp_path):
 
     assert document.id.encode().startswith(b"caf")
     assert [(type(failure), failure.id) for failure in failures] == [(Failure, "nowhere"), (Failure, "pipe")]
+
+
+def test_a_celex_number_is_fetched_in_the_commands_language(monkeypatch):
+    def fetch_act(celex, lang, endpoint):
+        if celex == "32031R0013":
+            raise InputError("no such act")
+        return Document(f"{lang} from {endpoint}", id=celex, lang=lang)
+
+    monkeypatch.setattr("lexrubric.eurlex.fetch_act", fetch_act)
+    arguments = ["CELEX:32031r0012", "celex:32031R0013", "--lang", "FR", "--endpoint", "http://localhost"]
+    done = CliRunner().invoke(read_command, arguments)
+
+    assert done.exit_code == 1
+    assert [(r["id"], r["text"]) for r in json_lines(done.stdout)] == [("32031R0012", "fr from http://localhost")]
+    assert lexrubric.read("celex:32031R0012", endpoint="http://localhost").lang == "en"
 
 
 def run_script(tmp_path, script):

@@ -84,12 +84,13 @@ def test_a_title_or_none(text, title):
     assert find_title(text) == title
 
 
-@pytest.mark.parametrize("width", range(60, 100, 7))
+@pytest.mark.parametrize("width", range(39, 100, 7))
 def test_a_title_wrapped_by_the_page(width):
     subject = (
         "on the keeping of bees in the Outermost Regions and in certain Member States, amending Directive 2030/1/EU"
     )
-    paragraphs = ["COUNCIL DECISION", "of 7 October 2031", subject, "THE COUNCIL,", "Having regard to bees, " * 20]
+    name = "DECISION (EU) 2031/12 OF THE EUROPEAN PARLIAMENT AND OF THE COUNCIL"
+    paragraphs = [name, "of 7 October 2031", subject, "THE COUNCIL,", "Having regard to bees, " * 20]
 
     assert find_title("\n".join(textwrap.fill(line, width) for line in paragraphs)) == " ".join(paragraphs[:3])
 

@@ -77,7 +77,7 @@ def _with_detected_language(document: Document) -> Document:
 
 def _fetch(given: str, lang: str | None, endpoint: str | None) -> Document | Failure:
     from lexrubric import eurlex
-    from lexrubric.readers.records import language_code
+    from lexrubric.text.language_codes import language_code
 
     celex = given[len(_CELEX_PREFIX) :].strip().upper()
     try:

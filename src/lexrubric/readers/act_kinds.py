@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 # Without case or accents. The letters are those of CELEX numbers; J is a judgment and X any other kind.
 _WORDS = {
@@ -54,11 +55,16 @@ def folded(text: str) -> str:
 def kinds_in(line: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each word of `line` that names a kind of document, with the kind."""
     for match in _WORD.finditer(line):
-        word = folded(match[0])
-        if kind := _KINDS.get(word):
+        if kind := _kind_of(match[0]):
             yield kind, match
-        elif word.endswith(_ENDINGS):
-            yield _KINDS[next(ending for ending in _ENDINGS if word.endswith(ending))], match
+
+
+@lru_cache(maxsize=8192)
+def _kind_of(word: str) -> str | None:
+    word = folded(word)
+    if word not in _KINDS and word.endswith(_ENDINGS):
+        word = next(ending for ending in _ENDINGS if word.endswith(ending))
+    return _KINDS.get(word)
 
 
 def own_part(title: str) -> str:

@@ -1,5 +1,7 @@
 """Parsing documents in order: here at first, and on every core once the job proves long."""
 
+import os
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -85,13 +87,21 @@ def _processes(count: int) -> Any:
     # Unlike multiprocessing, loky starts fresh interpreters without running the caller's script again.
     from loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(count, initializer=_leave_interrupts_to_parent)
+    return ProcessPoolExecutor(count, initializer=_follow_parent, initargs=(os.getpid(),))
 
 
-def _leave_interrupts_to_parent() -> None:
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end if it is killed."""
     import signal
 
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # on Windows, a process keeps its parent's number, and may be started by a launcher
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _parse_batch(batch: list[Unparsed]) -> list[Document | Failure]:

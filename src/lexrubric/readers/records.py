@@ -12,6 +12,7 @@ from lexrubric.readers import limits
 from lexrubric.readers.decoding import composed
 from lexrubric.readers.origin import Columns
 from lexrubric.readers.title import find_title
+from lexrubric.text.language_codes import language_code
 
 # The headers that name each field, without case, accents, spaces or punctuation. Earlier ones win.
 _HEADERS = {
@@ -29,10 +30,6 @@ _HEADERS = {
     "lang": "lang language langue lingua idioma sprache taal",
     "date": "date documentdate datum data fecha year annee anno ano jahr jaar",
 }
-_THREE_LETTER_CODES = (
-    "bg:bul cs:ces cs:cze da:dan de:deu de:ger el:ell el:gre en:eng es:spa et:est fi:fin fr:fra fr:fre ga:gle hr:hrv "
-    "hu:hun it:ita lt:lit lv:lav mt:mlt nl:nld nl:dut pl:pol pt:por ro:ron ro:rum sk:slk sk:slo sl:slv sv:swe"
-)
 
 
 def header_key(header: str) -> str:
@@ -146,18 +143,6 @@ def split_labels(cell: str, commas: bool) -> tuple[str, ...]:
         if commas and len(parts) == 1:
             parts = cell.split(",")
     return tuple(part.strip() for part in parts if part.strip())
-
-
-@lru_cache(maxsize=256)
-def language_code(given: str) -> str | None:
-    """ISO 639-1 for "EN", "en-GB", "eng" or "English". None for what names no language, so that it is detected."""
-    code = re.split("[-_]", given.strip().lower().rpartition("/")[2])[0]
-    if len(code) == 2 and code.isalpha():
-        return code
-    import pycld2
-
-    names = {name.lower(): known for name, known in pycld2.LANGUAGES if len(known) == 2}
-    return (names | {pair[3:]: pair[:2] for pair in _THREE_LETTER_CODES.split()}).get(code)
 
 
 @lru_cache(maxsize=4096)

@@ -55,13 +55,15 @@ def _is_header(cells: Sequence[str], width: int) -> bool:
 
 
 def _header_score(rows: Sequence[Sequence[str]], columns: Columns, named_as_table: bool) -> int:
-    """How many fields the best row names. In a file not named as a table, a row must name two and head its like."""
+    """How many fields the best row names. A file that is not named as a table must also look like one."""
     best = 0
     for at, row in enumerate(rows):
         if named_as_table:
             best = max(best, _fields_named(row, columns))
         elif _is_header(row, 2) and [len(below) for below in rows[at + 1 : at + 2]] == [len(row)]:
-            best = max(best, named if (named := _fields_named(row, columns)) > 1 else 0)
+            named = _fields_named(row, columns)
+            heads_all = at == 0 and Layout(row, columns).texts and all(len(below) == len(row) for below in rows[:5])
+            best = max(best, named if named > 1 or heads_all else 0)
     return best
 
 

@@ -6,6 +6,7 @@ that give its date and subject, and ends where the body opens.
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from lexrubric.readers.act_kinds import folded, kinds_in, word_set
 
@@ -127,8 +128,12 @@ def _continued(lines: Sequence[str]) -> str:
     """The first line, with those that finish it."""
     title = last = ""
     width = max(map(len, lines)) if len(lines) > 4 else 0
+    # Capitals that run on to a line such as "of 13 March 2024" are all the act's name, however the page broke it.
+    name = list(takewhile(lambda line: line.isupper() and not line.endswith((",", ".")), lines[:4]))
+    if 1 < len(name) < len(lines) and lines[len(name)][0].islower() and _YEAR.search(lines[len(name)][:40]):
+        lines = [" ".join(name), *lines[len(name) :]]
     for line in lines:
-        is_full = 55 < width < 140 and len(last) + len(line.partition(" ")[0]) >= 0.9 * width
+        is_full = 35 < width < 140 and len(last) + len(line.partition(" ")[0]) >= 0.85 * width
         if title and not _continues(title, last, line, is_full):
             break
         title, last = f"{title} {line}".lstrip(), line
@@ -172,7 +177,7 @@ def _continues_in_capitals(title: str, last: str, line: str) -> bool:
 def _is_broken_off(last: str, line: str, last_is_full: bool) -> bool:
     """Whether the edge of a page, rather than the end of the title, ended the last line."""
     last_word = last.rpartition(" ")[2]
-    if last_word in _JOINS or last_word == "No":
+    if last_word in _JOINS or last_word == "No" or (last.rfind("(") > last.rfind(")") and ")" in line):
         return not _NUMBERED.match(line)
     if not last_is_full or last.endswith(".") or _opens_body(line) or _has_verb(line):
         return False

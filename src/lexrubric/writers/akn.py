@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from lexrubric.document import Evidence, Result
+from lexrubric.text.language_codes import library_code
 from lexrubric.writers.escaping import markup, one_line
 from lexrubric.writers.formats import Kind, Outcomes
-from lexrubric.writers.links import THREE_LETTER_CODES, concept_iri, document_iri, vocabulary_code
+from lexrubric.writers.links import concept_iri, document_iri, vocabulary_code
 
 _NAMESPACE = "http://docs.oasis-open.org/legaldocml/ns/akn/3.0"
 
@@ -40,7 +41,7 @@ def _component(result: Result, prefix: str, today: str) -> Iterator[str]:
         code = name = "catchphrases"
         keywords = [(p.phrase, p.phrase, p.evidence) for p in result.catchphrases or ()]
     dictionary = f"{prefix}__{code}"  # an eId is unique in the whole file
-    iri, lang = document_iri(document.id, document.identifier), THREE_LETTER_CODES.get(document.lang or "", "und")
+    iri, lang = document_iri(document.id, document.identifier), library_code(document.lang)
     yield f'<component eId="{prefix}">\n<doc name="classification">\n<meta>'
     yield _identification(iri, today, lang, f'<FRBRalias name="id" value="{_text(document.id)}"/>')
     if keywords:

@@ -35,13 +35,3 @@ def concept_iri(id: str, uri: str) -> str:
 def vocabulary_code(thesaurus: str | None) -> str:
     """The thesaurus's name without its version, as catalogues abbreviate it: "eurovoc"."""
     return name[0].lower() if (name := re.match(r"[A-Za-z][A-Za-z0-9-]*", thesaurus or "")) else "local"
-
-
-# MARC and Akoma Ntoso name languages by ISO 639-2.
-THREE_LETTER_CODES = {
-    pair[:2]: pair[3:]
-    for pair in (  # noqa: SIM905
-        "bg:bul cs:cze da:dan de:ger el:gre en:eng es:spa et:est fi:fin fr:fre ga:gle hr:hrv hu:hun it:ita lt:lit "
-        "lv:lav mt:mlt nl:dut pl:pol pt:por ro:rum sk:slo sl:slv sv:swe ca:cat"
-    ).split()
-}

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from lexrubric.document import Document, Result
+from lexrubric.text.language_codes import library_code
 from lexrubric.writers.escaping import markup, one_line
 from lexrubric.writers.formats import Kind, Outcomes
-from lexrubric.writers.links import THREE_LETTER_CODES, vocabulary_code
+from lexrubric.writers.links import vocabulary_code
 
 # A new record of a printed monograph, in Unicode, at the abbreviated level.
 _LEADER = "00000nam a22000003u 4500"
@@ -55,7 +56,7 @@ def _generated(result: Result) -> Iterator[tuple[str, str, Subfields, float]]:
 
 def _fixed_data(document: Document, today: datetime.date) -> str:
     dates = f"s{document.year:04}    " if document.year else "nuuuuuuuu"
-    return f"{today:%y%m%d}{dates}xx {'|' * 17}{THREE_LETTER_CODES.get(document.lang or '', 'und')} d"
+    return f"{today:%y%m%d}{dates}xx {'|' * 17}{library_code(document.lang)} d"
 
 
 def _field(tag: str, indicators: str, subfields: Subfields) -> str:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from lexrubric.document import Document, Failure, Result
+from lexrubric.document import Document, Evidence, Failure, Result
 from lexrubric.writers.escaping import one_line, printable
 from lexrubric.writers.formats import Kind, Outcomes
 from lexrubric.writers.rows import NOTHING_FOUND
@@ -67,16 +67,15 @@ def _body(result: Result, kind: Kind, width: int) -> Iterator[str]:
 
 
 def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
+    title = one_line(result.document.title)
     if kind == "concepts":
-        return [
-            (f"{c.score:.2f}", c.id, c.label, c.evidence[0].text if c.evidence else "") for c in result.concepts or ()
-        ]
+        return [(f"{c.score:.2f}", c.id, c.label, _passage(c.evidence, title)) for c in result.concepts or ()]
     if kind == "catchphrases":
         return [
             (
                 f"{p.score:.2f}",
                 p.phrase,
-                p.evidence[0].text if p.evidence else "" if p.quoted else "(from similar cases)",
+                _passage(p.evidence, title) if p.quoted else "(from similar cases)",
             )
             for p in result.catchphrases or ()
         ]
@@ -89,6 +88,12 @@ def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
         )
         for m in result.matches or ()
     ]
+
+
+def _passage(evidence: Sequence[Evidence], title: str) -> str:
+    """The best passage that says more than the title, which stands above the table already."""
+    texts = [one_line(passage.text) for passage in evidence]
+    return next((text for text in texts if text not in title), texts[0] if texts else "")
 
 
 def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
