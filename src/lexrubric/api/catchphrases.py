@@ -77,14 +77,14 @@ def catchphrases_all(
     return run_batch(task, read_all(inputs, jobs=jobs), jobs)
 
 
-def read_stop_phrases(path: str | os.PathLike[str]) -> list[str]:
-    """The phrases of a text file that has one on each line."""
+def read_list(path: str | os.PathLike[str]) -> str:
+    """The text of a user's list, such as of stop phrases, in whatever encoding it was saved."""
     from lexrubric.readers.decoding import decode
 
     try:
-        return [line for line in decode(Path(path).read_bytes()).splitlines() if line.strip()]
+        return decode(Path(path).read_bytes())
     except OSError as error:
-        raise UsageError(f"Cannot read the stop phrases in {path}: {error.strerror}. Check the name.") from error
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the name.") from error
 
 
 def train_catchphrases(

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from lexrubric.api.catchphrases import catchphrases_all, read_stop_phrases, train_catchphrases
+from lexrubric.api.catchphrases import catchphrases_all, read_list, train_catchphrases
 from lexrubric.cli.batches import model_option, read_like_inputs, takes_documents, writes_results
 from lexrubric.document import Document, Failure, Result
 from lexrubric.messages import log
@@ -25,7 +25,7 @@ def catchphrases(
     documents: Iterable[Document | Failure], stop: tuple[str, ...], stop_file: Path | None, **options: Any
 ) -> Iterator[Result | Failure]:
     """List the issues of each judgment, and where it raises them."""
-    listed = read_stop_phrases(stop_file) if stop_file else ()
+    listed = read_list(stop_file).splitlines() if stop_file else ()
     return catchphrases_all(documents, stop_phrases=(*stop, *listed), **options)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from lexrubric.parallel import slices, thread_map
-from lexrubric.phrases.candidates import USES, Candidates, beginnings, find_candidates, tally
+from lexrubric.phrases.candidates import USES, Candidates, find_candidates, phrase_keys, tally
 from lexrubric.phrases.lookup import NOTHING, positions
 from lexrubric.phrases.words import Grammar, Words
 from lexrubric.text.table import index_keys
@@ -58,8 +58,7 @@ def learn_background(
     seen = [np.concatenate([found.keys, *[found.keys[found.lengths == 1]] * 2]) for _, found in parsed()]
     keys, counts = np.unique(np.concatenate(seen), return_counts=True)
     floor = np.partition(counts, -_MOST_PHRASES)[-_MOST_PHRASES] if len(keys) > _MOST_PHRASES else 1
-    spelled = grammar.read(terms)
-    term_keys = beginnings(spelled)[np.unique(spelled.tokens.bounds)[1:] - 1]
+    term_keys = phrase_keys(grammar.read(terms))
     keys = keys[(counts > floor) | np.isin(keys, term_keys)]
 
     table = index_keys(keys)

@@ -84,6 +84,11 @@ def beginnings(words: Words) -> np.ndarray:
     return keys
 
 
+def phrase_keys(words: Words) -> np.ndarray:
+    """The key of each text, taken as one phrase. A text with no word has none."""
+    return beginnings(words)[np.unique(words.tokens.bounds)[1:] - 1]
+
+
 def word_pairs(words: Words) -> WordPairs:
     tokens = words.tokens
     content = (words.roles < DETERMINER) & (tokens.shapes != NUMBER)

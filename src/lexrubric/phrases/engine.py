@@ -1,6 +1,6 @@
 """The default engine: shortlist a text's phrases, and rank them as its court would, or as any court might."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from lexrubric.errors import ModelError
 from lexrubric.models import StoredModel
 from lexrubric.phrases.background import Background
 from lexrubric.phrases.candidates import word_pairs
-from lexrubric.phrases.features import describe, shortlist
+from lexrubric.phrases.features import Features, Shortlist, describe, shortlist
 from lexrubric.phrases.forest import Forest
 from lexrubric.phrases.memory import Memory
 from lexrubric.phrases.rankers import Court, General, as_columns
@@ -18,6 +18,7 @@ from lexrubric.phrases.spelling import spell
 from lexrubric.phrases.words import Words
 
 FEATURE_VERSION = 1
+_ENDORSED = 0.2  # the share of its appearances in which editors must have chosen a phrase
 _OUT = -30.0  # the log-odds of a phrase that one of the two rankers cannot judge
 
 
@@ -28,18 +29,17 @@ class Engine:
         self.background = Background(arrays)
         general = manifest["general"]
         self.general = General(Forest.stored("general", general["features"], arrays), general["offset"])
-        self._trust = manifest["trust"]
         self.courts = []
         for number, court in enumerate(manifest["courts"]):
             own = _named(arrays, f"court{number}_")
             forest = Forest.stored("ranker", court["features"], own)
-            self.courts.append(Court(Memory(own), forest, court["familiarity"]))
+            self.courts.append(Court(Memory(own), forest, court["familiarity"], court["wary"]))
 
     def rank(self, texts: Sequence[str], depth: int) -> list[list[Proposal]]:
         words = self.background.grammar.read(texts)
         pairs = word_pairs(words)
-        likeness = np.array([court.likeness(pairs, self.background) for court in self.courts])
-        nearest, trusted = likeness.argmax(axis=0), np.interp(likeness.max(axis=0), self._trust, (0, 1))
+        claims = np.array([court.claim(pairs, self.background) for court in self.courts])
+        nearest, trusted = claims.argmax(axis=0), claims.max(axis=0).clip(0, 1)
         ranked: dict[int, list[Proposal]] = {}
         for number, court in enumerate(self.courts):
             if members := np.flatnonzero(nearest == number).tolist():
@@ -62,46 +62,51 @@ class Engine:
         if trusted.any():
             columns = as_columns(features | recalled.features, court.forest.features, len(owners))
             odds += weights * court.forest.predict(columns)
-        if (trusted < 1).any():
-            general = np.full(len(owners), _OUT, np.float32)
-            general[:quoted] = np.where(features["regular"], self.general.predict(features), _OUT)
-            odds += (1 - weights) * general
-
-        best = _best(odds, listed.found.bounds.size - 1, owners, quoted, depth)
+        odds += (1 - weights) * self._general_odds(features, weights)
+        best = _best(odds, len(texts), owners, quoted, depth)
         scores = (1 / (1 + np.exp(-odds[best].astype(np.float64)))).round(4)
-        own = best[best < quoted]
-        rate = recalled.features["chosen_rate"][own]
-        endorsed = (weights[own] > 0.5) & ((rate >= _ENDORSED) | (scores[best < quoted] >= 0.3))
-        # "Goods" and "proceedings" mean something else in the singular, whatever an index makes of them.
-        singular = endorsed & (recalled.features["given_in_form"][own] > 0) & (features["last_plural"][own] < 0.6)
-        complete = (features["closed"][own] > 0) | (rate >= _ENDORSED)
-        details = zip(
-            spell(texts, listed, own, features["first_lower_case"][own] > 0.3),
-            singular.tolist(),
-            endorsed.tolist(),
-            complete.tolist(),
-            strict=True,
-        )
 
+        own = best < quoted
+        chosen = {name: values[best[own]] for name, values in (features | recalled.features).items()}
+        proposals = _proposals(texts, listed, best[own], chosen, scores[own], weights[best[own]] > 0.5)
         ranked: list[list[Proposal]] = [[] for _ in texts]
         for row, owner, score in zip(best.tolist(), owners[best].tolist(), scores.tolist(), strict=True):
             if row < quoted:
-                (phrase, written, places), as_indexed, is_endorsed, is_complete = next(details)
-                wording = phrase if as_indexed else written
-                ranked[owner].append(Proposal(phrase, score, places, wording, is_endorsed, is_complete))
+                ranked[owner].append(next(proposals))
             else:
                 phrase = memory.spellings[recalled.borrowed[row - quoted]]
                 ranked[owner].append(Proposal(phrase, score, (), phrase, endorsed=True))
         return ranked
 
-
-_ENDORSED = 0.2  # the share of its appearances in which editors must have chosen a phrase
+    def _general_odds(self, features: Features, weights: np.ndarray) -> np.ndarray:
+        """Only for the rows on which the court's ranker does not decide alone."""
+        odds = np.full(len(weights), _OUT, np.float32)
+        rows = np.flatnonzero(features["regular"] & (weights[: len(features["regular"])] < 1))
+        if len(rows):
+            odds[rows] = self.general.predict({name: values.take(rows) for name, values in features.items()})
+        return odds
 
 
 def restore(stored: StoredModel) -> Engine:
     if stored.manifest["feature_version"] != FEATURE_VERSION:
         raise ModelError("That catchphrase model was made by another version of lexrubric. Train it again.")
     return Engine(stored)
+
+
+def _proposals(
+    texts: Sequence[str], listed: Shortlist, rows: np.ndarray, features: Features, scores: np.ndarray, home: np.ndarray
+) -> Iterator[Proposal]:
+    """`features` and the rest are those of `rows`. A text is at `home` if it is taken for a training court's own."""
+    favoured = features["chosen_rate"] >= _ENDORSED
+    in_style = (scores >= 0.3) & ((features["given"] > 0) | (features["numbers"] > 0))
+    endorsed = home & (favoured | in_style)
+    # "Goods" and "proceedings" mean something else in the singular, whatever an index makes of them.
+    singular = endorsed & (features["given_in_form"] > 0) & (features["last_plural"] < 0.6)
+    complete = favoured | ((features["closed"] > 0) & (features["before_of_share"] < 1))
+    spelled = spell(texts, listed, rows, features["first_lower_case"] > 0.3)
+    details = zip(spelled, scores.tolist(), singular.tolist(), endorsed.tolist(), complete.tolist(), strict=True)
+    for (phrase, written, places), score, as_indexed, is_endorsed, is_complete in details:
+        yield Proposal(phrase, score, places, phrase if as_indexed else written, is_endorsed, is_complete)
 
 
 def _named(arrays: Mapping[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:

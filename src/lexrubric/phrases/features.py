@@ -7,7 +7,7 @@ import numpy as np
 from lexrubric.phrases.background import HABITS, RAREST, Background
 from lexrubric.phrases.candidates import USES, Candidates, find_candidates, tally
 from lexrubric.phrases.memory import Memory, topic_weights
-from lexrubric.phrases.words import ACT, DETERMINER, IN_CUE_SENTENCE, Words
+from lexrubric.phrases.words import ACT, DETERMINER, IN_CUE_SENTENCE, PLURAL, Words
 from lexrubric.text.citations import cited_acts
 from lexrubric.text.tokens import NUMBER, SLASH
 
@@ -91,7 +91,8 @@ def _citations(listed: Shortlist) -> Features:
     np.maximum.at(most, cited >> 32, counts)
 
     named = (listed.words.roles[listed.starts] == ACT) & (tokens.breaks[listed.ends] == SLASH)
-    rows = np.flatnonzero(named & (lengths > 2) & (lengths <= 5) & ~listed.plural)
+    named &= listed.words.marks[listed.starts] & PLURAL == 0
+    rows = np.flatnonzero(named & (lengths > 2) & (lengths <= 5))
     act = np.maximum(acts[listed.ends[rows] - 1], acts[listed.ends[rows] - 2])
     rows, act = rows[act > 0], act[act > 0]
     by_length = np.argsort(-lengths[rows], kind="stable")

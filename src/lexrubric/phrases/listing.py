@@ -28,22 +28,23 @@ class Lister:
     def __call__(self, documents: Sequence[Document]) -> list[Result | Failure]:
         languages, model = self.ranker.stored.manifest["languages"], self.ranker.stored.name
         checked = [attempt(lambda one: with_language(one, languages, self.lang), document) for document in documents]
-        found = iter(self._find([item.text for item in checked if isinstance(item, Document)]))
+        found = iter(self._find([item for item in checked if isinstance(item, Document)]))
         return [
             Result(item, model, catchphrases=next(found)) if isinstance(item, Document) else item for item in checked
         ]
 
-    def _find(self, texts: Sequence[str]) -> list[tuple[Catchphrase, ...]]:
-        if not texts:
+    def _find(self, documents: Sequence[Document]) -> list[tuple[Catchphrase, ...]]:
+        if not documents:
             return []
+        texts, languages = [document.text for document in documents], [document.lang or "" for document in documents]
         bodies = [body if _long_enough(body) else "" for body in map(without_headnote, texts)]
-        depth = self.limit if self.raw else 30 + 6 * self.limit
+        depth = self.limit if self.raw else 30 + 5 * self.limit
         rankings = self.ranker.rank(bodies, 4 * depth + 100 if self.stop_phrases else depth)
         if self.stop_phrases:
             stops = [words for words in _as_words(self.stop_phrases) if words.strip()]
             rankings = [_without(ranking, stops) for ranking in rankings]
         if not self.raw:
-            rankings = edit(rankings, self.ranker.background, self.limit)
+            rankings = edit(rankings, languages, self.ranker.background, self.limit)
         return [
             tuple(self._catchphrase(text, proposal) for proposal in ranking[: self.limit])
             for text, ranking in zip(texts, rankings, strict=True)

@@ -79,16 +79,16 @@ class Memory:
         """One of COUNTS for these entries, and 0 for an unknown phrase."""
         return self._counts[COUNTS.index(name)].take(entries)
 
-    def familiarity(self, pairs: WordPairs, background: Background) -> np.ndarray:
-        """How many of each text's pairs of words the court uses as a matter of course, for each that is common anywhere.
+    def familiarity(self, pairs: WordPairs, background: Background, *, wary: bool) -> np.ndarray:
+        """The share of each text's pairs of words that the court's judgments use as a matter of course.
 
-        Pairs that the background lacks are mostly the case's own subject, and say nothing about its court.
+        A pair that the background lacks may be the case's own subject or another country's idiom. Only a `wary`
+        reader counts it against the text.
         """
         usual = self.count("seen", self.find(pairs.keys)) >= max(2, self.case_count * _USUAL)
-        known = background.find(pairs.keys) >= 0
-        return np.bincount(pairs.texts, usual, pairs.text_count) / (
-            np.bincount(pairs.texts, known, pairs.text_count) + 1
-        )
+        counted = None if wary else background.find(pairs.keys) >= 0
+        usual, counted = (np.bincount(pairs.texts, marked, pairs.text_count) for marked in (usual, counted))
+        return usual / (counted + 1)
 
 
 def topic_weights(counts: np.ndarray, spreads: np.ndarray) -> np.ndarray:

@@ -22,10 +22,13 @@ class Court:
     memory: Memory
     forest: Forest
     familiarity: float  # of the median judgment of this court, to a memory of the others
+    wary: bool  # a model of one court is mostly used on that court, and a model of several is made for strangers
 
-    def likeness(self, pairs: WordPairs, background: Background) -> np.ndarray:
-        """1 for a text as familiar as the court's own. One from another legal system seldom reaches 0.45."""
-        return self.memory.familiarity(pairs, background) / max(self.familiarity, 1e-6)
+    def claim(self, pairs: WordPairs, background: Background) -> np.ndarray:
+        """How far each text is taken for this court's own: not at all up to 0, and wholly from 1."""
+        likeness = self.memory.familiarity(pairs, background, wary=self.wary) / max(self.familiarity, 1e-6)
+        none, full = (0.35, 0.75) if self.wary else (0.42, 0.6)
+        return (likeness - none) / (full - none)
 
 
 @dataclass(frozen=True)

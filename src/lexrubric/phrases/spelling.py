@@ -9,10 +9,12 @@ from lexrubric.jit import kernel
 from lexrubric.phrases.candidates import Candidates
 from lexrubric.phrases.features import Shortlist
 from lexrubric.phrases.ranking import MOST_PLACES
-from lexrubric.phrases.words import BRACKET_AFTER, BRACKET_BEFORE, PLURAL, QUOTE_AFTER, QUOTE_BEFORE, Words
+from lexrubric.phrases.words import BRACKET_AFTER, PLURAL, QUOTE_AFTER, Words
 from lexrubric.text.tokens import LOWER, SENTENCE, UPPER
 
 _PLURAL_ENDING = re.compile(r"(?:(?<=\w\w)(i)es|(?:(?<=x)|(?<=ss|ch|sh))es|s)(?=\W*$)", re.IGNORECASE)
+_BROKEN_HYPHEN = re.compile(r"(?<=\w)- (?!and |or )")
+_OPENERS, _CLOSERS = tuple(map(ord, "(‘“")), tuple(map(ord, ")’”"))
 
 # What counts against a place as the one to take a phrase's spelling from.
 _OPENS_SENTENCE, _CAPITAL, _OTHER_FORM = 1, 2, 1_000_000
@@ -28,13 +30,15 @@ def spell(
     rows, plural, numbers = listed.rows[chosen], listed.plural[chosen], listed.texts[chosen]
     bounds = np.append(0, np.cumsum(2 * np.minimum(listed.found.counts[rows], MOST_PLACES)))
     places, best = np.empty(bounds[-1], np.int64), np.empty((3, len(rows)), np.int64)
-    _locate(listed.words, listed.found, rows, plural, listed.words.tokens.origins[numbers], bounds, places, best)
+    _locate(listed.words, listed.found, rows, plural, numbers, bounds, places, best)
     starts, ends, costs = best
     lowered = ordinary & (costs % _OTHER_FORM == _CAPITAL + _OPENS_SENTENCE)
     details = np.column_stack([numbers, starts, ends, costs < _OTHER_FORM, lowered, ordinary, bounds[:-1], bounds[1:]])
     offsets = places.tolist()
     for number, start, end, in_form, lower_first, is_ordinary, first, limit in details.tolist():
         written = " ".join(texts[number][start:end].split())
+        if "- " in written:
+            written = _BROKEN_HYPHEN.sub("-", written)
         if lower_first:
             written = written[0].lower() + written[1:]
         elif is_ordinary and written.isupper() and written.replace(" ", "").isalpha() and len(written) > 3:
@@ -49,7 +53,7 @@ def _locate(
     found: Candidates,
     rows: np.ndarray,
     plural: np.ndarray,
-    origins: np.ndarray,
+    numbers: np.ndarray,
     bounds: np.ndarray,
     places: np.ndarray,
     best: np.ndarray,
@@ -62,16 +66,26 @@ def _locate(
             last = first + found.lengths[rows[at]] - 1
             in_form = (marks[last] & PLURAL != 0) == plural[at]
             cost = _OTHER_FORM * (not in_form) + _OPENS_SENTENCE * (tokens.breaks[first] >= SENTENCE)
-            unclosed = False
             for token in range(first, last + 1):
                 cost += _CAPITAL * ((tokens.shapes[token] != LOWER) + (tokens.shapes[token] == UPPER))
-                unclosed |= token > first and marks[token] & (BRACKET_BEFORE | QUOTE_BEFORE) != 0
-                unclosed &= token == last or marks[token] & (BRACKET_AFTER | QUOTE_AFTER) == 0
-            start = tokens.starts[first] - origins[at]
-            end = tokens.ends[last] - origins[at] + (unclosed and marks[last] & (BRACKET_AFTER | QUOTE_AFTER) != 0)
+            start, end = np.int64(tokens.starts[first]), np.int64(tokens.ends[last])
+            if marks[last] & (BRACKET_AFTER | QUOTE_AFTER):
+                end = _closed(tokens.codes, start, end, tokens.origins[numbers[at] + 1])
+            start, end = start - tokens.origins[numbers[at]], end - tokens.origins[numbers[at]]
             if written < bounds[at + 1]:
                 places[written], places[written + 1] = start, end
                 written += 2
             if cost < lowest:
                 lowest, best[0, at], best[1, at], best[2, at] = cost, start, end, cost
             place = found.next_places[place]
+
+
+@kernel
+def _closed(codes: np.ndarray, start: int, end: int, limit: int) -> int:
+    """The end of a span, moved past the brackets and quotation marks that it opened, as in "tax (‘VAT’)"."""
+    opened = 0
+    for at in range(start, end):
+        opened = max(0, opened + (codes[at] in _OPENERS) - (codes[at] in _CLOSERS))
+    while opened and end < limit and codes[end] in _CLOSERS:
+        opened, end = opened - 1, end + 1
+    return end

@@ -28,10 +28,6 @@ _BATCH = 16  # judgments described at a time
 _UNLIKELY_KEPT = 0.08  # of the rare phrases that no editor has used; their weight makes up for the rest
 _BORROW_FROM = 0.15  # the share of catchphrases that their own judgments do not contain
 
-# The likeness at which a court's ranker starts to count, and at which it decides alone. A model of one court is
-# mostly used on that court; one of several is made for strangers.
-_TRUST_ONE_COURT, _TRUST_SEVERAL = (0.42, 0.6), (0.45, 0.9)
-
 _TREES = {"learning_rate": 0.06, "feature_fraction": 0.3, "lambda_l2": 10, "max_bin": 63, "max_delta_step": 2}
 _COURT_TREES = _TREES | {"num_iterations": 300, "num_leaves": 20, "min_data_in_leaf": 10, "extra_trees": True}
 _GENERAL_TREES = _TREES | {"num_iterations": 150, "num_leaves": 12, "min_data_in_leaf": 10, "extra_trees": True}
@@ -47,6 +43,12 @@ class Examples(NamedTuple):
     familiarity: np.ndarray  # of each judgment
 
 
+class _Settings(NamedTuple):
+    may_borrow: bool
+    wary: bool
+    seed: int
+
+
 def train(
     courts: Sequence[Sequence[Document]],
     background: Background,
@@ -58,12 +60,13 @@ def train(
     """Each court is a list of judgments as `corpus.prepare` gives them. Each gets a ranker of its own."""
     arrays = dict(background.arrays)
     described, lessons = [], []
+    settings = _Settings(may_borrow, len(courts) > 1, seed)
     for number, judgments in enumerate(courts):
-        court, examples = _train_court(judgments, background, may_borrow, seed, jobs)
+        court, examples = _train_court(judgments, background, settings, jobs)
         own = {**court.memory.arrays, **court.forest.arrays("ranker")}
         arrays |= {f"court{number}_{name}": array for name, array in own.items()}
         summary = {"judgments": len(judgments), "borrows": court.memory.borrows, "familiarity": court.familiarity}
-        described.append(summary | {"features": court.forest.features})
+        described.append(summary | {"wary": court.wary, "features": court.forest.features})
         lessons.append(examples)
     general = _train_general(lessons, seed)
     everything = [judgment for judgments in courts for judgment in judgments]
@@ -74,7 +77,6 @@ def train(
         "languages": sorted({judgment.lang for judgment in everything if judgment.lang}),
         "feature_version": FEATURE_VERSION,
         "settings": {"seed": seed, "court_trees": _COURT_TREES, "general_trees": _GENERAL_TREES},
-        "trust": _TRUST_ONE_COURT if len(courts) == 1 else _TRUST_SEVERAL,
         "courts": described,
         "general": {"offset": general.offset, "features": general.forest.features},
     }
@@ -82,8 +84,9 @@ def train(
 
 
 def _train_court(
-    judgments: Sequence[Document], background: Background, may_borrow: bool, seed: int, jobs: int | None
+    judgments: Sequence[Document], background: Background, settings: _Settings, jobs: int | None
 ) -> tuple[Court, Examples]:
+    may_borrow, wary, seed = settings
     family = np.unique(families(judgments, fingerprints(judgments)), return_inverse=True)[1]
     if family.max() + 1 < FEWEST_JUDGMENTS:
         raise UsageError(
@@ -103,7 +106,7 @@ def _train_court(
         members, random = np.flatnonzero(folds == fold), np.random.default_rng([seed, fold])
         batches = (members[part] for part in slices(len(members), _BATCH))
         return [
-            _examples([texts[at] for at in batch], [cases[at] for at in batch], background, memory, random)
+            _examples([texts[at] for at in batch], [cases[at] for at in batch], background, memory, wary, random)
             for batch in batches
         ]
 
@@ -119,7 +122,7 @@ def _train_court(
     columns = as_columns(examples.features, names, len(examples.gold))
     forest = grow(names, columns, examples.gold, examples.weights, _COURT_TREES | {"seed": seed})
     memory = remember(cases, background, borrow=borrow)
-    return Court(memory, forest, round(float(np.median(examples.familiarity)), 4)), examples
+    return Court(memory, forest, round(float(np.median(examples.familiarity)), 4), wary), examples
 
 
 def _cases(judgments: Sequence[Document], texts: Sequence[str], background: Background, jobs: int | None) -> list[Case]:
@@ -136,7 +139,12 @@ def _cases(judgments: Sequence[Document], texts: Sequence[str], background: Back
 
 
 def _examples(
-    texts: Sequence[str], cases: Sequence[Case], background: Background, memory: Memory, random: np.random.Generator
+    texts: Sequence[str],
+    cases: Sequence[Case],
+    background: Background,
+    memory: Memory,
+    wary: bool,
+    random: np.random.Generator,
 ) -> Examples:
     words = background.grammar.read(texts)
     listed = shortlist(words, background, memory)
@@ -159,7 +167,7 @@ def _examples(
     weights = np.where(gold, worth[owners], 1 / chance)
     sample = {name: values[kept] for name, values in features.items()}
     return Examples(
-        sample, list(described), gold[kept], weights[kept], memory.familiarity(word_pairs(words), background)
+        sample, list(described), gold[kept], weights[kept], memory.familiarity(word_pairs(words), background, wary=wary)
     )
 
 
