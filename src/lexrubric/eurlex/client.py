@@ -15,6 +15,7 @@ from lexrubric import __version__
 from lexrubric.errors import InputError, UsageError
 from lexrubric.eurlex.names import DEFAULT_ENDPOINT, DEFAULT_RATE
 from lexrubric.messages import log
+from lexrubric.network import TIMEOUT, connections
 
 SPARQL_PATH = "/webapi/rdf/sparql"
 FIRST_WAIT = 1.0  # seconds; it doubles with each attempt
@@ -56,7 +57,11 @@ class Client:
         self._root = _checked_address(self.endpoint)
         self._interval, self._attempts = 1 / rate, attempts
         self._next_turn, self._has_answered = 0.0, False
-        self._http = pool_for(self.endpoint)
+        is_local = self._root.scheme == "http" and self._root.hostname in ("localhost", "127.0.0.1", "::1")
+        try:  # a proxy would look for a local mirror on its own machine
+            self._http = urllib3.PoolManager() if is_local else connections(self.endpoint)
+        except faults.HTTPError as error:
+            raise UsageError(f"Cannot use {self.endpoint} ({error}). Check it and the proxy settings.") from error
 
     def close(self) -> None:
         self._http.clear()
@@ -127,7 +132,7 @@ class Client:
             url,
             body=form,
             headers={"User-Agent": f"lexrubric/{__version__}", "Accept-Encoding": "gzip", **headers},
-            timeout=urllib3.Timeout(connect=10, read=120),
+            timeout=TIMEOUT,
             retries=False,
             redirect=False,
             preload_content=False,
@@ -145,19 +150,6 @@ class Client:
                 "Try again later, and see that the endpoint is Cellar and not the EUR-Lex site."
             )
         return reply
-
-
-def pool_for(url: str) -> urllib3.PoolManager:
-    import ssl
-    import urllib.request
-
-    import truststore
-
-    context, parts = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), urlsplit(url)
-    proxy = urllib.request.getproxies().get(parts.scheme)
-    if not proxy or parts.hostname in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(parts.netloc):
-        return urllib3.PoolManager(ssl_context=context)
-    return urllib3.ProxyManager(proxy, ssl_context=context)
 
 
 def _checked_address(endpoint: str) -> SplitResult:

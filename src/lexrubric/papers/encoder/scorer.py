@@ -61,7 +61,7 @@ class EncoderScorer:
 
         def explain(chosen: np.ndarray) -> list[tuple[Evidence, ...]]:
             evidence = []
-            for row in np.flatnonzero(chosen.any(axis=1)):
+            for row in np.flatnonzero(chosen.any(axis=1)).tolist():
                 passages = sentences(inputs[row], windows[row].end)
                 alone = self._logits([self._windows(passage.text) for passage in passages])
                 evidence += [strongest(passages, alone[:, concept]) for concept in concepts[row, chosen[row]]]

@@ -32,11 +32,11 @@ class TokenBudget:
     def windows(self, text: str, size: int) -> Windows:
         """The first tokens in windows of at most `size`, and always one window at least."""
         encoding = self.tokenizer.encode(text[: self.max_tokens * _CHARACTERS_A_TOKEN], add_special_tokens=False)
-        ids, offsets = (column[: self.max_tokens - self._own] for column in (encoding.ids, encoding.offsets))
+        ids = encoding.ids[: self.max_tokens - self._own]
         step = size - self._own
         parts = (ids[first : first + step] for first in range(0, len(ids) or 1, step))
         windows = [np.array([*self._opening, *part, *self._closing], np.int32) for part in parts]
-        return Windows(windows, offsets[-1][1] if offsets else 0)
+        return Windows(windows, encoding.offsets[len(ids) - 1][1] if ids else 0)
 
     def cut(self, title: str, text: str) -> tuple[str, str]:
         """As much of a title, and of the text that follows it, as the encoder would read."""

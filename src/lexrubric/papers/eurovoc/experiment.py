@@ -83,7 +83,7 @@ class _Table:
             raise UsageError(f"{self._prefix}{unknown[0]} is no setting. Choose from: {', '.join(self._known)}.")
 
     def _checked(self, key: str, value: Any, kind: type, least: int) -> Any:
-        if type(value) is kind and (kind is not int or least <= value < 2**31):
+        if type(value) is kind and (not isinstance(value, int) or kind is bool or least <= value < 2**31):
             return value
         if kind is float and type(value) is int:
             return float(value)

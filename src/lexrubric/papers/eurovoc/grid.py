@@ -106,7 +106,8 @@ class Grid:
                 for given, (title, text) in zip(inputs, kept, strict=True)
             ]
 
-        model = training.train(shown(train), self._names, rounds=1, seed=seed, jobs=self._jobs)
+        rounds = 1 if len(train) > 5000 else None  # more would add little, in each of some fifty cells
+        model = training.train(shown(train), self._names, rounds=rounds, seed=seed, jobs=self._jobs)
         scorer = engine.restore(model)
         return model, (scorer.rank(shown(test[chunk])) for chunk in slices(len(test), _CHUNK))
 
