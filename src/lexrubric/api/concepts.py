@@ -39,6 +39,7 @@ def concept_task(
     level: Literal["concept", "microthesaurus", "domain"] = "concept",
     include: Collection[str] = (),
     exclude: Collection[str] = (),
+    evidence: bool = True,
 ) -> Task:
     """The work of `suggest` as a task for a batch.
 
@@ -56,7 +57,7 @@ def concept_task(
         remedy = GET_EUROVOC if vocabulary.name == "EuroVoc" else "Choose another language for them."
         raise UsageError(f"{vocabulary} has no names in {label_lang!r}. {remedy}")
     include, exclude = ((names,) if isinstance(names, str) else names for names in (include, exclude))
-    choice = Choice(limit, threshold, level, include, exclude, label_lang or "en")
+    choice = Choice(limit, threshold, level, include, exclude, label_lang or "en", evidence)
     selector = Selector(manifest["concepts"], vocabulary, manifest["threshold"], choice)
     if selector.ungrouped:
         log.warning(f"{selector.ungrouped} newer concepts belong to no microthesaurus or domain here. {GET_EUROVOC}")

@@ -1,13 +1,12 @@
 """Turning training documents into a feature space and vectors."""
 
-import os
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from lexrubric.concepts.features import CITATION, PAIR, extract
-from lexrubric.concepts.knowledge import _DOCUMENT_FEATURES, Corpus, Outline
+from lexrubric.concepts.knowledge import Corpus, Outline
 from lexrubric.concepts.lexicon import Lexicon
 from lexrubric.concepts.rows import Rows, offsets_of, stacked
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
@@ -17,9 +16,9 @@ from lexrubric.parallel import thread_map
 from lexrubric.text.citations import act_of_celex
 
 _CHUNK_CHARACTERS = 1_000_000
-_HALF_LIFE = float(
-    os.environ.get("HL", 5)
-)  # years, after which a document says half as much about how today's are indexed
+_MOST_FEATURES = 750_000  # roughly; the rarest go first
+_DOCUMENT_FEATURES = 40  # kept of each training document, to find it as a neighbour
+_HALF_LIFE = 5  # years, after which a document says half as much about how today's are indexed
 
 
 def vectorise(
@@ -64,12 +63,15 @@ def _feature_space(chunks: list[np.ndarray], document_count: int, cue_keys: np.n
     is_cue = np.zeros(len(keys), np.bool_)
     is_cue[np.searchsorted(keys, cue_keys)] = True
     frequency -= is_cue
-    fewest = 1 + (document_count > 1000) + (document_count > 20_000) + int(os.environ.get("MINDF", 0))
-    usable = frequency >= fewest + int(os.environ.get("MINP", 1)) * ((keys & PAIR) > 0)
+    fewest = 1 + (document_count > 1000) + (document_count > 20_000)
+    frequency_needed = np.where(keys & PAIR, fewest + 1, fewest)
+    usable = frequency >= frequency_needed
+    if (excess := usable.sum() - _MOST_FEATURES) > 0:
+        usable &= frequency - frequency_needed >= np.partition((frequency - frequency_needed)[usable], excess)[excess]
     is_cue |= usable & (keys & CITATION > 0)
     chosen = np.flatnonzero(usable | is_cue)
     chosen = chosen[np.lexsort((-frequency[chosen], ~is_cue[chosen]))]
-    rarities = np.log((document_count + 1) / (frequency[chosen] + 1)) + float(os.environ.get("IDF0", 0.5))
+    rarities = np.log((document_count + 1) / (frequency[chosen] + 1)) + 0.5
     return FeatureSpace(keys[chosen], np.rint(16 * rarities * usable[chosen]).astype(np.uint8), int(is_cue.sum()))
 
 

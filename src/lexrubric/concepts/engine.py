@@ -1,6 +1,6 @@
 """The default concept engine, trained and ready to rank."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from lexrubric.concepts import features
 from lexrubric.concepts.evidence import find_evidence
 from lexrubric.concepts.lexicon import Lexicon
+from lexrubric.concepts.products import Table
 from lexrubric.concepts.rows import Rows
 from lexrubric.concepts.scoring import Ranking
 from lexrubric.concepts.stage import Scored
@@ -18,6 +19,7 @@ from lexrubric.models import StoredModel
 
 _POINTER_WEIGHT = 0.15  # a term or citation, against the linear score, in what the re-ranker makes of them
 _CENTROID_WEIGHT = 0.5
+_FAINTEST = 0.025  # features below this are boilerplate: most of the work, and never the reason
 
 
 class Engine:
@@ -36,18 +38,23 @@ class Engine:
         found = features.extract(documents, self.lexicon)
         foreignness = self.lexicon.foreignness(documents)
         scored: Scored | None = None
-        causes: list[tuple[Rows, Rows]] = []
+        weights = []
         for stage in self.stages:
-            vectors, weights = stage.space.vectors(found.offsets, found.keys, found.counts)
+            vectors, every = stage.space.vectors(found.offsets, found.keys, found.counts)
             scored = stage.score(vectors, foreignness, scored)
-            causes += [
-                (weights, stage.knowledge.weights),
-                (weights.valued(_CENTROID_WEIGHT * weights.values), stage.knowledge.centroids),
-                (weights.valued(_POINTER_WEIGHT * found.counts / (found.counts + 1)), stage.knowledge.pointers),
-            ]
+            weights.append(every)
         assert scored is not None
-        explain = partial(find_evidence, documents, found, causes, scored.concepts)
+        explain = partial(find_evidence, documents, found, partial(self._causes, found, weights), scored.concepts)
         return Ranking(*scored, explain, cutoffs(scored.scores, self.threshold))
+
+    def _causes(self, found: features.Features, weights: Sequence[Rows]) -> Iterator[tuple[Rows, Table]]:
+        """The products that raise a concept's score, each at about its weight in the re-ranker."""
+        presence = _POINTER_WEIGHT * found.counts / (found.counts + 1)
+        for stage, rows in zip(self.stages, weights, strict=True):
+            telling = rows.values * (rows.values > _FAINTEST)
+            yield rows.valued(telling), stage.knowledge.weights
+            yield rows.valued(_CENTROID_WEIGHT * telling), stage.knowledge.centroids
+            yield rows.valued(presence), stage.knowledge.pointers
 
 
 def cutoffs(scores: np.ndarray, threshold: float) -> np.ndarray:

@@ -1,11 +1,12 @@
 """The passages behind a concept: those whose features added most to its score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from lexrubric.concepts.features import Features
+from lexrubric.concepts.products import Table
 from lexrubric.concepts.rows import Rows, offsets_of
 from lexrubric.document import Document, Evidence
 from lexrubric.jit import kernel
@@ -20,7 +21,7 @@ _CLAUSE_TOKENS, _MOST_TOKENS = 40, 70  # a long sentence is cut at the next comm
 def find_evidence(
     documents: Sequence[Document],
     features: Features,
-    causes: Sequence[tuple[Rows, Rows]],
+    causes: Callable[[], Iterable[tuple[Rows, Table]]],
     concepts: np.ndarray,
     chosen: np.ndarray,
 ) -> list[tuple[Evidence, ...]]:
@@ -34,7 +35,7 @@ def find_evidence(
     sizes = np.diff(features.offsets).repeat(counts)
     rows = offsets_of(sizes)
     contributions = np.zeros(rows[-1], np.float32)
-    for left, right in causes:
+    for left, right in causes():
         _contribute(*left[:3], *right[:3], bounds, wanted, rows, np.full(right.width, -1), contributions)
 
     tokens = features.tokens
@@ -46,7 +47,16 @@ def find_evidence(
     picked = np.full((len(wanted), _MOST_PASSAGES), -1)
     helping = np.empty(np.diff(features.bounds).max(), np.int64)
     _pick(
-        *features[:1], features.bounds, features.entries, passages, worth, bounds, rows, contributions, helping, picked
+        features.offsets,
+        features.bounds,
+        features.entries,
+        passages,
+        worth,
+        bounds,
+        rows,
+        contributions,
+        helping,
+        picked,
     )
 
     distinct, which = np.unique(picked[picked >= 0], return_inverse=True)
@@ -71,9 +81,9 @@ def _contribute(
     offsets: np.ndarray,
     columns: np.ndarray,
     values: np.ndarray,
-    right_offsets: np.ndarray,
-    right_columns: np.ndarray,
-    right_values: np.ndarray,
+    table_offsets: np.ndarray,
+    entries: np.ndarray,
+    levels: np.ndarray,
     bounds: np.ndarray,
     wanted: np.ndarray,
     rows: np.ndarray,
@@ -86,11 +96,11 @@ def _contribute(
             row_of[wanted[pair]] = rows[pair]
         for entry in range(offsets[document], offsets[document + 1]):
             value, link = values[entry], columns[entry]
-            if value != 0 and 0 <= link < len(right_offsets) - 1:
-                for other in range(np.uint64(right_offsets[link]), np.uint64(right_offsets[link + 1])):
-                    row = row_of[np.uint32(right_columns[other])]
+            if value != 0 and 0 <= link < len(table_offsets) - 1:
+                for other in range(np.uint64(table_offsets[link]), np.uint64(table_offsets[link + 1])):
+                    row = row_of[entries[other] >> 8]
                     if row >= 0:
-                        contributions[row + entry - offsets[document]] += value * right_values[other]
+                        contributions[row + entry - offsets[document]] += value * levels[entries[other] & 255]
         for pair in range(bounds[document], bounds[document + 1]):
             row_of[wanted[pair]] = -1
 

@@ -24,11 +24,8 @@ PAIR = 2
 CITATION = 4
 
 _WORD, _TERM, _ACT = 1, 2, 3
-import os
 
-_HALF_WEIGHT_AT = float(
-    os.environ.get("HALF", 600)
-)  # tokens: an act states its subject first, and its annexes say least about it
+_HALF_WEIGHT_AT = 400  # tokens: an act states its subject first, and its annexes say least about it
 
 
 class Features(NamedTuple):
@@ -63,7 +60,7 @@ def extract(documents: Sequence[Document], lexicon: Lexicon) -> Features:
     total, offsets = bounds[-1], np.zeros_like(bounds)
     entries, counts = np.empty(total, np.int32), np.zeros(total, np.float32)
     table = np.empty(4 * int(np.diff(bounds).max(initial=0)) + 2, np.int64)
-    _count(bounds, keys, places, tokens.bounds, _HALF_WEIGHT_AT, table, offsets, counts, entries)
+    _count(bounds, keys, places, tokens.bounds, table, offsets, counts, entries)
     return Features(offsets, keys[: offsets[-1]], counts[: offsets[-1]], tokens, bounds, entries, places[:total])
 
 
@@ -201,7 +198,6 @@ def _count(
     keys: np.ndarray,
     places: np.ndarray,
     token_bounds: np.ndarray,
-    half: float,
     room: np.ndarray,
     offsets: np.ndarray,
     counts: np.ndarray,
@@ -225,5 +221,5 @@ def _count(
                 distinct += 1
                 table[slot] = distinct << 32 | key
             entry = entries[occurrence] = (table[slot] >> 32) - 1
-            counts[entry] += half / (half + max(0, places[occurrence] - body))
+            counts[entry] += _HALF_WEIGHT_AT / (_HALF_WEIGHT_AT + max(0, places[occurrence] - body))
         offsets[document + 1] = distinct

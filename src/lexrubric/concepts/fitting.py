@@ -1,6 +1,5 @@
 """Fitting one stage: linear models, then a re-ranker on what they make of held-out documents."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,8 @@ from lexrubric.concepts.holdout import as_if_translated
 from lexrubric.concepts.knowledge import Corpus, Outline, learn
 from lexrubric.concepts.linear import LinearTrainer
 from lexrubric.concepts.network import Network, fit_network, probability
-from lexrubric.concepts.rows import Rows, from_table, lookup, stacked
+from lexrubric.concepts.products import lookup
+from lexrubric.concepts.rows import Rows, from_grid, stacked
 from lexrubric.concepts.signals import Knowledge, shortlist
 from lexrubric.concepts.stage import Candidates, Scored, Stage, candidates_of, in_order
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
@@ -53,8 +53,7 @@ class Fitter:
         everything = np.ones(self.corpus.labels.height, np.bool_)
         knowledge = learn(self.corpus, everything, self.space, self.known, self.jobs)
         linear = LinearTrainer(self.corpus.vectors.weights, self._examples(knowledge))
-        importance = 1 + float(os.environ.get("RW", 0)) * self.corpus.recency
-        importance = importance * float(os.environ.get("FW", 1)) ** (self.foreignness > 0)
+        importance = 1 + 2 * self.corpus.recency  # indexers change their habits, and users bring new law
 
         trials: list[Trial] = []
         for held in rounds:
@@ -72,12 +71,8 @@ class Fitter:
             self.space,
             knowledge._replace(weights=weights, biases=biases),
             network,
-            float(np.quantile(familiarity, float(os.environ.get("FQ", 0.02)))),
+            float(np.quantile(familiarity, 0.02)),
         )
-        if os.environ.get("DUMP"):
-            import pickle
-
-            pickle.dump((self, trials, stage), open(os.environ["DUMP"], "wb"))
 
         documents = np.concatenate([trial.documents for trial in real])
         parts = [in_order(c.concepts, probability(checker.log_odds(c.signals.table))) for _, c, _, _ in real]
@@ -96,7 +91,7 @@ class Fitter:
             candidates = shortlist(vectors, knowledge, selves=np.arange(some.start, some.stop)).candidates
             own = labels.part(some)
             wrong = (candidates >= 0) & in_use[candidates] & (lookup(own, candidates) == 0)
-            return own.beside(from_table(candidates, -1.0 * wrong, labels.width))
+            return own.beside(from_grid(candidates, -1.0 * wrong, labels.width))
 
         chunks = slices(labels.height, _CHUNK)
         return stacked(
@@ -134,4 +129,4 @@ class Fitter:
             kept = used[documents].repeat(real.sum(axis=1)) & (~hopeless | (random.random(len(hopeless)) < 0.25))
             parts.append((signals.table[kept], assigned[real][kept], np.where(hopeless, 4.0, 1.0)[kept]))
         table, assigned, weights = map(np.concatenate, zip(*parts, strict=True))
-        return fit_network(table, assigned, weights, int(os.environ.get("WID", 48)), self.seed)
+        return fit_network(table, assigned, weights, 48, self.seed)

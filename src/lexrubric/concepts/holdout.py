@@ -1,6 +1,5 @@
 """Which training documents to hold back, so that the re-ranker learns from scores of documents not yet seen."""
 
-import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from lexrubric.concepts.rows import Rows
 from lexrubric.concepts.vectors import Vectors
 from lexrubric.document import Document
 
-_MOST_HELD = int(os.environ.get("HOLD", 6000))  # in a round
+_MOST_HELD = 6000  # in a round
 _LONG_ACT = 15_000  # characters
 
 
@@ -25,17 +24,16 @@ def held_out(
     count = len(documents)
     lengths = np.array([len(document.text) for document in documents])
     # Users bring recent, long documents, so those are the ones to practise on.
-    interest = np.where(lengths > 0, 1, 0.3) * (
-        1 + float(os.environ.get("HR", 3)) * recency + float(os.environ.get("HLG", 6)) * (lengths > _LONG_ACT)
-    )
+    interest = np.where(lengths > 0, 1, 0.3) * (1 + 3 * recency + 6 * (lengths > _LONG_ACT))
     share = np.minimum(interest / interest.mean() * _MOST_HELD / count, 1 / max(rounds, 5))[families]
     leaders, family = np.unique(families, return_inverse=True)
     draws = ((np.random.default_rng(seed).permutation(len(leaders)) + 0.5) / len(leaders))[family]
     masks = [draws // share == round for round in range(rounds)]
-    if late := float(os.environ.get("LATE", 0)):
-        years = np.array([document.year or 0 for document in documents])
-        masks.append((years > years.max() - late)[families])
-    return [mask for mask in masks if mask.any()]
+    # The latest years, held out together, show how scores fare on law that is newer than anything seen.
+    years = np.array([document.year or 0 for document in documents])[families]
+    if rounds > 1 and years.all():
+        masks.append(years >= np.quantile(years, 0.95, method="higher"))
+    return [mask for mask in masks if 0 < mask.mean() < 0.5]
 
 
 def as_if_translated(vectors: Vectors, random: np.random.Generator) -> Vectors:

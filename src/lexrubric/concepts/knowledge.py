@@ -1,6 +1,5 @@
 """The tables that a model draws from its thesaurus and its training documents, the linear weights apart."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,8 +8,9 @@ from scipy import sparse
 
 from lexrubric.concepts.features import IN_TITLE, act_keys, term_keys, word_keys
 from lexrubric.concepts.lexicon import TERM_KINDS, Lexicon
-from lexrubric.concepts.linear import _PRIOR as PRIOR
-from lexrubric.concepts.rows import Rows, best_products, from_entries, from_table, products_at, stacked
+from lexrubric.concepts.linear import PRIOR
+from lexrubric.concepts.products import Table, best_products, products_at, table_of
+from lexrubric.concepts.rows import Rows, from_entries, from_grid, stacked
 from lexrubric.concepts.signals import CITED, HINT_CHANNELS, MENTION_CHANNELS, NAME, RELIABILITY, Knowledge
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.concepts.words import content_words
@@ -18,11 +18,8 @@ from lexrubric.parallel import slices, thread_map
 from lexrubric.text.tokens import tokenize
 from lexrubric.thesaurus import Concept
 
-_DOCUMENT_FEATURES = int(os.environ.get("DF", 40))  # kept of each training document, to find it as a neighbour
-_DOCUMENTS_A_FEATURE = int(
-    os.environ.get("DAF", 150)
-)  # so that the search for neighbours does not slow down as the corpus grows
-_CENTROID_FEATURES = int(os.environ.get("CF", 100))
+_DOCUMENTS_A_FEATURE = 150  # so that the search for neighbours does not slow down as the corpus grows
+_CENTROID_FEATURES = 100
 _KIND_STRENGTH = np.array([1.0, 0.8, 0.4, 0.3])  # of a term, by its kind
 
 
@@ -83,14 +80,14 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
     """Knowledge of the documents that `included` marks, with no linear weights yet."""
     concept_count = len(known.groups)
     essences, labels = (rows.where(included[rows.owners]) for rows in (corpus.essences, corpus.labels))
-    members = labels.transposed()
+    members, by_document = labels.transposed(), table_of(essences)
     frequency = np.diff(members.offsets)
     lately = np.bincount(labels.columns, corpus.recency[labels.owners] ** 2, concept_count)
 
     def centroids_of(concepts: slice) -> Rows:
         some = members.part(concepts)
         some = some.valued(0.3 + corpus.recency[some.columns])
-        return from_table(*best_products(some, essences, _CENTROID_FEATURES), essences.width).normalised()
+        return from_grid(*best_products(some, by_document, _CENTROID_FEATURES), essences.width).normalised()
 
     centroids = stacked(list(thread_map(centroids_of, slices(concept_count, 512), jobs))).transposed()
     assigned = sparse.csr_array((labels.values, labels.columns, labels.offsets), (labels.height, concept_count))
@@ -99,17 +96,17 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
     mentions, hints, pointers, named = _cue_tables(corpus, included, members, space, known)
     traits = np.column_stack([known.traits, np.log1p(frequency) / 6, named, np.log1p(lately) / 4, frequency == 0])
     return Knowledge(
-        documents=essences.transposed().strongest(_DOCUMENTS_A_FEATURE),
-        labels=labels,
+        documents=table_of(essences.transposed().strongest(_DOCUMENTS_A_FEATURE)),
+        labels=table_of(labels),
         recency=corpus.recency,
-        centroids=centroids,
-        weights=centroids.part(slice(0, 0)),
+        centroids=table_of(centroids),
+        weights=table_of(centroids.part(slice(0, 0))),
         biases=np.full(concept_count, PRIOR, np.float32),
         mentions=mentions,
         hints=hints,
         pointers=pointers,
-        companions=companions,
-        kin=known.kin,
+        companions=table_of(companions),
+        kin=table_of(known.kin),
         groups=known.groups,
         traits=traits.astype(np.float32),
     )
@@ -117,7 +114,7 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
 
 def _cue_tables(
     corpus: Corpus, included: np.ndarray, members: Rows, space: FeatureSpace, known: Outline
-) -> tuple[Rows, Rows, Rows, np.ndarray]:
+) -> tuple[Table, Table, Table, np.ndarray]:
     """Mentions, hints and pointers, and for each concept the share of its documents that name it."""
     concept_count = len(known.groups)
     concept, kind = np.divmod(np.arange(concept_count * TERM_KINDS), TERM_KINDS)
@@ -129,7 +126,7 @@ def _cue_tables(
         cues.values / (cues.values + 1) * np.repeat(included * (0.2 + corpus.recency), np.diff(cues.offsets))
     )
     seen = np.bincount(cues.columns, cues.values, space.cue_count)[term_columns]
-    right = products_at(members, cues, term_columns)
+    right = products_at(members, table_of(cues), term_columns)[0]
     # Zero where nothing is known; otherwise, how often a term that occurs is also assigned.
     reliability = np.sqrt((right + 0.05 * np.minimum(seen, 1)) / (seen + 1))
     named = right[:, :TERM_KINDS].sum(axis=1) / (
@@ -162,9 +159,9 @@ def _cue_tables(
             (act, cited.columns, emphasis * 0.5 * heritage),
         ]
 
-    def table(parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]], channels: int) -> Rows:
+    def table(parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]], channels: int) -> Table:
         rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
-        return from_entries(rows, columns, values, space.cue_count, concept_count * channels)
+        return table_of(from_entries(rows, columns, values, space.cue_count, concept_count * channels))
 
     return table(mentions, MENTION_CHANNELS), table(hints, HINT_CHANNELS), table(pointers, 1), named
 

@@ -2,22 +2,17 @@
 
 import numpy as np
 
+from lexrubric.concepts.products import Table, table_of
 from lexrubric.concepts.rows import Rows, offsets_of, stacked
 from lexrubric.jit import kernel
 from lexrubric.messages import track
 from lexrubric.parallel import slices, thread_map
 
-import os
-
-_COST = float(os.environ.get("COST", 1.0))
-_BIAS = float(os.environ.get("BIAS", 0.3))  # the value of the constant feature
-_PRIOR = float(
-    os.environ.get("PRIOR", -1.0)
-)  # the score before any evidence: a shortlist is mostly wrong, and the rest of the world more so
-_TOLERANCE = float(os.environ.get("TOL", 0.2))
-_MOST_EPOCHS = int(os.environ.get("EPOCHS", 4))
-_SMALLEST_WEIGHT = float(os.environ.get("SMALL", 0.06))
-_MOST_WEIGHTS = int(os.environ.get("MOSTW", 4_000_000))  # in a model: more buy size and time, not accuracy
+PRIOR = -1.0  # the score before any evidence: a shortlist is mostly wrong, and the rest of the world more so
+_BIAS = 0.3  # the value of the constant feature
+_TOLERANCE = 0.2
+_LEAST_EFFECT = 0.0025  # of a weight on the score, when its feature has its usual value
+_MOST_WEIGHTS = 3_500_000  # more buy size and time, not accuracy
 
 
 class LinearTrainer:
@@ -25,88 +20,88 @@ class LinearTrainer:
 
     def __init__(self, vectors: Rows, examples: Rows) -> None:
         """`examples` has a row a concept and a column a document: 1 where it is assigned, -1 where it is not."""
-        self.vectors, self.examples = vectors, examples
-        self.duals = np.zeros(len(examples.columns), np.float32)
+        self._vectors, self._examples = table_of(vectors), examples
+        self._duals = np.zeros(len(examples.columns), np.float32)
+        totals, uses = np.zeros((2, vectors.width), np.float32)
+        np.add.at(totals, vectors.columns, vectors.values)
+        np.add.at(uses, vectors.columns, np.float32(1))
+        self._usual_values = totals / np.maximum(uses, 1)
 
-    def fit(self, importance: np.ndarray, jobs: int | None) -> tuple[Rows, np.ndarray]:
-        """The weights, a row a feature, and the biases. A document of importance 0 is left out."""
-        biases = np.zeros(self.examples.height, np.float32)
-        costs = (_COST * importance).astype(np.float32)
+    def fit(self, costs: np.ndarray, jobs: int | None) -> tuple[Table, np.ndarray]:
+        """The weights, a row a feature, and the biases. A document whose errors cost 0 is left out."""
+        vectors, examples, costs = self._vectors, self._examples, costs.astype(np.float32)
+        epochs = 2 if self._duals.any() else 3
+        biases = np.zeros(examples.height, np.float32)
 
         def fit_some(concepts: slice) -> Rows:
-            weights = np.zeros(self.vectors.width, np.float32)
-            found, values = np.empty(self.vectors.width, np.int32), np.empty(self.vectors.width, np.float32)
+            weights = np.zeros(vectors.width, np.float32)
+            found, values = np.empty(vectors.width, np.int32), np.empty(vectors.width, np.float32)
             kept_columns, kept_values = [], []
             for concept in range(concepts.start, concepts.stop):
-                own = slice(*self.examples.offsets[concept : concept + 2])
-                problem = self.examples.columns[own], self.examples.values[own], self.duals[own]
-                order = np.arange(own.stop - own.start)
-                biases[concept] = _solve(
-                    *self.vectors[:3], *problem, costs, order, weights, _BIAS, _PRIOR, _TOLERANCE, _MOST_EPOCHS
-                )
-                count = _collect(*self.vectors[:2], problem[0], problem[2], weights, found, values, _SMALLEST_WEIGHT)
+                own = slice(*examples.offsets[concept : concept + 2])
+                documents, signs, duals = examples.columns[own], examples.values[own], self._duals[own]
+                order = np.arange(len(documents))
+                biases[concept] = _solve(*vectors[:3], documents, signs, duals, costs, epochs, order, weights)
+                count = _collect(*vectors[:2], documents, duals, self._usual_values, weights, found, values)
                 kept_columns.append(found[:count].copy())
                 kept_values.append(values[:count].copy())
             offsets = offsets_of([len(columns) for columns in kept_columns])
-            return Rows(offsets, np.concatenate(kept_columns), np.concatenate(kept_values), self.vectors.width)
+            return Rows(offsets, np.concatenate(kept_columns), np.concatenate(kept_values), vectors.width)
 
-        chunks = slices(self.examples.height, 32)
+        chunks = slices(examples.height, 32)
         weights = stacked(list(track(thread_map(fit_some, chunks, jobs), "Fitting concepts", len(chunks))))
         if len(weights.values) > _MOST_WEIGHTS:
-            sizes = np.abs(weights.values)
-            weights = weights.where(sizes > np.partition(sizes, -_MOST_WEIGHTS)[-_MOST_WEIGHTS])
-        return weights.transposed(), biases
+            effects = np.abs(weights.values) * np.sqrt(self._usual_values)[weights.columns]
+            weights = weights.where(effects > np.partition(effects, -_MOST_WEIGHTS)[-_MOST_WEIGHTS])
+        return table_of(weights.transposed()), biases
 
 
 @kernel
-def _add(offsets: np.ndarray, columns: np.ndarray, values: np.ndarray, row: int, step: float, to: np.ndarray) -> None:
-    for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-        to[np.uint32(columns[entry])] += np.float32(step) * values[entry]
+def _add(entries: np.ndarray, start: int, end: int, levels: np.ndarray, step: float, weights: np.ndarray) -> None:
+    for at in range(np.uint64(start), np.uint64(end)):
+        weights[entries[at] >> 8] += np.float32(step) * levels[entries[at] & 255]
 
 
 @kernel
-def _dot(offsets: np.ndarray, columns: np.ndarray, values: np.ndarray, row: int, weights: np.ndarray) -> float:
+def _dot(entries: np.ndarray, start: int, end: int, levels: np.ndarray, weights: np.ndarray) -> float:
     """Two sums, since each addition to one would wait for the last."""
     even = odd = np.float32(0)
-    start, end, one = np.uint64(offsets[row]), np.uint64(offsets[row + 1]), np.uint64(1)
-    while start + one < end:
-        even += values[start] * weights[np.uint32(columns[start])]
-        odd += values[start + one] * weights[np.uint32(columns[start + one])]
-        start += one + one
-    if start < end:
-        even += values[start] * weights[columns[start]]
+    for at in range(start + 1, end, 2):
+        first, second = entries[np.uint64(at - 1)], entries[np.uint64(at)]
+        even += levels[first & 255] * weights[first >> 8]
+        odd += levels[second & 255] * weights[second >> 8]
+    if (end - start) % 2:
+        even += levels[entries[end - 1] & 255] * weights[entries[end - 1] >> 8]
     return float(even + odd)
 
 
 @kernel
 def _solve(
     offsets: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
+    entries: np.ndarray,
+    levels: np.ndarray,
     documents: np.ndarray,
     signs: np.ndarray,
     duals: np.ndarray,
     costs: np.ndarray,
+    epochs: int,
     order: np.ndarray,
     weights: np.ndarray,
-    _BIAS,
-    _PRIOR,
-    _TOLERANCE,
-    _MOST_EPOCHS,
 ) -> float:
     """Fill `weights`, which start at zero, and return the bias. Vectors are taken to be of about unit length."""
-    bias, active = _PRIOR, 0
-    for example in range(len(documents)):
-        if costs[documents[example]] == 0:
+    bias, active = PRIOR, 0
+    for example, document in enumerate(documents):
+        if costs[document] == 0:
             duals[example] = 0
             continue
         order[active] = example
         active += 1
         if duals[example] > 0:
-            _add(offsets, columns, values, documents[example], float(duals[example] * signs[example]), weights)
-            bias += duals[example] * signs[example] * _BIAS**2
+            step = np.float64(duals[example] * signs[example])
+            _add(entries, offsets[document], offsets[document + 1], levels, step, weights)
+            bias += step * _BIAS**2
     random = len(documents)
-    for epoch in range(_MOST_EPOCHS):
+    for epoch in range(epochs):
         for at in range(active):
             random = (random * 1103515245 + 12345) & 0x7FFFFFFF
             other = at + (random >> 4) % (active - at)
@@ -115,17 +110,17 @@ def _solve(
         for at in range(active):
             example = order[at]
             document, sign, dual = documents[example], signs[example], duals[example]
-            softness = 0.5 / costs[document]
-            gradient = sign * (_dot(offsets, columns, values, document, weights) + bias) - 1 + softness * dual
+            start, end, softness = offsets[document], offsets[document + 1], 0.5 / costs[document]
+            gradient = sign * (_dot(entries, start, end, levels, weights) + bias) - 1 + softness * dual
             # A document well on its side of the margin is not looked at again.
-            if dual > 0 or gradient < 0.3 / (1 + epoch) or epoch == 0:
+            if dual > 0 or gradient < 0.4 / (1 + epoch):
                 order[still_active] = example
                 still_active += 1
             step = max(-dual, -gradient / (1 + _BIAS**2 + softness))
-            if abs(step) > 1e-3:
+            if abs(step) > 0.01:
                 worst = max(worst, abs(gradient))
                 duals[example] += step
-                _add(offsets, columns, values, document, float(step * sign), weights)
+                _add(entries, start, end, levels, step * sign, weights)
                 bias += step * sign * _BIAS**2
         active = still_active
         if worst < _TOLERANCE:
@@ -136,22 +131,21 @@ def _solve(
 @kernel
 def _collect(
     offsets: np.ndarray,
-    columns: np.ndarray,
+    entries: np.ndarray,
     documents: np.ndarray,
     duals: np.ndarray,
+    usual_values: np.ndarray,
     weights: np.ndarray,
     found: np.ndarray,
     values: np.ndarray,
-    smallest: float,
 ) -> int:
     """Move the weights that matter out of `weights`, and leave it at zero."""
     count = 0
-    for example in range(len(documents)):
-        if duals[example] > 0:
-            for entry in range(np.uint64(offsets[documents[example]]), np.uint64(offsets[documents[example] + 1])):
-                feature = np.uint32(columns[entry])
-                if abs(weights[feature]) >= smallest:
-                    found[count], values[count] = feature, weights[feature]
-                    count += 1
-                weights[feature] = 0
+    for example, document in enumerate(documents):
+        for at in range(offsets[document], offsets[document + 1] if duals[example] > 0 else 0):
+            feature = entries[np.uint64(at)] >> 8
+            if abs(weights[feature]) * usual_values[feature] >= _LEAST_EFFECT:
+                found[count], values[count] = feature, weights[feature]
+                count += 1
+            weights[feature] = 0
     return count

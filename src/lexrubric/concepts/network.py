@@ -3,7 +3,6 @@
 It is as accurate here as boosted trees, and two matrix products score a whole chunk of documents.
 """
 
-import os
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +52,8 @@ def fit_network(signals: np.ndarray, assigned: np.ndarray, weights: np.ndarray, 
     net.bias[:] = -3
 
     positives = max(1, assigned.sum())
-    steps = int(np.clip(float(os.environ.get("NEP", 8)) * len(signals) / _BATCH, 300, int(os.environ.get("NST", 5000))))
-    decay = np.full(len(flat), min(float(os.environ.get("WD", 15000)) / positives, 10.0), np.float32)
+    steps = int(np.clip(8 * len(signals) / _BATCH, 300, 5000))
+    decay = np.full(len(flat), min(15000 / positives, 10.0), np.float32)
     decay[ends[4] :] *= 0.05
     for step, batch in enumerate(random.integers(0, len(signals), (steps, _BATCH)), 1):
         x = signals[batch]

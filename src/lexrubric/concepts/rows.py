@@ -1,8 +1,4 @@
-"""Sparse matrices, and the few products from which the whole engine is made.
-
-SciPy has the same layout, but no product that keeps only the best or the wanted columns, and importing it
-would add a third to the time for one document.
-"""
+"""Sparse matrices. SciPy has the same layout, but importing it would add a third to the time for one document."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,7 +9,7 @@ from lexrubric.jit import kernel
 
 
 class Rows(NamedTuple):
-    """Compressed sparse rows. As the left side of a product, its columns are the right side's rows."""
+    """Compressed sparse rows."""
 
     offsets: np.ndarray  # int64
     columns: np.ndarray  # int32
@@ -84,8 +80,8 @@ def offsets_of(lengths: np.ndarray | Sequence[int]) -> np.ndarray:
     return offsets
 
 
-def from_table(columns: np.ndarray, values: np.ndarray, width: int) -> Rows:
-    """Rows from two tables of one shape, such as `best_products` gives."""
+def from_grid(columns: np.ndarray, values: np.ndarray, width: int) -> Rows:
+    """Rows from two arrays of one shape, such as `best_products` gives."""
     offsets = np.arange(len(columns) + 1) * columns.shape[1]
     return Rows(offsets, columns.astype(np.int32, copy=False).ravel(), values.astype(np.float32).ravel(), width)
 
@@ -102,97 +98,8 @@ def stacked(parts: Sequence[Rows]) -> Rows:
     return Rows(offsets, columns, values, parts[0].width)
 
 
-def best_products(left: Rows, right: Rows, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The columns and values of the `count` largest entries in each row of `left @ right`, in no order.
-
-    No value may be negative. Short rows are filled with column -1 and value 0.
-    """
-    columns = np.full((left.height, count), -1, np.int32)
-    values = np.zeros((left.height, count), np.float32)
-    sums, found = np.zeros(right.width, np.float32), np.empty(right.width, np.float32)
-    touched = np.empty(right.width + 1, np.int32)
-    _best_products(*left[:3], *right[:3], sums, touched, found, np.empty(count, np.float32), columns, values)
-    return columns, values
-
-
-def products_at(left: Rows, right: Rows, wanted: np.ndarray) -> np.ndarray:
-    """The entries of `left @ right` in the columns that each row of `wanted` lists; 0 for a negative column."""
-    products = np.zeros(wanted.shape, np.float32)
-    _products_at(*left[:3], *right[:3], np.zeros(right.width, np.float32), wanted, products)
-    return products
-
-
-def lookup(rows: Rows, wanted: np.ndarray) -> np.ndarray:
-    """The entries of each row in the columns that the same row of `wanted` lists."""
-    diagonal = np.arange(rows.height)[:, None]
-    return products_at(from_table(diagonal, np.ones(diagonal.shape), rows.height), rows.where(rows.values != 0), wanted)
-
-
 @kernel
-def _best_products(
-    offsets: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    right_offsets: np.ndarray,
-    right_columns: np.ndarray,
-    right_values: np.ndarray,
-    sums: np.ndarray,
-    touched: np.ndarray,
-    found: np.ndarray,
-    heap: np.ndarray,
-    best_columns: np.ndarray,
-    best_values: np.ndarray,
-) -> None:
-    for row in range(len(offsets) - 1):
-        count = np.int64(0)
-        for entry in range(offsets[row], offsets[row + 1]):
-            value, link = values[entry], columns[entry]
-            if value != 0 and link < len(right_offsets) - 1:
-                for other in range(np.uint64(right_offsets[link]), np.uint64(right_offsets[link + 1])):
-                    column = np.uint32(right_columns[other])  # unsigned indices skip Numba's wrap-around test
-                    touched[np.uint64(count)] = column
-                    count += sums[column] == 0
-                    sums[column] += value * right_values[other] + np.float32(1e-20)
-        for position in range(count):
-            found[position] = sums[touched[position]]
-            sums[touched[position]] = 0
-        cutoff, ties = _cutoff(found[:count], heap)
-        kept = 0
-        for position in range(count):
-            if found[position] > cutoff or (found[position] == cutoff and ties > 0):
-                ties -= found[position] == cutoff
-                best_columns[row, kept], best_values[row, kept] = touched[position], found[position]
-                kept += 1
-
-
-@kernel
-def _products_at(
-    offsets: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    right_offsets: np.ndarray,
-    right_columns: np.ndarray,
-    right_values: np.ndarray,
-    sums: np.ndarray,
-    wanted: np.ndarray,
-    products: np.ndarray,
-) -> None:
-    for row in range(len(offsets) - 1):
-        for position in range(wanted.shape[1]):  # other columns keep stale sums, which nothing reads
-            if wanted[row, position] >= 0:
-                sums[wanted[row, position]] = 0
-        for entry in range(offsets[row], offsets[row + 1]):
-            value, link = values[entry], columns[entry]
-            if value != 0 and link < len(right_offsets) - 1:
-                for other in range(np.uint64(right_offsets[link]), np.uint64(right_offsets[link + 1])):
-                    sums[np.uint32(right_columns[other])] += value * right_values[other]
-        for position in range(wanted.shape[1]):
-            if wanted[row, position] >= 0:
-                products[row, position] = sums[wanted[row, position]]
-
-
-@kernel
-def _cutoff(values: np.ndarray, heap: np.ndarray) -> tuple[float, int]:
+def cutoff_of(values: np.ndarray, heap: np.ndarray) -> tuple[float, int]:
     """The least of the `len(heap)` largest positive values, and how many of those are equal to it."""
     for at in range(len(heap)):
         heap[at] = 0
@@ -218,7 +125,7 @@ def _mark_strongest(offsets: np.ndarray, values: np.ndarray, heap: np.ndarray, k
     for row in range(len(offsets) - 1):
         cutoff, ties = 0.0, 0
         if offsets[row + 1] - offsets[row] > len(heap):
-            cutoff, ties = _cutoff(values[offsets[row] : offsets[row + 1]], heap)
+            cutoff, ties = cutoff_of(values[offsets[row] : offsets[row + 1]], heap)
         for entry in range(offsets[row], offsets[row + 1]):
             kept[entry] = values[entry] > cutoff or (values[entry] == cutoff and ties > 0)
             ties -= values[entry] == cutoff

@@ -1,17 +1,17 @@
 """Each document's candidate concepts, and the signals from which the re-ranker judges them."""
 
-import os
 from typing import NamedTuple
 
 import numpy as np
 
 from lexrubric.concepts.lexicon import TERM_KINDS
 from lexrubric.concepts.network import probability
-from lexrubric.concepts.rows import Rows, best_products, from_table, products_at
+from lexrubric.concepts.products import Table, best_products, products_at
+from lexrubric.concepts.rows import Rows, from_grid
 from lexrubric.concepts.vectors import Vectors
 
-QUERY_FEATURES = int(os.environ.get("QF", 60))
-NEIGHBOURS = int(os.environ.get("NN", 30))
+_QUERY_FEATURES = 60
+_NEIGHBOURS = 30
 
 # The cue tables give each concept several columns: `concept * channels + channel`.
 MENTION_CHANNELS = 2 * TERM_KINDS  # the kind of term, in the text and then in the title
@@ -22,17 +22,17 @@ HINT_CHANNELS = 6
 class Knowledge(NamedTuple):
     """All that a model has learned below the re-ranker. Each table's comment says: rows → columns."""
 
-    documents: Rows  # feature → training document
-    labels: Rows  # training document → concept
+    documents: Table  # feature → training document
+    labels: Table  # training document → concept
     recency: np.ndarray  # of each training document: 1 for the latest
-    centroids: Rows  # feature → concept
-    weights: Rows  # feature → concept
+    centroids: Table  # feature → concept
+    weights: Table  # feature → concept
     biases: np.ndarray
-    mentions: Rows  # cue → concept and channel
-    hints: Rows  # cue → concept and channel
-    pointers: Rows  # cue → concept: how strongly it suggests a candidate
-    companions: Rows  # concept → concept: how often the one comes with the other
-    kin: Rows  # concept → concept: nearness in the thesaurus
+    mentions: Table  # cue → concept and channel
+    hints: Table  # cue → concept and channel
+    pointers: Table  # cue → concept: how strongly it suggests a candidate
+    companions: Table  # concept → concept: how often the one comes with the other
+    kin: Table  # concept → concept: nearness in the thesaurus
     groups: np.ndarray  # a number for each concept's microthesaurus
     traits: np.ndarray  # a row a concept; see knowledge.py
 
@@ -50,19 +50,17 @@ def shortlist(
     vectors: Vectors, knowledge: Knowledge, *, also: np.ndarray | None = None, selves: np.ndarray | None = None
 ) -> Shortlist:
     """`also` are further candidates. `selves` numbers training documents, which are not their own neighbours."""
-    query = vectors.weights.strongest(QUERY_FEATURES)
-    neighbours, similarities = best_products(query, knowledge.documents, NEIGHBOURS)
+    query = vectors.weights.strongest(_QUERY_FEATURES)
+    neighbours, similarities = best_products(query, knowledge.documents, _NEIGHBOURS)
     if selves is not None:
         similarities[neighbours == selves[:, None]] = 0
-    voters = from_table(neighbours, _shares(similarities, 2), knowledge.documents.width)
-    pointed = best_products(_presence(vectors.cues), knowledge.pointers, int(os.environ.get("KP", 24)))
+    voters = from_grid(neighbours, _shares(similarities, 2), knowledge.documents.width)
+    pointed = best_products(_presence(vectors.cues), knowledge.pointers, 24)
     sources = [
-        best_products(voters, knowledge.labels, int(os.environ.get("KV", 36)))[0],
-        best_products(query, knowledge.centroids, int(os.environ.get("KC", 24)))[0],
+        best_products(voters, knowledge.labels, 36)[0],
+        best_products(query, knowledge.centroids, 24)[0],
         pointed[0],
-        best_products(
-            from_table(pointed[0], pointed[1] ** 2, knowledge.kin.height), knowledge.kin, int(os.environ.get("KK", 8))
-        )[0],
+        best_products(from_grid(pointed[0], pointed[1] ** 2, knowledge.kin.height), knowledge.kin, 8)[0],
     ]
     candidates = np.sort(np.hstack(sources if also is None else [*sources, also]))
     candidates[:, 1:][candidates[:, 1:] == candidates[:, :-1]] = -1
@@ -82,15 +80,15 @@ def signals(
     """`earlier` are the candidates' probabilities under the model that this one adapts."""
     candidates, similarities, real = listed.candidates, listed.similarities, listed.candidates >= 0
     presence, counts = _presence(vectors.cues), vectors.cues.valued(np.log1p(vectors.cues.values))
-    mentions = _channels(counts, knowledge.mentions, candidates, MENTION_CHANNELS)
-    hints = _channels(presence, knowledge.hints, candidates, HINT_CHANNELS)
-    pointed = products_at(presence, knowledge.pointers, candidates)
-    centroid = products_at(listed.query, knowledge.centroids, candidates)
-    linear = products_at(vectors.weights, knowledge.weights, candidates) + knowledge.biases[candidates]
+    mentions = products_at(counts, knowledge.mentions, candidates, MENTION_CHANNELS)
+    hints = products_at(presence, knowledge.hints, candidates, HINT_CHANNELS)
+    pointed = products_at(presence, knowledge.pointers, candidates)[0]
+    centroid = products_at(listed.query, knowledge.centroids, candidates)[0]
+    linear = products_at(vectors.weights, knowledge.weights, candidates)[0] + knowledge.biases[candidates]
     linear[~real] = -2
     recency = np.append(knowledge.recency, np.float32(0))[listed.neighbours]
     votes = [
-        products_at(from_table(listed.neighbours, shares, knowledge.labels.height), knowledge.labels, candidates)
+        products_at(from_grid(listed.neighbours, shares, knowledge.labels.height), knowledge.labels, candidates)[0]
         for shares in (_shares(similarities, 2), _shares(similarities, 12), _shares(similarities * (0.3 + recency), 4))
     ]
     traits = knowledge.traits[candidates].transpose(2, 0, 1)
@@ -149,21 +147,16 @@ def signals(
     )
 
 
-def _context(likely: np.ndarray, candidates: np.ndarray, knowledge: Knowledge, *links: Rows) -> list[np.ndarray]:
+def _context(likely: np.ndarray, candidates: np.ndarray, knowledge: Knowledge, *links: Table) -> list[np.ndarray]:
     """How much the other candidates speak for each: those linked to it, and those of its microthesaurus."""
-    leading = from_table(candidates, np.where(likely > 0.1 * _best(likely), likely, 0), len(knowledge.groups))
+    leading = from_grid(candidates, np.where(likely > 0.1 * _best(likely), likely, 0), len(knowledge.groups))
     group_count = int(knowledge.groups.max()) + 1
     cells = knowledge.groups[candidates] + group_count * np.arange(len(candidates))[:, None]
     in_group = np.bincount(cells.ravel(), likely.ravel())[cells] - likely
     return [
         np.sqrt(np.maximum(support, 0))
-        for support in (*(products_at(leading, link, candidates) for link in links), in_group)
+        for support in (*(products_at(leading, link, candidates)[0] for link in links), in_group)
     ]
-
-
-def _channels(cues: Rows, table: Rows, candidates: np.ndarray, count: int) -> np.ndarray:
-    wanted = (candidates[:, :, None] * count + np.arange(count, dtype=np.int32)).reshape(len(candidates), -1)
-    return products_at(cues, table, wanted).reshape(*candidates.shape, count).transpose(2, 0, 1)
 
 
 def _presence(cues: Rows) -> Rows:

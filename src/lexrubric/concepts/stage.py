@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.concepts.network import Network, probability
-from lexrubric.concepts.rows import from_table, lookup
+from lexrubric.concepts.products import lookup
+from lexrubric.concepts.rows import from_grid
 from lexrubric.concepts.signals import Knowledge, Signals, shortlist, signals
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 
-import os
 
 _PASSED_ON = 24  # candidates that a stage hands to the next
 
@@ -35,7 +35,7 @@ def candidates_of(
     if earlier is None:
         found = signals(vectors, listed, knowledge, foreignness, None)
         return Candidates(listed.candidates, found, np.minimum(probability(found.plain), 0.7))
-    inherited = lookup(from_table(*earlier, len(knowledge.groups)), listed.candidates)
+    inherited = lookup(from_grid(*earlier, len(knowledge.groups)), listed.candidates)
     found = signals(vectors, listed, knowledge, foreignness, inherited)
     return Candidates(listed.candidates, found, inherited[listed.candidates >= 0])
 
@@ -59,7 +59,5 @@ class Stage:
         concepts, found, fallback = candidates_of(vectors, self.knowledge, foreignness, earlier)
         if self.network is None:
             return in_order(concepts, fallback)
-        trust = probability(float(os.environ.get("SLOPE", 4)) * (found.familiarity - self.least_familiar)).repeat(
-            (concepts >= 0).sum(axis=1)
-        )
+        trust = probability(4 * (found.familiarity - self.least_familiar)).repeat((concepts >= 0).sum(axis=1))
         return in_order(concepts, trust * probability(self.network.log_odds(found.table)) + (1 - trust) * fallback)

@@ -6,7 +6,7 @@ from typing import get_type_hints
 import numpy as np
 
 from lexrubric.concepts.network import Network
-from lexrubric.concepts.rows import Rows, offsets_of
+from lexrubric.concepts.products import Table, packed
 from lexrubric.concepts.signals import Knowledge
 from lexrubric.concepts.stage import Stage
 from lexrubric.concepts.vectors import FeatureSpace
@@ -30,13 +30,13 @@ def stage_arrays(stage: Stage) -> dict[str, np.ndarray]:
         "least_familiar": np.array([stage.least_familiar]),
     }
     for name, part in stage.knowledge._asdict().items():
-        arrays |= prefixed(name, _rows_arrays(part)) if isinstance(part, Rows) else {name: part}
+        arrays |= prefixed(name, _table_arrays(part)) if isinstance(part, Table) else {name: part}
     return arrays | prefixed("network", stage.network._asdict() if stage.network else {})
 
 
 def restore_stage(arrays: Arrays) -> Stage:
     knowledge = Knowledge._make(
-        _restore_rows(under(name, arrays)) if kind is Rows else arrays[name]
+        _restore_table(under(name, arrays)) if kind is Table else arrays[name]
         for name, kind in get_type_hints(Knowledge).items()
     )
     space = FeatureSpace(arrays["keys"], arrays["rarities"], int(arrays["cue_count"][0]))
@@ -44,27 +44,23 @@ def restore_stage(arrays: Arrays) -> Stage:
     return Stage(space, knowledge, Network(**network) if network else None, float(arrays["least_familiar"][0]))
 
 
-def _rows_arrays(rows: Rows) -> dict[str, np.ndarray]:
-    """A value is stored as its square root, which keeps small ones as exact, in proportion, as large ones."""
-    lengths, largest = np.diff(rows.offsets), float(np.abs(rows.values).max(initial=1e-9))
-    steps = np.sign(rows.values) * np.rint(127 * np.sqrt(np.abs(rows.values) / largest))
+def _table_arrays(table: Table) -> dict[str, np.ndarray]:
+    lengths = np.diff(table.offsets)
     return {
-        "shape": np.array([rows.height, rows.width, largest]),
+        "shape": np.array([table.height, table.width], np.int64),
         "filled": np.packbits(lengths > 0),
         "lengths": lengths[lengths > 0].astype(np.min_scalar_type(lengths.max(initial=0))),
-        "columns": rows.columns.astype(np.min_scalar_type(rows.width)),
-        "steps": steps.astype(np.int8),
+        "columns": (table.entries >> 8).astype(np.min_scalar_type(table.width)),
+        "values": table.entries.astype(np.uint8),
+        "levels": table.levels,
     }
 
 
-def _restore_rows(arrays: Arrays) -> Rows:
-    height, width, largest = arrays["shape"]
-    offsets = np.zeros(int(height) + 1, np.int64)
-    np.cumsum(np.unpackbits(arrays["filled"], count=int(height)), dtype=np.int64, out=offsets[1:])
-    offsets = offsets_of(arrays["lengths"])[offsets]
-    columns, steps = arrays["columns"], arrays["steps"]
-    if not offsets[-1] == len(columns) == len(steps) or columns.max(initial=0) >= max(width, 1):
+def _restore_table(arrays: Arrays) -> Table:
+    (height, width), columns, levels = arrays["shape"].tolist(), arrays["columns"], arrays["levels"]
+    offsets = np.zeros(height + 1, np.int64)
+    offsets[1:][np.flatnonzero(np.unpackbits(arrays["filled"], count=height).view(np.bool_))] = arrays["lengths"]
+    np.cumsum(offsets, out=offsets)
+    if offsets[-1] != len(columns) or columns.max(initial=0) >= max(width, 1) or len(levels) != 256:
         raise ValueError("a table points outside itself")
-    values = np.multiply(steps, np.float32(largest / 127**2), dtype=np.float32)
-    values *= np.abs(steps)
-    return Rows(offsets, columns.astype(np.int32), values, int(width))
+    return Table(offsets, packed(columns, arrays["values"]), levels, width)

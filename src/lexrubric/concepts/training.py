@@ -14,7 +14,7 @@ from lexrubric.concepts.fitting import Fitter
 from lexrubric.concepts.holdout import default_rounds, held_out
 from lexrubric.concepts.knowledge import kinship, learn, outline
 from lexrubric.concepts.lexicon_training import train_lexicon
-from lexrubric.concepts.rows import Rows, offsets_of, stacked
+from lexrubric.concepts.rows import Rows, stacked
 from lexrubric.concepts.stage import Scored, Stage
 from lexrubric.concepts.storage import prefixed, stage_arrays
 from lexrubric.document import Document
@@ -115,7 +115,7 @@ def _kin(concepts: Sequence[Concept], base: Engine | None) -> Rows:
     kin = kinship(concepts)
     if base is None or len(kin.columns):
         return kin
-    inherited = base.stages[-1].knowledge.kin
+    inherited = base.stages[-1].knowledge.kin.rows()
     return stacked([inherited, kin.part(slice(inherited.height, kin.height))])._replace(width=kin.width)
 
 

@@ -1,6 +1,5 @@
 """From hashed features to numbered ones, weighted by TF-IDF."""
 
-import os
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +9,10 @@ from lexrubric.concepts.rows import Rows
 from lexrubric.jit import kernel
 from lexrubric.text.table import find, index_keys
 
-_MOST_FEATURES = int(os.environ.get("MOSTF", 500))  # of one document: the rest of a long act adds time and noise
-_TITLE_WEIGHT = float(os.environ.get("TW", 0.7))
-_PAIR_WEIGHT = float(os.environ.get("PW", 0.7))
-_DAMPING = float(
-    os.environ.get("DAMP", 50)
-)  # added to a field's squared length, so that three stray words do not pass for a whole document
+_MOST_FEATURES = 700  # of one document: the rest of a long act adds time and noise
+_TITLE_WEIGHT = 0.7
+_PAIR_WEIGHT = 0.7
+_DAMPING = 50.0  # added to a field's squared length, so that three stray words do not pass for a whole document
 
 
 class Vectors(NamedTuple):
@@ -46,9 +43,9 @@ class FeatureSpace:
         """The vectors, and the weights again with an entry for each of `keys`, from which to trace evidence."""
         columns = self.number(keys)
         every = Rows(offsets, columns, np.log1p(counts), len(self.keys))
-        _weigh(offsets, keys, columns, self.rarities, every.values, _PAIR_WEIGHT)
+        _weigh(keys, columns, self.rarities, every.values)
         kept = every.marks_strongest(_MOST_FEATURES)
-        _normalise(offsets, keys, kept, every.values, _TITLE_WEIGHT, _DAMPING)
+        _normalise(offsets, keys, kept, every.values)
         cues = every.valued(counts).where(columns.view(np.uint32) < self.cue_count)
         return Vectors(every.where(kept), cues._replace(width=self.cue_count)), every
 
@@ -60,18 +57,14 @@ def _look_up(table: np.ndarray, keys: np.ndarray, columns: np.ndarray) -> None:
 
 
 @kernel
-def _weigh(
-    offsets: np.ndarray, keys: np.ndarray, columns: np.ndarray, rarities: np.ndarray, values: np.ndarray, _PAIR_WEIGHT
-) -> None:
+def _weigh(keys: np.ndarray, columns: np.ndarray, rarities: np.ndarray, values: np.ndarray) -> None:
     for entry in range(len(keys)):
         rarity = rarities[columns[entry]] / 16 if columns[entry] >= 0 else 0.0
         values[entry] *= rarity * (_PAIR_WEIGHT if keys[entry] & PAIR else 1.0)
 
 
 @kernel
-def _normalise(
-    offsets: np.ndarray, keys: np.ndarray, kept: np.ndarray, values: np.ndarray, _TITLE_WEIGHT, _DAMPING
-) -> None:
+def _normalise(offsets: np.ndarray, keys: np.ndarray, kept: np.ndarray, values: np.ndarray) -> None:
     """Scale the title and the whole each to its share of a unit vector."""
     for row in range(len(offsets) - 1):
         title = whole = _DAMPING
