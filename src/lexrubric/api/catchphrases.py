@@ -30,13 +30,12 @@ def catchphrase_task(
 ) -> "Task":
     """The work of `catchphrases` as a task for a batch."""
     from lexrubric.phrases.listing import Lister
+    from lexrubric.text.language import checked_language
 
     if limit is not None and limit < 1:
         raise UsageError(f"The limit must be at least 1, not {limit}.")
     ranker = model_for(_TASK, model)
-    languages = ranker.stored.manifest["languages"]
-    if lang and (lang := lang.lower()) not in languages:
-        raise UsageError(f"The model takes only {', '.join(languages)}, not {lang}. Use a model trained on {lang}.")
+    lang = checked_language(lang, ranker.stored.manifest["languages"])
     stops = (stop_phrases,) if isinstance(stop_phrases, str) else tuple(stop_phrases)
     return Lister(ranker, limit or (100 if raw else 10), raw, stops, lang)
 

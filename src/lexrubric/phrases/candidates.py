@@ -110,10 +110,10 @@ def tally(words: Words, found: Candidates, rows: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _extend(stem: int, word: int, plural: int) -> int:
+def _extend(stem: np.int64, word: np.int64, plural: np.int64) -> np.int64:
     """The key of a phrase and one more word. The stem of no words is -1."""
     word ^= _PLURAL_SALT * plural
-    return word if stem < 0 else join(stem, word)
+    return word if stem < 0 else join(stem, word)  # type: ignore[arg-type, return-value]
 
 
 @kernel

@@ -19,7 +19,8 @@ _SHARES = {_CITATION: 0.2, _LONE_WORD: 0.3}
 
 class _Entry(NamedTuple):
     proposal: Proposal
-    words: frozenset[int]
+    words: list[int]
+    content: frozenset[int]
     kind: int
 
 
@@ -34,7 +35,8 @@ def edit(
     struck = phrases.struck().tolist()
     kinds = np.select([phrases.endorsed, phrases.numbered, phrases.single], [0, _CITATION, _LONE_WORD]).tolist()
     tokens, roles, _ = phrases.words
-    content, bounds = np.where(roles < DETERMINER, tokens.words, 0).tolist(), tokens.bounds.tolist()
+    words, bounds = tokens.words.tolist(), tokens.bounds.tolist()
+    content = np.where(roles < DETERMINER, tokens.words, 0).tolist()
 
     edited, first = [], 0
     for ranking in rankings:
@@ -45,7 +47,8 @@ def edit(
             kind = kinds[at]
             if struck[at] or (kind and sum(entry.kind == kind for entry in kept) >= _SHARES[kind] * limit):
                 continue
-            _merge(kept, _Entry(proposals[at], frozenset(content[bounds[at] : bounds[at + 1]]) - {0}, kind))
+            span = slice(bounds[at], bounds[at + 1])
+            _merge(kept, _Entry(proposals[at], words[span], frozenset(content[span]) - {0}, kind))
         edited.append([entry.proposal for entry in kept])
         first += len(ranking)
     return edited
@@ -54,12 +57,12 @@ def edit(
 def _merge(kept: list[_Entry], new: _Entry) -> None:
     """Add a phrase, unless it only repeats one that is kept. Of "arbitration" and "arbitration clause" one stays."""
     for at, entry in enumerate(kept):
-        if new.words <= entry.words:
+        if new.content <= entry.content:
             if new.words == entry.words:
                 places = _both_places(entry.proposal.places, new.proposal.places)
                 kept[at] = entry._replace(proposal=entry.proposal._replace(places=places))
             return
-    parts = [entry for entry in kept if entry.words < new.words]
+    parts = [entry for entry in kept if entry.content < new.content]
     if all(new.proposal.score >= _SUPERSEDES * part.proposal.score for part in parts):
         kept[:] = [entry for entry in kept if entry not in parts] + [new]
 

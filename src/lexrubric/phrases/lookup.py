@@ -54,7 +54,7 @@ def positions(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
 @kernel
 def _positions(table: np.ndarray, keys: np.ndarray, found: np.ndarray) -> None:
     for at in range(len(keys)):
-        found[at] = find(table, np.int64(keys[at]))
+        found[at] = find(table, np.int64(keys[at]))  # type: ignore[arg-type]
 
 
 @kernel

@@ -87,8 +87,8 @@ class Memory:
         """
         usual = self.count("seen", self.find(pairs.keys)) >= max(2, self.case_count * _USUAL)
         counted = None if wary else background.find(pairs.keys) >= 0
-        usual, counted = (np.bincount(pairs.texts, marked, pairs.text_count) for marked in (usual, counted))
-        return usual / (counted + 1)
+        part, whole = (np.bincount(pairs.texts, marked, pairs.text_count) for marked in (usual, counted))
+        return part / (whole + 1)
 
 
 def topic_weights(counts: np.ndarray, spreads: np.ndarray) -> np.ndarray:

@@ -34,6 +34,7 @@ def recall(listed: Shortlist, described: Features, memory: Memory) -> Recalled:
     by_topic, by_index = _Neighbours(similar, memory), _Neighbours(cosines(memory.indexed, mentions * known), memory)
 
     by_phrase = {"votes": by_topic.votes(memory.given, 20), "near_votes": by_topic.votes(memory.given, 3)}
+    by_phrase["index_votes"] = by_index.votes(memory.given, 20)
     by_text = {"nearest": similar.max(axis=1)}
     for name, neighbours in (("topic", by_topic), ("index", by_index)):
         by_phrase[f"{name}_chosen"] = neighbours.votes(memory.chosen)
@@ -79,7 +80,7 @@ def _phrase_table(text_count: int, memory: Memory) -> np.ndarray:
 def _borrow(listed: Shortlist, by_phrase: Features, memory: Memory) -> tuple[np.ndarray, np.ndarray]:
     """The editors' phrases that each text lacks, but that its neighbours have or its own words come close to."""
     popularity = memory.count("given", np.arange(memory.phrase_count)) / memory.case_count
-    support = by_phrase["votes"][:, :-1] + popularity
+    support = (by_phrase["votes"] + by_phrase["index_votes"])[:, :-1] / 2 + popularity
     promise = support * (0.1 + by_phrase["covered"][:, :-1])
     quoted = (listed.remembered >= 0) & (listed.remembered < memory.phrase_count)
     promise[listed.texts[quoted], listed.remembered[quoted]] = 0

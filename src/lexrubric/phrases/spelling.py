@@ -36,7 +36,7 @@ def spell(
     details = np.column_stack([numbers, starts, ends, costs < _OTHER_FORM, lowered, ordinary, bounds[:-1], bounds[1:]])
     offsets = places.tolist()
     for number, start, end, in_form, lower_first, is_ordinary, first, limit in details.tolist():
-        written = " ".join(texts[number][start:end].split())
+        written = " ".join(texts[number][start:end].replace("\N{SOFT HYPHEN}", "").split())
         if "- " in written:
             written = _BROKEN_HYPHEN.sub("-", written)
         if lower_first:
@@ -81,7 +81,7 @@ def _locate(
 
 
 @kernel
-def _closed(codes: np.ndarray, start: int, end: int, limit: int) -> int:
+def _closed(codes: np.ndarray, start: np.int64, end: np.int64, limit: int) -> np.int64:
     """The end of a span, moved past the brackets and quotation marks that it opened, as in "tax (‘VAT’)"."""
     opened = 0
     for at in range(start, end):

@@ -77,7 +77,9 @@ class Phrases:
     def _boilerplate(self) -> np.ndarray:
         stock = np.isin(self._keys, _stock("boilerplate"))
         stock |= self._somewhere(np.isin(self.words.tokens.words, _stock("participants")))
-        stock |= self.single & (self._usually("spread") > -1.5) & ~self._term  # in over a third of all legal texts
+        stock |= self.single & (
+            self._usually("spread") > np.log2(np.where(self._term, 0.6, 0.35))
+        )  # of all legal texts
         stock |= self.numbered & ~self._legislation  # a date, a sum, or a provision of no named act
         return stock & ~self.endorsed
 

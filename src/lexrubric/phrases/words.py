@@ -105,7 +105,7 @@ def _mark(tokens: Tokens, table: np.ndarray, known_roles: np.ndarray, roles: np.
                 (mark & BRACKET_BEFORE and mark & BRACKET_AFTER)
                 or (codes[start] == ord("N") and token + 1 < limit and 0x30 <= codes[starts[token + 1]] <= 0x39)
             )
-            known = find(table, np.int64(tokens.words[token]))
+            known = find(table, np.int64(tokens.words[token]))  # type: ignore[arg-type]
             if known >= 0:
                 roles[token] = LINK if numbering and not mark & BRACKET_AFTER else known_roles[known] * (not numbering)
             if breaks[token] >= SENTENCE:
