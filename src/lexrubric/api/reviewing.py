@@ -165,7 +165,7 @@ class Review:
 
     def _arrivals(self, results: Sequence[Result]) -> list[Arrival]:
         documents = [result.document for result in results]
-        assigned = run_chunk(self.indexer.task("concepts"), documents)
+        assigned = run_chunk(self.indexer.task("concepts", evidence=False), documents)
         phrases = run_chunk(self.indexer.task("catchphrases"), documents)
         arrivals = []
         for result, chosen, listed in zip(results, assigned, phrases, strict=True):

@@ -3,6 +3,8 @@
 import os
 import signal
 from concurrent.futures import BrokenExecutor
+from typing import Any
+from weakref import WeakSet
 
 from lexrubric.document import Document, Failure
 
@@ -10,6 +12,7 @@ MOST_DOCUMENTS = 10_000
 MOST_CHARACTERS = 100_000_000
 _READING_SECONDS = 300
 _IDLE_SECONDS = 60
+_pools: WeakSet[Any] = WeakSet()
 
 
 def read_upload(data: bytes, name: str) -> list[Document | Failure]:
@@ -17,6 +20,7 @@ def read_upload(data: bytes, name: str) -> list[Document | Failure]:
     from loky import get_reusable_executor
 
     readers = get_reusable_executor(2, timeout=_IDLE_SECONDS, initializer=_give_way, reuse=True)
+    _pools.add(readers)
     try:
         return readers.submit(_read, data, name).result(_READING_SECONDS)
     except TimeoutError:
@@ -24,6 +28,12 @@ def read_upload(data: bytes, name: str) -> list[Document | Failure]:
         return [Failure(name, name, f"took more than {_READING_SECONDS} seconds to read. Split it into smaller parts.")]
     except BrokenExecutor:
         return [Failure(name, name, "its parser crashed or ran out of memory. Save it again, and send it again.")]
+
+
+def stop_reading() -> None:
+    """End the processes, with whatever they are reading, so that the program can exit at once."""
+    for readers in list(_pools):
+        readers.shutdown(kill_workers=True)
 
 
 def _give_way() -> None:

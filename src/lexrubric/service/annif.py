@@ -118,7 +118,9 @@ def routes(review: Review, lanes: Lanes, allow_learn: bool) -> APIRouter:
             raise HTTPException(400, f'language "{language[:20]}" not supported by vocabulary')
         chosen = {"label_lang": language, "limit": min(options.limit, vocab.size), "threshold": options.threshold}
         answers = []
-        for outcome in await lanes.run("concepts", {"lang": project.language, **chosen}, [*documents]):
+        for outcome in await lanes.run(
+            "concepts", {"lang": project.language, "evidence": False, **chosen}, [*documents]
+        ):
             if isinstance(outcome, Failure):
                 raise InputError(str(outcome))
             empty = is_blank(outcome.document.text) and is_blank(outcome.document.title)

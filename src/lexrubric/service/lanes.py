@@ -37,7 +37,7 @@ class Lanes:
         self._running: set[Job] = set()
 
     async def run(self, name: TaskName, options: Mapping[str, Any], items: Items) -> Outcomes:
-        size = sum(len(item.text) for item in items if isinstance(item, Document))
+        size = sum(len(item.title) + len(item.text) for item in items if isinstance(item, Document))
         if size > SMALL or len(items) > _SMALL_DOCUMENTS:
             return await self.slowly(lambda: self.apply(name, options, items))
         job, reply = (name, tuple(options.items())), asyncio.get_running_loop().create_future()

@@ -6,6 +6,7 @@ import ipaddress
 import os
 import re
 import secrets
+import signal
 import socket
 import sys
 from collections.abc import Callable, Mapping
@@ -18,6 +19,7 @@ import uvicorn
 
 from lexrubric.api.reviewing import Review, default_folder
 from lexrubric.api.serving import Indexer
+from lexrubric.api.uploads import stop_reading
 from lexrubric.errors import UsageError
 from lexrubric.messages import log
 from lexrubric.service.app import create_app
@@ -36,12 +38,10 @@ def run(
     announce: Callable[[str], None],
 ) -> None:
     """`sources` are the arguments of `Indexer`. `announce` gets the address once requests can be answered."""
-    if token and not re.fullmatch(r"[\w.~-]{16,}", token, re.ASCII):
-        raise UsageError("A token needs at least 16 characters, from letters, digits and - . _ ~. Choose another.")
     with closing(_listen(host, port)) as listener:
         bound, port = listener.getsockname()[:2]
         address = ipaddress.ip_address(bound)
-        token = token or (None if address.is_loopback else secrets.token_urlsafe(24))
+        token = token_for(bound, token)
         folder = data or default_folder()
         review = Review(folder, Indexer(**sources))
         review.indexer.warm_up()
@@ -56,8 +56,17 @@ def run(
         announce(f"http://{name}:{port}/" + (f"#token={token}" if token else ""))
         # There is no access log: an address may hold a token, or words that someone searched for.
         settings = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too ends the reading processes
         with closing(review.store), suppress(KeyboardInterrupt):
             uvicorn.Server(settings).run([listener])
+        stop_reading()
+
+
+def token_for(address: str, given: str | None) -> str | None:
+    """Only loopback goes without one."""
+    if given and not re.fullmatch(r"[\w.~-]{16,}", given, re.ASCII):
+        raise UsageError("A token needs at least 16 characters, from letters, digits and - . _ ~. Choose another.")
+    return given or (None if ipaddress.ip_address(address).is_loopback else secrets.token_urlsafe(24))
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

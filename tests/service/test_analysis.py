@@ -1,0 +1,120 @@
+import io
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import requests
+
+import lexrubric
+from lexrubric.api.serving import Indexer
+
+FISH = "Regulation fixing the catch quotas for cod and herring\n\nFishing vessels shall land their catch in a port."
+
+
+def test_concepts_are_those_of_the_library(client, indexer, act):
+    found = client.post("/api/concepts?limit=5&threshold=0", json={"text": act, "id": "a"}).json()
+    expected = lexrubric.suggest(act, thesaurus=indexer.thesaurus, limit=5, threshold=0)
+
+    assert (found["id"], found["lang"], found["model"]) == ("a", "en", indexer.scorer.stored.name)
+    assert [(c["id"], c["score"]) for c in found["concepts"]] == [(c.id, c.score) for c in expected]
+    assert found["concepts"][0]["evidence"][0]["text"] == expected[0].evidence[0].text
+
+
+def test_options_choose_names_and_branches(client, act):
+    def labels(query):
+        return [
+            concept["label"] for concept in client.post(f"/api/concepts?{query}", json={"text": act}).json()["concepts"]
+        ]
+
+    assert "miel" in labels("label_lang=fr")
+    assert "honey" in labels("limit=5")
+    assert "honey" not in labels("limit=5&exclude=nectar spread")
+    assert "TRADE" in [label.upper() for label in labels("level=domain")]
+
+
+def test_catchphrases_and_similar_cases(client, act):
+    phrases = client.post("/api/catchphrases?limit=3", json={"text": act}).json()["catchphrases"]
+    matches = client.post("/api/similar", json={"text": act}).json()["matches"]
+
+    assert [phrase["phrase"] for phrase in phrases] == [p.phrase for p in lexrubric.catchphrases(act, limit=3)]
+    assert matches[0]["id"] == "syrup"
+
+
+def test_similar_cases_need_an_index(serve, act):
+    reply = serve(Indexer()).post("/api/similar", json={"text": act})
+    assert reply.status_code == 400
+    assert "--in INDEX" in reply.json()["detail"]
+
+
+def test_a_batch_keeps_its_order_and_names_its_failures(client, act):
+    documents = [{"id": "a", "text": act}, {"id": "b", "text": " "}, {"id": "c", "text": FISH}] * 12
+    results = client.post("/api/concepts/batch", json={"documents": documents}).json()["results"]
+
+    assert [result["id"] for result in results] == ["a", "b", "c"] * 12
+    assert "empty" in results[1]["error"]
+    assert results[0]["concepts"] == results[33]["concepts"] != results[2]["concepts"]
+
+
+def test_files_and_archives_are_read(client, act):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr("fish.txt", FISH)
+    files = [("file", ("act.txt", act.encode("utf-16"))), ("file", ("a.zip", archive.getvalue()))]
+    files.append(("file", ("broken.pdf", b"%PDF-1.7 and no more")))
+
+    honey, fish, broken = client.post("/api/concepts/files", files=files).json()["results"]
+    text = client.post("/api/read/files", files=files[:1]).json()["results"][0]["text"]
+
+    assert (honey["id"], fish["id"]) == ("act.txt", "fish.txt")
+    assert broken["error"].startswith("broken.pdf: ")
+    passages = [one for concept in honey["concepts"] for one in concept["evidence"] if one["field"] == "text"]
+    assert passages
+    assert all(text[one["start"] : one["end"]] == one["text"] for one in passages)
+
+
+def test_an_upload_of_too_many_documents_is_refused_whole(client):
+    (result,) = client.post("/api/review/files", files={"file": ("a.jsonl", b'{"text": "A law."}\n' * 10_001)}).json()[
+        "results"
+    ]
+    assert "10,000 documents" in result["error"]
+    assert client.get("/api/review/documents").json()["documents"] == []
+
+
+def test_concurrent_requests_each_get_their_own_answer(client, act):
+    def ask(number):
+        body = {"text": (act, FISH)[number % 2], "id": str(number)}
+        found = requests.post(f"{client.address}/api/concepts?limit={1 + number % 3}&threshold=0", json=body).json()
+        return found["id"], [concept["id"] for concept in found["concepts"]]
+
+    with ThreadPoolExecutor(24) as pool:
+        together = list(pool.map(ask, range(72)))
+    alone = [ask(number)[1] for number in range(6)]
+    assert together == [(str(number), alone[number % 6]) for number in range(72)]
+
+
+def test_small_requests_are_answered_while_large_ones_are_at_work(client, act, monkeypatch):
+    started, release = Event(), Event()
+
+    def held(data, name):
+        started.set()
+        assert release.wait(60)
+        return []
+
+    monkeypatch.setattr("lexrubric.service.requests.read_upload", held)
+    with ThreadPoolExecutor(4) as pool:
+        address = f"{client.address}/api/review/files"
+        uploads = [pool.submit(requests.post, address, files={"file": ("a.txt", act)}) for _ in range(4)]
+        assert started.wait(60)
+        answered = client.post("/api/concepts", json={"text": act}).ok and client.get(client.queue()).ok
+        waiting = not any(upload.done() for upload in uploads)
+        release.set()
+    assert answered
+    assert waiting
+
+
+def test_thesaurus_search_and_entries(client):
+    (hit, *_) = client.get("/api/thesaurus/search?q=nectar sp").json()["results"]
+    entry = client.get("/api/thesaurus/concept?id=x1").json()
+
+    assert (hit["label"], hit["term"]) == ("honey", "nectar spread")
+    assert {link["label"] for link in entry["narrower"]} == {"honey", "comb wax"}
