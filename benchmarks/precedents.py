@@ -1,4 +1,4 @@
-"""Precedents on IRLeD: quality and speed beside bm25s and tantivy; with --slow, at ten times the collection."""
+"""Precedents on IRLeD: quality and speed beside bm25s; with --slow, also tantivy and ten times the collection."""
 
 import json
 import lzma
@@ -13,21 +13,20 @@ from statistics import median
 
 from benchmarks.harness import Bench, print_table, timed
 from lexrubric.api.catchphrases import catchphrases_all
-from lexrubric.api.precedents import open_index, similar, similar_all
+from lexrubric.api.precedents import open_index, similar, similar_task
 from lexrubric.api.reading import read_all
 from lexrubric.precedents.query import WINDOW
 from lexrubric.precedents.terms import FUNCTION_WORDS
 
 MARKER = "[?CITATION?]"
-PEERS = {"bm25s": (0, WINDOW), "tantivy": (WINDOW,)}  # the windows tried; 0 is the whole text
 
 
 def run(bench: Bench) -> None:
     work, cases, queries = prepare(bench)
     beside_peers(bench, work, cases, queries)
     with_models(bench, work, cases, queries)
-    catchphrases_in_the_ranking(bench, work, cases, queries)
     if bench.slow:
+        catchphrases_in_the_ranking(bench, work, cases, queries)
         at_ten_times(bench, work, cases, queries)
 
 
@@ -48,7 +47,8 @@ def beside_peers(bench: Bench, work: Path, cases: Path, queries: Path) -> None:
     built = timed(bench.lexrubric("index", cases, "-o", emptied(folder), "--text-only"))
     timed(bench.lexrubric("similar", queries, "--in", folder, "--limit", 100, "-o", output))
     rows = [("lexrubric", *quality(bench, queries, output), *astuple(built), *answer(folder, queries))]
-    for library, windows in PEERS.items():
+    peers = {"bm25s": (0, WINDOW)} | ({"tantivy": (WINDOW,)} if bench.slow else {})  # window 0 is the whole text
+    for library, windows in peers.items():
         folder = emptied(work / library)
         built = timed(bench.peer("search_libraries.py", library, "index", FUNCTION_WORDS, cases, folder))
         for window in windows:
@@ -90,7 +90,8 @@ def catchphrases_in_the_ranking(bench: Bench, work: Path, cases: Path, queries: 
         ours, theirs = lists.get(one, set()), lists.get(other, set())
         return weight(ours & theirs) / math.sqrt(weight(ours) * weight(theirs)) if ours & theirs else 0
 
-    found = {result.document.id: result.matches for result in similar_all(queries, work / "text", limit=200)}
+    results = similar_task(work / "text", limit=200, explain=False)(list(read_all(queries)))
+    found = {result.document.id: result.matches for result in results}
     rows = []
     for share in (0, 0.05, 0.1, 0.2, 0.5):
         records = []

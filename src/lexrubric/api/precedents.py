@@ -92,6 +92,7 @@ def similar_task(
     from lexrubric.api.catchphrases import catchphrase_task
     from lexrubric.precedents.search import find_matches
     from lexrubric.precedents.tags import Tagger
+    from lexrubric.text.language import detect_language
 
     if limit < 1:
         raise UsageError(f"The limit must be at least 1, not {limit}.")
@@ -107,8 +108,9 @@ def similar_task(
                 matches = find_matches(
                     opened, document, limit=limit, narrowing=narrowing, catchphrases=tags, explain=explain
                 )
-                noted = document if matches else replace(document, notes=(*document.notes, _NO_MATCH))
-                outcomes.append(Result(noted, opened.name, matches=tuple(matches)))
+                lang = document.lang or detect_language(document.text)
+                notes = document.notes if matches else (*document.notes, _NO_MATCH)
+                outcomes.append(Result(replace(document, lang=lang, notes=notes), opened.name, matches=tuple(matches)))
             except InputError as error:
                 outcomes.append(Failure(document.id, document.source, str(error)))
         return outcomes
@@ -205,7 +207,7 @@ def _tagger(text_only: bool, catchphrase_model: ModelSource, concept_model: Mode
     return Tagger(
         f"{phrases.stored.name} {concepts.stored.name}",
         catchphrase_task(model=phrases, limit=_CATCHPHRASES),
-        concept_task(model=concepts),
+        concept_task(model=concepts, evidence=False),
         cache(default_thesaurus),
     )
 
