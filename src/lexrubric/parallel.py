@@ -17,13 +17,13 @@ def core_count(jobs: int | None = None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(submit: Callable[[T], "Future[R]"], items: Iterable[T], ahead: int) -> Iterator[R]:
-    """Submit each item to any pool, at most `ahead` before the one whose result is due."""
+def in_order(submit: Callable[[T], "Future[R]"], items: Iterable[T], ahead: int | Callable[[], int]) -> Iterator[R]:
+    """Submit each item to any pool, at most `ahead` before the one whose result is due. A pool may change size."""
     running: deque[Future[R]] = deque()
     try:
         for item in items:
             running.append(submit(item))
-            if len(running) > ahead:
+            while len(running) > (ahead() if callable(ahead) else ahead):
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
+from lexrubric.api.batches import Cluster, run_all
 from lexrubric.api.loading import ModelSource
-from lexrubric.api.reading import Inputs, as_document, read_all
+from lexrubric.api.reading import Inputs, as_document
 from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.api.vocabularies import GET_EUROVOC, model_and_thesaurus
-from lexrubric.batch.run import Task, attempt, run_batch, run_chunk, run_one
+from lexrubric.batch.run import Task, attempt, run_chunk, run_one
 from lexrubric.document import Document, Failure, Result, Suggestion
 from lexrubric.errors import UsageError
 from lexrubric.messages import log
@@ -23,9 +24,11 @@ def suggest(document: Document | str, **options: Any) -> list[Suggestion]:
     return list(run_one(concept_task(**options), as_document(document)).concepts or ())
 
 
-def suggest_all(inputs: Inputs, *, jobs: int | None = None, **options: Any) -> Iterator[Result | Failure]:
-    """`suggest` for every document in files, folders and corpora, in order and on every core."""
-    return run_batch(concept_task(**options), read_all(inputs, jobs=jobs), jobs)
+def suggest_all(
+    inputs: Inputs, *, jobs: int | None = None, cluster: Cluster = None, **options: Any
+) -> Iterator[Result | Failure]:
+    """`suggest` for every document in files, folders and corpora, in order, on every core or on a Dask `cluster`."""
+    return run_all(concept_task, inputs, jobs, cluster, **options)
 
 
 def concept_task(

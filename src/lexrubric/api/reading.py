@@ -1,11 +1,13 @@
 """Reading documents."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from lexrubric.batch.stream import Batch, Description
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import InputError, UsageError
 
@@ -25,20 +27,32 @@ def read_all(
     columns: "Columns | None" = None,
     lang: str | None = None,
     endpoint: str | None = None,
-) -> Iterator[Document | Failure]:
+) -> Batch[Document | Failure]:
     """Every document in files, folders, archives and corpora, in order. One that cannot be read is a Failure.
 
     `columns` names the columns of tables. An input such as "celex:32016R0679" is fetched in `lang` (by default
     English) from `endpoint` (by default the Publications Office). Nothing else uses the network.
     """
-    from lexrubric.readers import read_inputs
-
+    if isinstance(inputs, Batch):
+        return inputs
     given = [inputs] if isinstance(inputs, str | os.PathLike | Document) else inputs
-    fetched = (
-        _fetch(item, lang, endpoint) if isinstance(item, str) and item.lower().startswith(_CELEX_PREFIX) else item
-        for item in given
-    )
-    return read_inputs(fetched, jobs=jobs, columns=columns)
+
+    def after(skip: int) -> Iterator[Document | Failure]:
+        from lexrubric.readers import read_inputs
+
+        items = (partial(_fetch, str(item), lang, endpoint) if _is_celex(item) else item for item in given)
+        return read_inputs(items, jobs=jobs, columns=columns, skip=skip)
+
+    def describe() -> Description | None:
+        from lexrubric.readers.stamps import stamp
+
+        if not isinstance(given, Collection) or not all(isinstance(item, str | os.PathLike) for item in given):
+            return None
+        found = stamp(map(os.fspath, given))
+        fetched = [lang, endpoint] if any(map(_is_celex, given)) else None
+        return None if found is None else {"inputs": found, "reading options": [columns, fetched]}
+
+    return Batch(after, describe)
 
 
 def read(path: str | os.PathLike[str], *, lang: str | None = None, endpoint: str | None = None) -> Document:
@@ -51,9 +65,12 @@ def read(path: str | os.PathLike[str], *, lang: str | None = None, endpoint: str
     return _with_detected_language(found[0])
 
 
-def as_read(documents: Iterable[Document | Failure]) -> Iterator[Result | Failure]:
+def as_read(documents: Iterable[Document | Failure]) -> Batch[Result | Failure]:
     """The documents as results that hold only their text and language, for `write`."""
-    return (Result(_with_detected_language(item)) if isinstance(item, Document) else item for item in documents)
+    return read_all(documents).through(
+        lambda items: (Result(_with_detected_language(item)) if isinstance(item, Document) else item for item in items),
+        lambda: {"command": "read"},
+    )
 
 
 def as_document(document: Document | str) -> Document:
@@ -73,6 +90,10 @@ def _with_detected_language(document: Document) -> Document:
     from lexrubric.text.language import detect_language
 
     return replace(document, lang=detect_language(f"{document.title}\n{document.text}"))
+
+
+def _is_celex(item: object) -> bool:
+    return isinstance(item, str) and item.lower().startswith(_CELEX_PREFIX)
 
 
 def _fetch(given: str, lang: str | None, endpoint: str | None) -> Document | Failure:

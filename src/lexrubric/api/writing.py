@@ -5,14 +5,19 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
 from lexrubric import writers
+from lexrubric.batch.ids import SeenIds
+from lexrubric.batch.stream import Batch, Description
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import InputError, UsageError
-from lexrubric.messages import log
+from lexrubric.messages import log, track
+from lexrubric.writers.destination import is_replaceable
 from lexrubric.writers.escaping import one_line
+from lexrubric.writers.formats import COMPRESSIONS, checked, format_of
 
 _SHOWN = 10  # notes of one sort; the rest are counted
 
@@ -24,19 +29,69 @@ def write(
     format: str | None = None,
     kind: writers.Kind | None = None,
     inputs: Sequence[str | os.PathLike[str]] = (),
+    resume: bool = False,
 ) -> int:
     """Write results to a file, a binary stream or standard output, and return the number of failures among them.
 
     Without `format`, the file's suffix decides. A file is written whole or not at all, and never over the source
     of a result or one of `inputs`. Failures, notes and repeated ids are logged.
+
+    What `suggest_all` and its like make of named files is kept beside the output until that is whole, and `resume`
+    goes on from where an earlier call stopped.
     """
     target = Path(output) if isinstance(output, str | os.PathLike) else output
     existing = target if isinstance(target, Path) and os.path.isfile(target) else None  # noqa: PTH113
     if existing and any(_holds(os.fspath(given), existing) for given in inputs):
         raise _over_input(existing)
     watch = _Watch(existing)
-    writers.write(watch.over([results] if isinstance(results, Result) else results), target, format=format, kind=kind)
+    file = target if isinstance(target, Path) and is_replaceable(target) else None
+    if file and isinstance(results, Batch) and (description := results.describe()):
+        _write_resumably(results, description, file, format or format_of(file), kind, watch, resume)
+    elif resume and not file:
+        raise UsageError("Only a batch that is written to a file can be resumed. Give -o FILE.")
+    elif resume:
+        raise UsageError("A batch can be resumed only from named files and folders, not from a pipe or a stream.")
+    else:
+        outcomes = watch.over([results] if isinstance(results, Result) else results)
+        # A bar would be drawn across results that go to the same screen.
+        shown = outcomes if target is None and sys.stdout.isatty() else track(outcomes, "Documents")
+        writers.write(shown, target, format=format, kind=kind)
     return watch.failures
+
+
+def _write_resumably(
+    batch: Batch[Result | Failure],
+    description: Description,
+    output: Path,
+    format: str,
+    kind: writers.Kind | None,
+    watch: "_Watch",
+    resume: bool,
+) -> None:
+    from lexrubric import __version__
+    from lexrubric.batch.partial import Kept, PartialWork
+
+    kept: Kept = "results and text" if checked(format, kind).shows_text else "results"
+    if format == "jsonl" and output.suffix.lower() not in COMPRESSIONS:
+        kept = "names"
+    description = {"version of lexrubric": __version__, **description, "output format": format}
+    # A link's target may be on another disk, to which the draft could not be renamed.
+    with PartialWork(output.resolve() if output.is_symlink() else output, description, kept) as work:
+        if resume:
+            work.recover()
+        new = batch.after(work.done)
+        if work.done:
+            log.info(f"Going on after {work.done:,} documents.")
+        else:
+            new = chain(list(islice(new, 1)), new)  # so that a call that cannot start discards nothing
+            work.begin()
+        in_draft = work.done if kept == "names" else 0
+        outcomes = track(watch.over(work.outcomes(new)), "Documents")
+        try:
+            writers.write(islice(outcomes, in_draft, None), output, format=format, kind=kind, draft=work.draft)
+        finally:
+            if watch.refused or not work.draft.exists():  # the latter if it was saved under a spare name
+                work.discard()
 
 
 class Notices:
@@ -45,14 +100,14 @@ class Notices:
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
 
-    def add(self, sort: str, document: Document, message: str) -> None:
+    def add(self, sort: str, place: str, message: str) -> None:
         self._counts[sort] += 1
         if self._counts[sort] <= _SHOWN:
-            log.warning("%s", one_line(f"{document.source or document.id}: {message}"))
+            log.warning("%s", one_line(f"{place}: {message}"))
 
     def add_notes(self, document: Document) -> None:
         for note in document.notes:
-            self.add("notes", document, note)
+            self.add("notes", document.source or document.id, note)
 
     def summarise(self) -> None:
         for sort, count in self._counts.items():
@@ -73,10 +128,17 @@ def noting(documents: Iterable[Document | Failure]) -> Iterator[Document | Failu
 class _Watch:
     def __init__(self, replaced: Path | None) -> None:
         self.failures = 0
+        self.refused = False  # the output would do harm, so the work is of no use
         self._replaced = replaced
 
     def over(self, results: Iterable[Result | Failure]) -> Iterator[Result | Failure]:
-        notices, ids = Notices(), set[int]()  # hashes, since a corpus may have millions of long ids
+        notices, any_result = Notices(), False
+
+        def repeated(id: str, source: str) -> None:
+            message = f"an earlier input has the same id, {id!r}. Both are written; rename one."
+            notices.add("repeated ids", source or id, message)
+
+        ids = SeenIds(repeated)
         for result in results:
             if isinstance(result, Failure):
                 self._check(result.source)
@@ -88,13 +150,14 @@ class _Watch:
                     self._check(document.source)
                 if document.notes:
                     notices.add_notes(document)
-                if hash(document.id) in ids and document.id:
-                    message = f"an earlier input has the same id, {document.id!r}. Both are written; rename one."
-                    notices.add("repeated ids", document, message)
-                ids.add(hash(document.id))
+                if document.id:
+                    ids.add(document.id, document.source)
+                any_result = True
             yield result
+        ids.finish()
         notices.summarise()
-        if self._replaced and self.failures and not ids:
+        if self._replaced and self.failures and not any_result:
+            self.refused = True
             raise InputError(f"No input could be handled, so {self._replaced} is left as it was.")
 
     def _check(self, source: str) -> None:
@@ -102,6 +165,7 @@ class _Watch:
         if self._replaced and (name := self._replaced.name) in source:
             path = source[: source.rindex(name) + len(name)]
             if os.path.isfile(path) and self._replaced.samefile(path):  # noqa: PTH113
+                self.refused = True
                 raise _over_input(self._replaced)
 
 

@@ -1,7 +1,6 @@
 """What the commands that take documents have in common: their inputs, their output and their exit status."""
 
 import functools
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ import click
 
 from lexrubric.api.reading import read_all
 from lexrubric.api.writing import noting, write
-from lexrubric.messages import track
 from lexrubric.writers import FORMATS, Kind
 
 Command = Callable[..., Any]
@@ -73,7 +71,9 @@ def read_like_inputs(*inputs: str | Path) -> Iterator[Any]:
 
 
 def writes_results(command: Command) -> Command:
-    """Add `--format` and `--output`, and write the stream of Result or Failure that the command returns."""
+    """Add the options for output and for long batches, and write the results and failures that the command returns."""
+    if command.__name__ != "read":  # files are read where they lie, which leaves a cluster nothing to do
+        command = click.option("--cluster", metavar="ADDRESS", help="Work on this Dask scheduler's workers.")(command)
 
     @click.option(
         "--format",
@@ -82,19 +82,15 @@ def writes_results(command: Command) -> Command:
         help=f"One of {', '.join(FORMATS)}.  [default: by the suffix of -o; a table on a terminal; else jsonl]",
     )
     @click.option("-o", "--output", metavar="FILE", help="Write to this file.  [default: standard output]")
+    @click.option("--resume", is_flag=True, help="Go on with the run that was writing that file when it stopped.")
     @functools.wraps(command)
-    def writing(format: str | None, output: str | None, **options: Any) -> None:
+    def writing(format: str | None, output: str | None, resume: bool, **options: Any) -> None:
         context = click.get_current_context()
         output = None if output == "-" else output
-
-        def results() -> Iterator[Any]:
-            """Run only once the output is known to be writable."""
-            found = command(**options)
-            # A bar would be drawn across results that go to the same screen.
-            yield from found if output is None and sys.stdout.isatty() else track(found, "Documents")
-
-        kind = _KINDS.get(context.info_name or "")
-        if write(results(), output, format=format, kind=kind, inputs=context.params.get("inputs", ())):
+        if options.get("cluster") is None:  # TEMPORARY
+            options.pop("cluster", None)
+        kind, inputs = _KINDS.get(context.info_name or ""), context.params.get("inputs", ())
+        if write(command(**options), output, format=format, kind=kind, inputs=inputs, resume=resume):
             raise SystemExit(1)
 
     return writing

@@ -4,27 +4,33 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
-from lexrubric.readers.members import unreadable, walk
+from lexrubric.readers.members import PARTIAL_SUFFIX, unreadable, walk
 from lexrubric.readers.origin import Columns, Member, Origin, storable
 from lexrubric.readers.pool import parse_all
 from lexrubric.readers.unpacking import Found, unpack
 
 Input = str | os.PathLike[str] | Document
 """A path, "-" for standard input, or a document that is already read."""
+Fetch = Callable[[], Document | Failure]
 
 
 def read_inputs(
-    inputs: Iterable[Input | Failure], *, jobs: int | None = None, columns: Columns | None = None
+    inputs: Iterable[Input | Failure | Fetch], *, jobs: int | None = None, columns: Columns | None = None, skip: int = 0
 ) -> Iterator[Document | Failure]:
-    """Every document of the inputs, lazily and in order. What cannot be read becomes a Failure in its place."""
-    return parse_all(_found(inputs, columns or Columns()), jobs)
+    """Every document of the inputs, lazily and in order. What cannot be read becomes a Failure in its place.
+
+    The first `skip` are passed over without being fetched or parsed.
+    """
+    found = islice(_found(inputs, columns or Columns()), skip, None)
+    return parse_all((item() if callable(item) else item for item in found), jobs)
 
 
 def read_all_bytes(data: bytes, name: str, *, columns: Columns | None = None) -> Iterator[Document | Failure]:
@@ -47,9 +53,9 @@ def read_bytes(data: bytes, name: str) -> Document:
     return first
 
 
-def _found(inputs: Iterable[Input | Failure], columns: Columns) -> Iterator[Found]:
+def _found(inputs: Iterable[Input | Failure | Fetch], columns: Columns) -> Iterator[Found | Fetch]:
     for item in inputs:
-        if isinstance(item, Document | Failure):
+        if isinstance(item, Document | Failure) or callable(item):
             yield item
             continue
         for member in _members(os.fspath(item)):
@@ -57,6 +63,8 @@ def _found(inputs: Iterable[Input | Failure], columns: Columns) -> Iterator[Foun
 
 
 def _members(given: str) -> Iterator[Member | Failure]:
+    if given.endswith(PARTIAL_SUFFIX):  # caught by a *
+        return
     origin, path = Origin(storable(given), storable(given)), Path(given)
     try:
         if given == "-":
@@ -68,7 +76,7 @@ def _members(given: str) -> Iterator[Member | Failure]:
             yield from members
         elif given and path.exists():
             yield Member(origin, lambda: path.open("rb"))
-        elif re.search("[*?]", given) and (matches := _expanded(given)):
+        elif matches := expanded(given):
             for match in matches:
                 yield from _members(match)
         else:
@@ -77,11 +85,11 @@ def _members(given: str) -> Iterator[Member | Failure]:
         yield origin.failure(unreadable(error))
 
 
-def _expanded(pattern: str) -> list[str]:
+def expanded(pattern: str) -> list[str]:
     """Windows leaves `*.pdf` to the program."""
     import glob
 
-    return sorted(glob.glob(pattern))  # noqa: PTH207
+    return sorted(glob.glob(pattern)) if re.search("[*?]", pattern) else []  # noqa: PTH207
 
 
 def _not_found(given: str) -> str:

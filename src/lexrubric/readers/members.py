@@ -17,13 +17,16 @@ from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode
 from lexrubric.readers.origin import Member, Origin
 
+PARTIAL_SUFFIX = ".lexrubric-partial"  # of the folder that holds a batch's work until its output is whole
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 _SUBJECT_SUFFIXES = (".tsv", ".key")
 
 
 def is_hidden(name: str) -> bool:
     """Left by a system or an open editor rather than put there by a person."""
-    return (name.startswith((".", "~$")) and name not in (".", "..")) or name.lower() in _SYSTEM_FILES
+    if name.startswith((".", "~$")):
+        return name not in (".", "..")
+    return name.lower() in _SYSTEM_FILES or name.endswith(PARTIAL_SUFFIX)
 
 
 def belongs_to_page(folder: str, beside: Collection[str]) -> bool:

@@ -15,11 +15,17 @@ __all__ = ["FORMATS", "Kind", "write"]
 
 
 def write(
-    results: Outcomes, output: Path | BinaryIO | None = None, *, format: str | None = None, kind: Kind | None = None
+    results: Outcomes,
+    output: Path | BinaryIO | None = None,
+    *,
+    format: str | None = None,
+    kind: Kind | None = None,
+    draft: Path | None = None,
 ) -> None:
     """Write results to a file (whole or not at all), to a binary stream, or to standard output.
 
-    With `kind`, a format that has no place for the results is refused before the first is computed.
+    With `kind`, a format that has no place for the results is refused before the first is computed. A file is
+    built up in `draft`, if one is given.
     """
     on_terminal = output is None and sys.stdout.isatty()
     format = format or (format_of(output) if isinstance(output, Path) else "table" if on_terminal else "jsonl")
@@ -27,7 +33,7 @@ def write(
     if on_terminal and format == "xlsx":
         raise UsageError("A workbook cannot be shown in a terminal. Give -o FILE.xlsx.")
     if output is None or isinstance(output, Path):
-        with standard_output() if output is None else output_file(output) as stream:
+        with standard_output() if output is None else output_file(output, draft) as stream:
             _write(iter(results), stream, format, kind)
     else:
         _write(iter(results), output, format, kind)

@@ -39,10 +39,11 @@ def standard_output() -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def output_file(path: Path) -> Iterator[BinaryIO]:
+def output_file(path: Path, draft: Path | None = None) -> Iterator[BinaryIO]:
+    """With `draft`, the output is added to that file, which stays if the block fails and else becomes `path`."""
     opened = False
     try:
-        with _uncompressed(path) as stream:
+        with _uncompressed(path, draft) as stream:
             opened = True
             if module := COMPRESSIONS.get(path.suffix.lower()):
                 with import_module(module).open(stream, "wb") as compressed:
@@ -50,21 +51,27 @@ def output_file(path: Path) -> Iterator[BinaryIO]:
             else:
                 yield stream
     except OSError as error:
-        message = (
-            f"{path} cannot be written: {error.strerror or error}. Check the folder, its permissions and its space."
-        )
-        raise (LexrubricError if opened else UsageError)(message) from error
+        raise (LexrubricError if opened else UsageError)(unwritable(path, error)) from error
+
+
+def unwritable(path: Path, error: OSError) -> str:
+    return f"{path} cannot be written: {error.strerror or error}. Check the folder, its permissions and its space."
+
+
+def is_replaceable(path: Path) -> bool:
+    """A device or a pipe is written to as it is."""
+    return os.path.isfile(path) or not os.path.exists(path)  # noqa: PTH110, PTH113
 
 
 @contextmanager
-def _uncompressed(path: Path) -> Iterator[BinaryIO]:
-    if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+def _uncompressed(path: Path, draft: Path | None) -> Iterator[BinaryIO]:
+    if not is_replaceable(path):
         with path.open("wb") as stream:
             yield stream
         return
     path = path.resolve()
-    finished = path.with_name(f".{os.urandom(4).hex()}.done")
-    with replacing(finished) as stream:
+    finished = draft or path.with_name(f".{os.urandom(4).hex()}.done")
+    with _continued(draft) if draft else replacing(finished) as stream:
         yield stream
     try:
         if path.exists():
@@ -77,3 +84,11 @@ def _uncompressed(path: Path) -> Iterator[BinaryIO]:
         raise LexrubricError(
             f"{path} is read-only, or open in another program such as Excel. The results are saved in {spare} instead."
         ) from error
+
+
+@contextmanager
+def _continued(draft: Path) -> Iterator[BinaryIO]:
+    with draft.open("ab", 1 << 16) as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())

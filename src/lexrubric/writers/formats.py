@@ -23,6 +23,7 @@ class Format:
     media_type: str
     suffixes: tuple[str, ...] = ()
     kinds: tuple[Kind, ...] = KINDS
+    shows_text: bool = False  # whatever the kind
 
     @property
     def writer(self) -> Callable[[Outcomes, BinaryIO, Kind], None]:
@@ -41,7 +42,7 @@ FORMATS = {
     "turtle": Format("turtle:write_turtle", "text/turtle", (".ttl",)),
     "akn": Format("akn:write_akn", "application/akn+xml", (".akn", ".akn.xml"), ("concepts", "catchphrases")),
     "marcxml": Format("marc:write_marcxml", "application/marcxml+xml", (".marcxml", ".marc.xml", ".mrcx")),
-    "html": Format("report:write_report", "text/html", (".html", ".htm")),
+    "html": Format("report:write_report", "text/html", (".html", ".htm"), shows_text=True),
 }
 
 

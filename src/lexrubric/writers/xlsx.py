@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 
+from lexrubric.readers.members import PARTIAL_SUFFIX
 from lexrubric.writers.escaping import printable
 from lexrubric.writers.formats import Kind, Outcomes
 from lexrubric.writers.rows import header, rows
@@ -19,7 +20,10 @@ _WIDE = ("title", "evidence", "text", "passage", "match_passage", "match_title",
 
 def write_xlsx(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
     # The library keeps its rows in temporary files, which hold users' text and must not outlive an error.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    # Among a batch's partial work, they do not outlive a killed run either, once it is resumed.
+    beside = Path(str(getattr(stream, "name", ""))).parent
+    parent = beside if beside.name.endswith(PARTIAL_SUFFIX) else None
+    with tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as scratch:
         path = Path(scratch) / "results.xlsx"
         with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as workbook:
             remaining = rows(outcomes, kind)

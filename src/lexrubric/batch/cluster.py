@@ -1,0 +1,96 @@
+"""Streaming documents through a task on a Dask cluster, in the same chunks and order as on one computer."""
+
+import pickle
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from itertools import count
+from typing import Any
+
+from distributed import Client, KilledWorker
+
+from lexrubric.batch.parcel import Parcel, Recall, Reducers, run_sent_chunk
+from lexrubric.batch.run import Task, chunks
+from lexrubric.batch.values import pickled
+from lexrubric.document import Document, Failure, Result
+from lexrubric.errors import LexrubricError, UsageError
+from lexrubric.messages import log
+from lexrubric.parallel import in_order
+
+_CHUNKS_A_THREAD = 4
+_INSTALL = 'Install lexrubric there, with the same Python: pip install ".[cluster]"'
+
+
+def run_on_cluster(
+    task: Task, items: Iterable[Document | Failure], *, cluster: str | Client, reducers: Reducers
+) -> Iterator[Result | Failure]:
+    """The scheduler gives a lost worker's chunks to another, so each outcome still comes exactly once."""
+    numbers = count()
+    try:
+        with _connected(cluster) as client, _delivered(client, Parcel(task, reducers)) as parcel:
+
+            def submit(chunk: list[Document | Failure]) -> Any:
+                return client.submit(run_sent_chunk, parcel, pickled(chunk), key=(parcel, next(numbers)))
+
+            for outcomes in in_order(submit, chunks(items), _room(client)):
+                yield from pickle.loads(outcomes)
+    except KilledWorker as error:
+        raise LexrubricError("Several workers died on the same documents. Give the workers more memory.") from error
+    except (OSError, CancelledError) as error:
+        raise LexrubricError(f"The cluster was lost ({_first_line(error)}). Check its scheduler.") from error
+
+
+@contextmanager
+def _connected(cluster: str | Client) -> Iterator[Client]:
+    if isinstance(cluster, Client):
+        yield cluster
+        return
+    try:
+        if not cluster.strip():  # for which Dask would start a cluster of its own
+            raise ValueError("the address is empty")
+        client = Client(cluster, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise UsageError(
+            f"No Dask scheduler answers at {cluster!r} ({_first_line(error)}). "
+            "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
+        ) from error
+    with client:
+        yield client
+
+
+@contextmanager
+def _delivered(client: Client, parcel: Parcel) -> Iterator[str]:
+    name = parcel.name
+    try:
+        try:
+            client.register_plugin(Recall(name, client.id))
+            client.register_plugin(parcel)
+        except (ImportError, AttributeError, pickle.UnpicklingError) as error:
+            raise UsageError(f"The scheduler or a worker cannot take the task ({error}). {_INSTALL}") from error
+        yield name
+    finally:
+        if client.status == "running":
+            with suppress(ValueError, OSError):  # never delivered, or a worker has just left
+                client.unregister_worker_plugin(name)
+                client.unregister_scheduler_plugin(name)
+
+
+def _room(client: Client) -> Callable[[], int]:
+    """How many chunks to keep under way. Workers come and go, so they are counted again every second."""
+    threads, due = 1, 0.0
+
+    def room() -> int:
+        nonlocal threads, due
+        if time.monotonic() > due:
+            before, threads = threads, sum(client.nthreads().values())
+            due = time.monotonic() + 1
+            if before and not threads:
+                log.warning("The cluster has no workers. Waiting for one to join.")
+        return _CHUNKS_A_THREAD * max(threads, 2)
+
+    return room
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

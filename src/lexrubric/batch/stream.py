@@ -1,0 +1,46 @@
+"""A stream that can say what it comes from and start in the middle, which is all that resuming needs."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Description = dict[str, Any]
+"""All that decides what a stream gives, as JSON values under the names that a message would use."""
+
+
+class Batch(Iterator[T]):
+    """One item for each document of some inputs, in order, computed as they are asked for.
+
+    `after(n)` gives all but the first n. `describe()` gives None if the same items could not be had again, as
+    from standard input.
+    """
+
+    def __init__(self, after: Callable[[int], Iterator[T]], describe: Callable[[], Description | None]) -> None:
+        self.after = after
+        self._describe = describe
+        self._items: Iterator[T] | None = None
+
+    def __next__(self) -> T:
+        if self._items is None:
+            self._items = self.after(0)
+        return next(self._items)
+
+    @property
+    def started(self) -> bool:
+        return self._items is not None
+
+    def describe(self) -> Description | None:
+        return None if self.started else self._describe()
+
+    def through(
+        self, work: Callable[[Iterator[T]], Iterator[R]], describe: Callable[[], Description | None] = dict
+    ) -> "Batch[R]":
+        """The batch that `work` makes of this one. It must give exactly one item for each that it takes."""
+
+        def both() -> Description | None:
+            own, added = self.describe(), describe()
+            return None if own is None or added is None else own | added
+
+        return Batch(lambda skip: work(self.after(skip) if skip else self), both)
