@@ -60,7 +60,7 @@ def test_by_type_and_by_number(tmp_path):
 
     assert ids(tmp_path / "types") == ["32020L0001", "32020R0002"]
     assert ids(tmp_path / "numbers") == sorted(odd)
-    assert summary.skipped == {"unknown CELEX number": 1}
+    assert summary.skipped == {"unknown CELEX number": 1} and not summary.ok
 
 
 def test_pages_and_windows_lose_and_double_nothing(tmp_path, monkeypatch):

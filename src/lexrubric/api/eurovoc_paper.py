@@ -179,7 +179,7 @@ def run_experiment(
 
     vocabulary = _thesaurus(experiment.thesaurus)
     failures: list[Failure] = []
-    with _writing(folder):
+    with _writing(folder), needs_extra("papers"):
         for language in chosen:
             read = _read(language.corpus, language.code)
             failures += read.failures

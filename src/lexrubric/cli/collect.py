@@ -20,7 +20,9 @@ def _split(context: click.Context, option: click.Parameter, values: tuple[str, .
 
 @click.command()
 @click.option("--years", metavar="YEARS", help="By the document's date: 2016, 2010-2022, or a list of those.")
-@click.option("--lang", "languages", multiple=True, default=["en"], callback=_split, help="As in it,fr or all.")
+@click.option(
+    "--lang", "languages", multiple=True, default=["en"], callback=_split, help="As in it,fr; or all.  [default: en]"
+)
 @click.option("--type", "types", multiple=True, callback=_split, help="Only these types, as in REG,DIR.")
 @click.option("--celex", multiple=True, callback=_split, help="These CELEX numbers, in place of years and types.")
 @click.option("--celex-file", type=click.File("rb"), help="A file of CELEX numbers, one a line.")
@@ -39,5 +41,5 @@ def collect(years: str | None, celex: list[str], celex_file: BinaryIO | None, **
     log.info(summary)
     for cause, count in summary.failed.items():
         log.error(f"{count:,} failed, and the next run tries again: {cause}")
-    if summary.failed:
+    if not summary.ok:
         raise SystemExit(1)

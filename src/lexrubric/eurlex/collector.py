@@ -15,8 +15,9 @@ from lexrubric.eurlex.client import Client, Unavailable
 from lexrubric.eurlex.metadata import BATCH, Act, Version, describe, from_notice
 from lexrubric.eurlex.store import SKIPPED, Skip, Store
 from lexrubric.eurlex.texts import NoText, fetch_text
-from lexrubric.messages import track
+from lexrubric.messages import log, track
 
+UNKNOWN = "unknown CELEX number"
 FAILURES_IN_A_ROW = 3  # then the fault is the service's, not a document's
 
 
@@ -29,6 +30,11 @@ class Summary:
     known: int = 0  # already in the folder
     skipped: Counter[str] = field(default_factory=Counter)  # by reason; the service has nothing to give
     failed: Counter[str] = field(default_factory=Counter)  # by cause; the next run tries these again
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing failed, and every number that was asked for exists."""
+        return not self.failed and UNKNOWN not in self.skipped
 
     def __str__(self) -> str:
         line = f"Collected {self.collected:,} new documents in {self.folder}; {self.known:,} were there already."
@@ -53,6 +59,8 @@ class Collector:
             acts = describe(self.client, batch, self.languages)
             for celex in batch:
                 act = acts.get(celex) or from_notice(self.client, celex, self.languages)
+                if act is None:
+                    log.error(f"Cellar has no act {celex}. Check the CELEX number.")
                 for lang in self.languages:
                     if not self.store.has(celex, lang):
                         self._collect_version(celex, act, lang)
@@ -87,7 +95,7 @@ class Collector:
 
     def _obtain(self, act: Act | None, lang: str, earlier: Skip | None) -> dict[str, object] | Skip:
         if act is None:
-            return Skip("unknown CELEX number")
+            return Skip(UNKNOWN)
         if not act.indexed:
             return Skip("marked as not to be indexed")
         if not act.concepts:

@@ -85,11 +85,11 @@ def test_only_the_missing_cell_is_run_again(finished, moved):
 @pytest.mark.parametrize(
     ("name", "old", "new", "complaint"),
     [
-        ("acts.jsonl", "Done 7.", "Done 8.", "another corpus hash"),
-        ("encoder/config.json", '"hidden_dropout_prob": 0.1', '"hidden_dropout_prob": 0.2', "another encoder revision"),
-        ("grid.toml", "epochs = 4", "epochs = 5", "another epochs"),
-        ("run/en/run.json", '"thesaurus": "', '"thesaurus": "Old ', "another thesaurus"),
-        ("run/en/run.json", '"split for seed 1": "', '"split for seed 1": "0', "another split for seed 1"),
+        ("acts.jsonl", "Done 7.", "Done 8.", "its corpus hash"),
+        ("encoder/config.json", '"hidden_dropout_prob": 0.1', '"hidden_dropout_prob": 0.2', "its encoder revision"),
+        ("grid.toml", "epochs = 4", "epochs = 5", "its epochs"),
+        ("run/en/run.json", '"thesaurus": "', '"thesaurus": "Old ', "its thesaurus"),
+        ("run/en/run.json", '"split for seed 1": "', '"split for seed 1": "0', "its split for seed 1"),
     ],
 )
 def test_it_refuses_to_resume_with_anything_else(moved, name, old, new, complaint):
@@ -98,6 +98,16 @@ def test_it_refuses_to_resume_with_anything_else(moved, name, old, new, complain
     with pytest.raises(UsageError, match=complaint):
         run_experiment(moved / "grid.toml", moved / "run")
     assert (moved / "run/en/run.json").read_bytes() == record
+
+
+def test_a_run_that_failed_before_its_first_cell_can_be_mended(moved):
+    edit(moved / "grid.toml", '"title-only", "basic", "tfidf-mean-lab"]\nseeds = [0, 1]', '"centroid"]\nseeds = 0')
+    edit(moved / "grid.toml", "corpus =", 'vectors = "words.vec"\ncorpus =')
+    (moved / "words.vec").write_bytes(b"")
+    with pytest.raises(UsageError, match="Cannot read word vectors"):
+        run_experiment(moved / "grid.toml", moved / "new")
+    (moved / "words.vec").write_bytes(b"milk 1 0\nannex 0 1\n")
+    assert run_experiment(moved / "grid.toml", moved / "new")[0]
 
 
 def test_the_sparse_engine_gains_by_reading_everything(moved):

@@ -10,6 +10,7 @@ import torch
 import xxhash
 from scipy import sparse
 
+from lexrubric.errors import UsageError
 from lexrubric.evaluation.splits import fingerprints
 from lexrubric.models import StoredModel
 from lexrubric.papers.encoder.checkpoint import Checkpoint, copy_weights
@@ -58,7 +59,11 @@ def finetune(
     identity |= {"encoder revision": pretrained.revision, "seed": seed, "input": _hash([learned, held_out], concepts)}
     torch.manual_seed(seed)  # for any layer that the pretrained files lack
     encoder = pretrained.model()
-    network, progress = fit(encoder, learned, held_out, settings, seed, chosen_device, Checkpoint(checkpoint, identity))
+    saved = Checkpoint(checkpoint, identity)
+    try:
+        network, progress = fit(encoder, learned, held_out, settings, seed, chosen_device, saved)
+    except torch.OutOfMemoryError as error:
+        raise UsageError(f"{chosen_device} ran out of memory. Give fewer max_tokens, or a smaller encoder.") from error
 
     manifest = {
         "task": "concepts",

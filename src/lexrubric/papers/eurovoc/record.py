@@ -10,6 +10,8 @@ import xxhash
 
 from lexrubric.errors import UsageError
 from lexrubric.files import replacing
+from lexrubric.papers.eurovoc.configurations import CONFIGURATIONS
+from lexrubric.papers.eurovoc.experiment import WHOLE_TEXT
 from lexrubric.thesaurus import Thesaurus
 
 FORMAT_VERSION = 1
@@ -20,7 +22,11 @@ class Record:
     folder: Path
 
     def facts(self) -> dict[str, Any]:
-        return self.read("run.json") or {}
+        """Empty until there is work to protect, so that a setting that made the first cell fail can be mended."""
+        has_work = any(next(self.folder.glob(f"{row}/seed-*"), None) for row in (*CONFIGURATIONS, WHOLE_TEXT))
+        if has_work and (facts := self.read("run.json")) is None:
+            raise UsageError(f"{self.folder} has results but no run.json to say what of. Give a new --output.")
+        return facts if has_work else {}
 
     def pin(self, facts: Mapping[str, Any]) -> None:
         """Add to the facts, or refuse if one has changed: its cells could not be compared with the earlier ones."""
@@ -28,8 +34,8 @@ class Record:
         if changed := [key for key, value in facts.items() if earlier.get(key, value) != value]:
             first = changed[0]
             raise UsageError(
-                f"{self.folder} was run with another {first} ({earlier[first]}, now {facts[first]}), so it cannot be "
-                "resumed. Put that back, or give a new --output."
+                f"{self.folder} cannot be resumed: its {first} was {earlier[first]}, and is now {facts[first]}. "
+                "Put that back, or give a new --output."
             )
         self.write("run.json", earlier | facts)
 
