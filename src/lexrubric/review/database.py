@@ -54,6 +54,8 @@ class Database:
     def __init__(self, path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> None:
         self.path = path
         self._turn = threading.Lock()
+        if path.parent.is_file():
+            raise StorageError(f"{path.parent} is a file. Give a folder with --data.")
         with self._explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.touch(mode=0o600)

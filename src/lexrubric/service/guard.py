@@ -1,5 +1,6 @@
 """What every request passes first: the checks of host, origin, token and size."""
 
+import asyncio
 import hmac
 import ipaddress
 import re
@@ -51,8 +52,12 @@ class Guard:
         is_open = bool(_OPEN.match(path))
         limit = UPLOAD_BYTES if path.endswith("/files") else BODY_BYTES
 
+        answered = False
+
         async def send_guarded(message: Message) -> None:
+            nonlocal answered
             if message["type"] == "http.response.start":
+                answered = True
                 added = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     added.setdefault(name, value)
@@ -64,6 +69,9 @@ class Guard:
             return await reply(scope, receive, send_guarded)
         try:
             await self._app(scope, _counted(receive, limit), send_guarded)
+        except asyncio.CancelledError:
+            if not answered:
+                await problem(503, "The service was stopped. Send the request again.")(scope, receive, send_guarded)
         except Exception as error:  # the client has had its 500; the error's own message could quote a document
             frames = "".join(traceback.format_tb(error.__traceback__, -12))
             log.error("A request failed with %s. Please report this:\n%s", type(error).__name__, frames)

@@ -5,6 +5,7 @@ import { described, entryOf } from "./finder.js";
 import { highlight } from "./reader.js";
 
 const VERDICTS = { accepted: ["Accept", "M3 8.5l3.5 3.5 6.5-8"], rejected: ["Reject", "M4 4l8 8M12 4l-8 8"] };
+const MOST_PLACES = 25; // that the service gives for a catchphrase
 let sheet = null;
 let cutoff = 0;
 let chosen = null; // {name, passage, entry}
@@ -75,7 +76,7 @@ function line(row) {
     "li",
     { class: `row ${row.verdict ?? ""} ${isChosen ? "chosen" : ""}` },
     element("button", { ...choosing, click: () => (isChosen ? unchoose() : choose(row)) }, row.label),
-    score(row.score),
+    row.kind === "concept" || row.score === null ? score(row.score) : frequency(row),
     ...verdicts,
     isChosen && details(row),
   );
@@ -88,17 +89,24 @@ export function score(value) {
   return element("span", { class: "score figure" }, gauge, value.toFixed(2));
 }
 
+/** Catchphrases have no cut-off and come best first, so how often the text says one tells more than its score. */
+function frequency({ evidence: { length } }) {
+  const words = length >= MOST_PLACES ? `${MOST_PLACES} times or more` : length > 1 ? `${length} times` : "once";
+  return element("span", { class: "score" }, length ? words : "not quoted");
+}
+
 function details(row) {
   const count = row.evidence.length;
   const absent = row.score === null ? "No passage is marked for it." : "Taken from similar cases, not from this text.";
   const place = count ? `Passage ${chosen.passage + 1} of ${count}` : absent;
   const next = element("button", { class: "quiet", "data-focus": "next passage", click: nextPassage }, "Next passage");
+  const scored = row.kind === "catchphrase" && row.score !== null ? ` · score ${row.score.toFixed(2)}` : "";
   const decided = row.verdict ? ` · ${row.verdict} by ${row.reviewer}` : "";
   return element(
     "div",
     { class: "details" },
     count && row.kind === "concept" && element("blockquote", { lang: sheet.listing.lang }, row.evidence[chosen.passage].text),
-    element("div", { class: "stepper" }, element("span", {}, place + decided), count > 1 && next),
+    element("div", { class: "stepper" }, element("span", {}, place + scored + decided), count > 1 && next),
     element("div", { class: "entry" }, ...described(chosen.entry)),
   );
 }
