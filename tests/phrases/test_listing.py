@@ -42,6 +42,10 @@ def test_the_list_names_the_issues_and_points_to_them(lease):
     assert all(lease[place.start : place.end] == place.text == "arrears of rent" for place in arrears.evidence)
 
 
+def test_a_shorter_list_is_the_start_of_the_usual_one(lease):
+    assert phrases(lease, limit=4) == phrases(lease)[:4]
+
+
 def test_editing_removes_names_boilerplate_and_repetition(lease):
     edited, raw = phrases(lease, limit=25), phrases(lease, raw=True, limit=400)
 

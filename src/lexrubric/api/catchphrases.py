@@ -29,7 +29,7 @@ def catchphrase_task(
     lang: str | None = None,
 ) -> "Task":
     """The work of `catchphrases` as a task for a batch."""
-    from lexrubric.phrases.listing import Lister
+    from lexrubric.phrases.listing import RAW_LENGTH, USUAL_LENGTH, Lister
     from lexrubric.text.language import checked_language
 
     if limit is not None and limit < 1:
@@ -37,7 +37,7 @@ def catchphrase_task(
     ranker = model_for(_TASK, model)
     lang = checked_language(lang, ranker.stored.manifest["languages"])
     stops = (stop_phrases,) if isinstance(stop_phrases, str) else tuple(stop_phrases)
-    return Lister(ranker, limit or (100 if raw else 10), raw, stops, lang)
+    return Lister(ranker, limit or (RAW_LENGTH if raw else USUAL_LENGTH), raw, stops, lang)
 
 
 def catchphrases(

@@ -13,8 +13,8 @@ from lexrubric.phrases.words import DETERMINER
 _SUPERSEDES = 0.6  # a longer phrase takes the place of a part of it, if it has this share of that part's score
 
 # Citations and single words say little, unless editors vouch for them. Each kind may fill this much of a list.
-_CITATION, _LONE_WORD = 1, 2
-_SHARES = {_CITATION: 0.2, _LONE_WORD: 0.3}
+_CITATION, _RARE_WORD, _COMMON_WORD = 1, 2, 3
+_SHARES = {_CITATION: 0.2, _RARE_WORD: 0.3, _COMMON_WORD: 0.2}
 
 
 class _Entry(NamedTuple):
@@ -33,7 +33,8 @@ def edit(
         return [[] for _ in rankings]
     phrases = Phrases(proposals, np.repeat(languages, [len(ranking) for ranking in rankings]), background)
     struck = phrases.struck().tolist()
-    kinds = np.select([phrases.endorsed, phrases.numbered, phrases.single], [0, _CITATION, _LONE_WORD]).tolist()
+    conditions = [phrases.endorsed, phrases.numbered, phrases.single & phrases.rare, phrases.single]
+    kinds = np.select(conditions, [0, _CITATION, _RARE_WORD, _COMMON_WORD]).tolist()
     tokens, roles, _ = phrases.words
     words, bounds = tokens.words.tolist(), tokens.bounds.tolist()
     content = np.where(roles < DETERMINER, tokens.words, 0).tolist()

@@ -13,6 +13,7 @@ from lexrubric.text.language import with_language
 from lexrubric.text.tokens import tokenize
 
 FEWEST_WORDS = 30
+USUAL_LENGTH, RAW_LENGTH = 10, 100
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,14 @@ class Lister:
             return []
         texts, languages = [document.text for document in documents], [document.lang or "" for document in documents]
         bodies = [body if _long_enough(body) else "" for body in map(without_headnote, texts)]
-        depth = self.limit if self.raw else 30 + 5 * self.limit
+        length = max(self.limit, USUAL_LENGTH)  # so that a shorter list is the start of the usual one
+        depth = self.limit if self.raw else 30 + 5 * length
         rankings = self.ranker.rank(bodies, 4 * depth + 100 if self.stop_phrases else depth)
         if self.stop_phrases:
             stops = [words for words in _as_words(self.stop_phrases) if words.strip()]
             rankings = [_without(ranking, stops) for ranking in rankings]
         if not self.raw:
-            rankings = edit(rankings, languages, self.ranker.background, self.limit)
+            rankings = edit(rankings, languages, self.ranker.background, length)
         return [
             tuple(self._catchphrase(text, proposal) for proposal in ranking[: self.limit])
             for text, ranking in zip(texts, rankings, strict=True)

@@ -29,6 +29,7 @@ class Phrases:
         self._term = self._usually("in_thesaurus") > 0.5
         self.endorsed = np.array([proposal.endorsed for proposal in proposals])
         self.single = self._firsts == self._lasts
+        self.rare = self._usually("spread") < np.log2(0.08)
         self.numbered = self._somewhere(tokens.shapes == NUMBER)
 
         content = self.words.roles < DETERMINER
