@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
+from lexrubric.api.batches import Cluster, run_all
 from lexrubric.api.loading import ModelSource, model_for
 from lexrubric.api.reading import Inputs, as_document, read_all
 from lexrubric.document import Document, Failure, Match, Result
@@ -155,19 +156,21 @@ def similar_all(
     years: Years = None,
     catchphrase_model: ModelSource = None,
     jobs: int | None = None,
+    cluster: Cluster = None,
 ) -> Iterator[Result | Failure]:
-    """`similar` for every document in files, folders and corpora, in order and on every core."""
-    from lexrubric.batch.run import run_batch
-
-    task = similar_task(
-        index,
+    """`similar` for every document in files, folders and corpora, in order, on every core or on a Dask `cluster`."""
+    return run_all(
+        similar_task,
+        inputs,
+        jobs,
+        cluster,
+        index=index,
         limit=limit,
         catchphrases=catchphrases,
         concepts=concepts,
         years=years,
         catchphrase_model=catchphrase_model,
     )
-    return run_batch(task, read_all(inputs, jobs=jobs), jobs)
 
 
 def evaluate_precedents(documents: Inputs, index: IndexSource, *, jobs: int | None = None) -> Report:

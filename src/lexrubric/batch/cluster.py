@@ -27,17 +27,25 @@ def run_on_cluster(
 ) -> Iterator[Result | Failure]:
     """The scheduler gives a lost worker's chunks to another, so each outcome still comes exactly once."""
     numbers = count()
+    with _connected(cluster) as client, _explaining(client), _delivered(client, Parcel(task, reducers)) as parcel:
+
+        def submit(chunk: list[Document | Failure]) -> Any:
+            return client.submit(run_sent_chunk, parcel, pickled(chunk), key=(parcel, next(numbers)))
+
+        for outcomes in in_order(submit, chunks(items), _room(client)):
+            yield from pickle.loads(outcomes)
+
+
+@contextmanager
+def _explaining(client: Client) -> Iterator[None]:
     try:
-        with _connected(cluster) as client, _delivered(client, Parcel(task, reducers)) as parcel:
-
-            def submit(chunk: list[Document | Failure]) -> Any:
-                return client.submit(run_sent_chunk, parcel, pickled(chunk), key=(parcel, next(numbers)))
-
-            for outcomes in in_order(submit, chunks(items), _room(client)):
-                yield from pickle.loads(outcomes)
+        yield
     except KilledWorker as error:
         raise LexrubricError("Several workers died on the same documents. Give the workers more memory.") from error
-    except (OSError, CancelledError) as error:
+    except Exception as error:
+        # A client without its scheduler raises errors of many kinds, depending on what it was doing.
+        if client.status == "running" and not isinstance(error, OSError | CancelledError):
+            raise
         raise LexrubricError(f"The cluster was lost ({_first_line(error)}). Check its scheduler.") from error
 
 

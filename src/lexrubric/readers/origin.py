@@ -1,6 +1,7 @@
 """What travels with an input's bytes: where they come from, and what the user said about them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO, NamedTuple
 
@@ -62,4 +63,6 @@ class Unparsed(NamedTuple):
 
 def storable(name: str) -> str:
     """A file name that is not UTF-8 reaches Python with surrogates, which no output format takes."""
+    with suppress(UnicodeError):  # under an ASCII locale, so does one that is UTF-8
+        return name.encode(errors="surrogateescape").decode()
     return name.encode(errors="backslashreplace").decode()

@@ -1,0 +1,23 @@
+import tracemalloc
+
+from support import write_corpus
+
+import lexrubric
+from lexrubric.api.reading import as_read
+from lexrubric.batch import ids
+
+
+def test_memory_does_not_grow_with_the_batch(tmp_path, monkeypatch):
+    monkeypatch.setattr(ids, "_IN_MEMORY", 100)
+
+    def peak(count):
+        corpus = write_corpus(tmp_path / "a.jsonl", ({"id": n, "lang": "en", "text": "Bees."} for n in range(count)))
+        tracemalloc.start()
+        try:
+            lexrubric.write(as_read(corpus), tmp_path / "out.jsonl")
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(200)  # imports
+    assert peak(5_000) < peak(1_000) + 50_000  # 4,000 hashes in a set take five times that
