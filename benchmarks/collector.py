@@ -1,4 +1,4 @@
-"""The collector's memory over 100,000 documents from the tests' local server. Linux only: it reads /proc."""
+"""The collector's memory over the tests' local server: 100,000 documents with --slow. Linux only: it reads /proc."""
 
 import re
 import shutil
@@ -10,11 +10,11 @@ from pathlib import Path
 from benchmarks.harness import Bench, print_table
 from tests.eurlex.server import Cellar, Request, Work, xhtml
 
-DOCUMENTS = 100_000
-MARKS = (1_000, 10_000, 25_000, 50_000, 75_000, DOCUMENTS)
+MARKS = (1_000, 10_000, 25_000, 50_000, 75_000, 100_000)
 
 
-def run(bench: Bench, documents: int = DOCUMENTS) -> None:
+def run(bench: Bench) -> None:
+    documents = MARKS[-1] if bench.slow else 10_000
     files = {"xhtml": [xhtml("Member States shall report the measures that they have taken. " * 32)]}
     days = (str(date(2010, 1, 1) + timedelta(number * 4748 // documents)) for number in range(documents))
     works = [Work(f"3{day[:4]}R{number:06}", day, files=files) for number, day in enumerate(days)]

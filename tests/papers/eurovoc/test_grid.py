@@ -101,7 +101,7 @@ def test_it_refuses_to_resume_with_anything_else(moved, name, old, new, complain
 
 
 def test_a_run_that_failed_before_its_first_cell_can_be_mended(moved):
-    edit(moved / "grid.toml", '"title-only", "basic", "tfidf-mean-lab"]\nseeds = [0, 1]', '"centroid"]\nseeds = 0')
+    edit(moved / "grid.toml", '"title-only", "basic", "tfidf-mean-lab"]\r\nseeds = [0, 1]', '"centroid"]\nseeds = 0')
     edit(moved / "grid.toml", "corpus =", 'vectors = "words.vec"\ncorpus =')
     (moved / "words.vec").write_bytes(b"")
     with pytest.raises(UsageError, match="Cannot read word vectors"):

@@ -1,5 +1,6 @@
 """All that an interrupted fine-tuning needs to go on, in one safetensors file."""
 
+import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,6 @@ import safetensors.torch
 import torch
 
 from lexrubric.errors import UsageError
-from lexrubric.files import replacing
 from lexrubric.papers.encoder.network import Network
 from lexrubric.papers.failures import one_line
 
@@ -50,12 +50,15 @@ class Checkpoint:
             tensors |= {f"{number}/{name}": tensor.cpu() for name, tensor in moments.items()}
         facts = {"identity": self.identity, "progress": asdict(state.progress), "scaler": state.scaler.state_dict()}
         metadata = {"lexrubric": orjson.dumps({"format": FORMAT_VERSION, **facts}).decode()}
+        partial = self.path.with_name(f"{self.path.name}.partial")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.path) as stream:
-                stream.write(safetensors.torch.save(tensors, metadata))
-        except OSError as error:
-            raise UsageError(f"Cannot write {self.path}: {error.strerror}. Free some space and run again.") from error
+            safetensors.torch.save_file(tensors, partial, metadata)  # not as bytes: there are gigabytes
+            with partial.open("r+b") as written:
+                os.fsync(written.fileno())
+            partial.replace(self.path)
+        except (OSError, safetensors.SafetensorError) as error:
+            raise UsageError(f"Cannot write {self.path} ({one_line(error)}). Free some space and run again.") from error
 
     def resume(self, state: State) -> None:
         """Put what was saved, if anything, into `state`."""
