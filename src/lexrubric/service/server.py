@@ -48,6 +48,7 @@ def run(
         app = create_app(review, token=token, allow_learn=allow_learn)
 
         gc.freeze()  # or each full collection would walk the whole thesaurus while requests wait
+        gc.set_threshold(2000, 10, 10)  # the command line puts off collecting, which suits only a short run
         sys.setswitchinterval(
             0.0005
         )  # a request needs the interpreter many times, and waits this long beside an upload
