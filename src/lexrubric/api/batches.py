@@ -96,7 +96,7 @@ def _thesaurus_version(thesaurus: ThesaurusSource) -> str | None:
     from lexrubric.thesaurus.store import thesaurus_folder
 
     if thesaurus is None or isinstance(thesaurus, str | os.PathLike):
-        return stamp([os.fspath(thesaurus or "eurovoc"), *map(str, sorted(thesaurus_folder().glob("*.zip")))])
+        return stamp(os.fspath(path) for path in (thesaurus, *sorted(thesaurus_folder().glob("*.zip"))) if path)
     return xxhash.xxh3_128_hexdigest(pack(thesaurus))
 
 
