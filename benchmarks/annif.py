@@ -52,7 +52,9 @@ class Annif:
         timing = self.run("index", PROJECT, self._corpus(corpus, "test.jsonl"), "-O", found, "-f", "--no-include-doc")
         with output.open("w") as lines:
             for record, line in zip(records(corpus), found.read_text().splitlines(), strict=True):
-                concepts = [{"id": r["uri"].rpartition("/")[2], "score": r["score"]} for r in json.loads(line)["results"]]
+                concepts = [
+                    {"id": r["uri"].rpartition("/")[2], "score": r["score"]} for r in json.loads(line)["results"]
+                ]
                 print(json.dumps({"id": record["id"], "concepts": concepts}), file=lines)
         return timing
 

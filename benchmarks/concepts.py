@@ -37,7 +37,15 @@ def run(bench: Bench) -> None:
     training = annif.train(train) if bench.slow else None
     if annif.trained:
         batch = annif.suggest(test, output)
-        rows += [_row("Annif", _peer_scores(bench, test, output), training, batch, annif.run("suggest", PROJECT, act, repeat=5))]
+        rows += [
+            _row(
+                "Annif",
+                _peer_scores(bench, test, output),
+                training,
+                batch,
+                annif.run("suggest", PROJECT, act, repeat=5),
+            )
+        ]
     header = ("", "RP@5", "nDCG@5", "micro-F1", "training", "its memory", "6,000 acts", "one act")
     print_table("Concepts on EURLEX57K", header, rows)
     if not annif.trained:
@@ -66,4 +74,10 @@ def _peer_scores(bench: Bench, test: Path, output: Path) -> dict[str, float]:
 
 def _row(name: str, scores: dict[str, float], training: Timing | None, batch: Timing, one: Timing | None) -> list:
     trained = [f"{training.seconds:.0f} s", f"{training.megabytes / 1024:.1f} GB"] if training else ["", ""]
-    return [name, *(scores[m] for m in _MEASURES), *trained, f"{batch.seconds:.1f} s", f"{one.seconds:.2f} s" if one else ""]
+    return [
+        name,
+        *(scores[m] for m in _MEASURES),
+        *trained,
+        f"{batch.seconds:.1f} s",
+        f"{one.seconds:.2f} s" if one else "",
+    ]

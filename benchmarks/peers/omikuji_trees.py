@@ -29,7 +29,9 @@ def train(corpus, folder):
     with (folder / "train.txt").open("wb") as data:
         data.write(f"{features.shape[0]} {features.shape[1]} {targets.shape[1]}\n".encode())
         dump_svmlight_file(features, targets, data, multilabel=True)
-    omikuji.Model.train_on_data(str(folder / "train.txt"), omikuji.Model.default_hyper_param()).save(str(folder / "trees"))
+    omikuji.Model.train_on_data(str(folder / "train.txt"), omikuji.Model.default_hyper_param()).save(
+        str(folder / "trees")
+    )
     (folder / "vectorizer").write_bytes(pickle.dumps((vectorizer, list(labels.classes_))))
 
 
@@ -45,8 +47,12 @@ def suggest(corpus, folder, output):
 
     def line(row):
         own = slice(*features.indptr[row : row + 2])
-        best = model.predict(list(zip(features.indices[own].tolist(), features.data[own].tolist(), strict=True)), top_k=10)
-        return json.dumps({"id": records[row]["id"], "concepts": [{"id": labels[n], "score": p} for n, p in best]}) + "\n"
+        best = model.predict(
+            list(zip(features.indices[own].tolist(), features.data[own].tolist(), strict=True)), top_k=10
+        )
+        return (
+            json.dumps({"id": records[row]["id"], "concepts": [{"id": labels[n], "score": p} for n, p in best]}) + "\n"
+        )
 
     with ThreadPoolExecutor(cpu_count()) as pool:
         output.write_text("".join(pool.map(line, range(len(records)))))

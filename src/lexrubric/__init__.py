@@ -1,10 +1,12 @@
 """Index legal documents: EuroVoc concepts, catchphrases and related cases, each with its evidence."""
 
 from lexrubric.api.catchphrases import catchphrases, catchphrases_all, train_catchphrases
+from lexrubric.api.collecting import collect
 from lexrubric.api.concept_training import train_concepts
 from lexrubric.api.concepts import suggest, suggest_all
 from lexrubric.api.evaluating import evaluate
 from lexrubric.api.loading import load_model
+from lexrubric.api.precedents import index, open_index, remove_from_index, similar, similar_all
 from lexrubric.api.reading import read, read_all
 from lexrubric.api.thesaurus import import_thesaurus, open_thesaurus, search_thesaurus, show_concept, update_thesaurus
 from lexrubric.api.writing import write
@@ -24,14 +26,20 @@ __all__ = [
     "Suggestion",
     "catchphrases",
     "catchphrases_all",
+    "collect",
     "evaluate",
     "import_thesaurus",
+    "index",
     "load_model",
+    "open_index",
     "open_thesaurus",
     "read",
     "read_all",
+    "remove_from_index",
     "search_thesaurus",
     "show_concept",
+    "similar",
+    "similar_all",
     "suggest",
     "suggest_all",
     "train_catchphrases",

@@ -6,12 +6,16 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 from lexrubric.messages import log
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+int64 = cast(Callable[[Any], int], np.int64)
+"""Numba compiles a kernel again for each integer type and each constant that it is passed. This makes them one."""
 
 
 class _QuickCache(FunctionCache):

@@ -62,23 +62,18 @@ def train_concepts(
 
     stored = train(documents, vocabulary, dev=held_out, base=earlier, rounds=rounds, seed=seed, jobs=jobs)
     sources = sorted({Path(document.source.partition(", ")[0]).name for document in documents})
-    training = {"sources": sources if len(sources) <= 20 else f"{len(sources)} files", "credit": list(credit)}
-    training |= {"adapted_from": earlier.stored.name} if earlier else {}
-    manifest = {
-        **stored.manifest,
-        "training": stored.manifest["training"] | training | {"failures": len(failures + dev_failures)},
+    training = stored.manifest["training"] | {
+        "sources": sources if len(sources) <= 20 else f"{len(sources)} files",
+        "credit": [*credit, *(earlier.stored.manifest["training"]["credit"] if earlier else ())],
+        "adapted_from": earlier and earlier.stored.name,
+        "failures": len(failures) + len(dev_failures),
     }
     # The model carries its names, so that it works where its thesaurus is not installed.
-    names = pack(
-        vocabulary,
-        {"en", *stored.manifest["training"]["documents"], vocabulary.main_language}
-        if vocabulary.name == "EuroVoc"
-        else None,
+    arrays = {**stored.arrays, "thesaurus": np.frombuffer(pack(vocabulary), np.uint8)}
+    models.save(models.StoredModel({**stored.manifest, "training": training}, arrays), Path(output))
+    _say_what_to_expect(
+        stored.manifest["scores"], len(documents), adaptable=earlier is None and vocabulary.name == "EuroVoc"
     )
-    models.save(
-        models.StoredModel(manifest, {**stored.arrays, "thesaurus": np.frombuffer(names, np.uint8)}), Path(output)
-    )
-    _say_what_to_expect(manifest["scores"], len(documents), adaptable=earlier is None and vocabulary.name == "EuroVoc")
     return load_model(output)
 
 
@@ -154,7 +149,8 @@ def report_failures(failures: Sequence[Failure]) -> None:
 def _say_what_to_expect(scores: dict[str, float], count: int, *, adaptable: bool) -> None:
     if scores:
         log.info(
-            f"Trained on {count} documents. On {scores['documents']} {scores['on']} documents: RP@5 {scores['rp@5']:.3f}, micro-F1 {scores['micro_f1']:.3f}."
+            f"Trained on {count} documents. On {scores['documents']} {scores['on']} documents: "
+            f"RP@5 {scores['rp@5']:.3f}, micro-F1 {scores['micro_f1']:.3f}."
         )
     if count < _FEW_DOCUMENTS:
         advice = " `--from shipped` adds what the shipped model knows, and usually does better." if adaptable else ""

@@ -46,15 +46,15 @@ def model_and_thesaurus(
 
 def training_thesaurus(thesaurus: ThesaurusSource, base: ModelSource) -> "Thesaurus":
     """The one given, else that of the model being adapted, else EuroVoc; with the replacements known for it."""
-    if base is None and thesaurus is not None and (thesaurus := open_thesaurus(thesaurus)).name != "EuroVoc":
-        return thesaurus
     from lexrubric.models import SHIPPED
     from lexrubric.models.folder import read_manifest
 
     if base is not None:
         return model_and_thesaurus(base, thesaurus)[1]
+    if (opened := open_thesaurus(thesaurus)).name != "EuroVoc":
+        return opened
     shipped = read_manifest(SHIPPED / "concepts")
-    return open_thesaurus(thesaurus).knowing(shipped["concepts"] if thesaurus is None else (), shipped["replacements"])
+    return opened.knowing(shipped["concepts"] if thesaurus is None else (), shipped["replacements"])
 
 
 @lru_cache(maxsize=8)

@@ -1,6 +1,8 @@
 """Scoring a concept model at each level of its thesaurus."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -28,7 +30,8 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
     """The documents have their language, and current ids as labels."""
     manifest, arrays = scorer.stored.manifest, scorer.stored.arrays
     levels = LEVELS if thesaurus.microthesauri else LEVELS[:1]
-    choices = [Choice(*cut, level, evidence=False) for level in levels for cut in ((max(_KS), 0), (None, None))]
+    best_few, assigned_set = Choice(limit=max(_KS), threshold=0, evidence=False), Choice(evidence=False)
+    choices = [replace(choice, level=level) for level in levels for choice in (best_few, assigned_set)]
     selectors = [Selector(manifest["concepts"], thesaurus, manifest["threshold"], choice) for choice in choices]
 
     def select(some: slice) -> list[list[tuple[Suggestion, ...]]]:
@@ -40,7 +43,8 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
     selections = [[row for part in column for row in part] for column in zip(*parts, strict=True)]
     ids = [[[suggestion.id for suggestion in row] for row in rows] for rows in selections]
 
-    ranking_table, set_table = {}, {}
+    ranking_table: dict[str, dict[str, float]] = {}
+    set_table: dict[str, dict[str, float]] = {}
     for level, ranked, assigned in zip(levels, ids[::2], ids[1::2], strict=True):
         gold = [{x for label in d.labels for x in thesaurus.at_level(label, level)} for d in documents]
         if usable := [row for row in zip(ranked, assigned, gold, strict=True) if row[2]]:
@@ -55,13 +59,9 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
         frequencies = dict(zip(manifest["concepts"], arrays["frequencies"].tolist(), strict=True))
         tables["By a concept's number of training documents"] = by_frequency(Tally.of(assigned, gold), frequencies)
     if len(languages := sorted({document.lang or "" for document in documents})) > 1:
+        rows = list(zip(ranked, assigned, gold, strict=True))
         tables["By language"] = {
-            lang: headline_measures(
-                *(
-                    [row for row, d in zip(rows, documents, strict=True) if d.lang == lang]
-                    for rows in (ranked, assigned, gold)
-                )
-            )  # type: ignore[misc]
+            lang: headline_measures(*zip(*compress(rows, (d.lang == lang for d in documents)), strict=True))
             for lang in languages
         }
 
@@ -76,7 +76,7 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
         AVERAGES,
         tables,
         _worst(documents, ranked, thesaurus),
-        tuple(documents[number].id for number in np.flatnonzero(seen)),
+        tuple(document.id for document in compress(documents, seen)),
     )
 
 

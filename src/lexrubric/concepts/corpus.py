@@ -71,7 +71,7 @@ def _feature_space(chunks: list[np.ndarray], document_count: int, cue_keys: np.n
     is_cue |= usable & (keys & CITATION > 0)
     chosen = np.flatnonzero(usable | is_cue)
     chosen = chosen[np.lexsort((-frequency[chosen], ~is_cue[chosen]))]
-    rarities = np.log((document_count + 1) / (frequency[chosen] + 1)) + 0.5
+    rarities = np.log((document_count + 1) / (frequency[chosen] + 1)) + 1
     return FeatureSpace(keys[chosen], np.rint(16 * rarities * usable[chosen]).astype(np.uint8), int(is_cue.sum()))
 
 

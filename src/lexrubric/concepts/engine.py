@@ -19,6 +19,7 @@ from lexrubric.models import StoredModel
 
 _POINTER_WEIGHT = 0.15  # a term or citation, against the linear score, in what the re-ranker makes of them
 _CENTROID_WEIGHT = 0.5
+_LOWEST_CUTOFF = 0.2  # below this, to assign would be to guess
 _FAINTEST = 0.025  # features below this are boilerplate: most of the work, and never the reason
 
 
@@ -61,11 +62,11 @@ def cutoffs(scores: np.ndarray, threshold: float) -> np.ndarray:
     """The score from which to assign, for each document.
 
     F1 is highest when the cut-off is half the F1 that can be reached. That is less for a new or unusual document
-    than for those on which `threshold` was chosen, so the two are averaged.
+    than for those on which `threshold` was chosen, so the document's own expected F1 counts double.
     """
     expected_hits = np.cumsum(scores, axis=1)
     expected_f1 = 2 * expected_hits / (np.arange(1, scores.shape[1] + 1) + expected_hits[:, -1:] + 0.5)
-    return (threshold + expected_f1.max(axis=1) / 2) / 2
+    return np.maximum((threshold + expected_f1.max(axis=1)) / 3, _LOWEST_CUTOFF)
 
 
 def restore(stored: StoredModel) -> Engine:

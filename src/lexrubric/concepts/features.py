@@ -10,11 +10,11 @@ from lexrubric.concepts.lexicon import LONGEST_TERM, NESTED, TERM_KINDS, Lexicon
 from lexrubric.concepts.rows import offsets_of
 from lexrubric.concepts.words import content_words
 from lexrubric.document import Document
-from lexrubric.jit import kernel
+from lexrubric.jit import int64, kernel
 from lexrubric.text.citations import cited_acts
 from lexrubric.text.hashing import join
 from lexrubric.text.table import find, slot_of
-from lexrubric.text.tokens import PUNCTUATION, SENTENCE, UPPER, Tokens, tokenize
+from lexrubric.text.tokens import PUNCTUATION, SENTENCE, SPACE, UPPER, Tokens, tokenize
 
 VERSION = 1  # of the hashes and of everything else that stored weights depend on
 
@@ -25,7 +25,7 @@ CITATION = 4
 
 _WORD, _TERM, _ACT = 1, 2, 3
 
-_HALF_WEIGHT_AT = 400  # tokens: an act states its subject first, and its annexes say least about it
+_HALF_WEIGHT_AT = 500  # tokens: an act states its subject first, and its annexes say least about it
 
 
 class Features(NamedTuple):
@@ -50,7 +50,8 @@ def extract(documents: Sequence[Document], lexicon: Lexicon) -> Features:
         last = first + 2 * len(list(run))
         runs.append(_words_and_terms(tokens._replace(bounds=tokens.bounds[first : last + 1]), lexicon, lang))
         first = last
-    lengths, sources, meanings, matches = runs[0] if len(runs) == 1 else map(np.concatenate, zip(*runs, strict=True))
+    runs = runs or [_words_and_terms(tokens, lexicon, lexicon.own)]
+    lengths, sources, meanings, matches = map(np.concatenate, zip(*runs, strict=True))
 
     room = 5 * int(lengths.sum() + lengths[::2].sum())
     keys, places = np.empty(room, np.uint32), np.empty(room, np.int32)
@@ -128,10 +129,10 @@ def _match_terms(
                 break
             if hashes[last] == 0:
                 continue
-            bag = (bag + term_part(np.int64(hashes[last]))) & 0xFFFFFFFF  # type: ignore[arg-type]
+            bag = (bag + term_part(int64(hashes[last]))) & 0xFFFFFFFF
             length += 1
             entry = find(table, bag)
-            if length == 1 and shapes[sources[first]] == UPPER and (entry < 0 or codes[entry] < 0):
+            if length == 1 and (entry < 0 or codes[entry] < 0) and _is_acronym(shapes, breaks, sources[first]):
                 entry = find(table, bag ^ 1)  # "WHO" and "CAP" are terms only in capitals
             if entry >= 0 and codes[entry] >= 0:
                 code, end = codes[entry], last + 1
@@ -141,6 +142,14 @@ def _match_terms(
             doubtful = sources[first] == sources[end - 1] and (column > 0 or not whole[first])
             matches[first, column] = 1 + (code - code % TERM_KINDS + NESTED if doubtful or end <= covered else code)
             covered = max(covered, end)
+
+
+@kernel
+def _is_acronym(shapes: np.ndarray, breaks: np.ndarray, token: int) -> bool:
+    """In capitals, and not merely as part of a heading."""
+    before = breaks[token] == SPACE and shapes[token - 1] == UPPER
+    after = token + 1 < len(shapes) and breaks[token + 1] == SPACE and shapes[token + 1] == UPPER
+    return shapes[token] == UPPER and not (before or after)
 
 
 @kernel
@@ -167,21 +176,21 @@ def _list_occurrences(
     for text in range(len(word_bounds) - 1):
         opening = count
         for word in range(word_bounds[text], word_bounds[text + 1]):
-            first, token, meaning = count, sources[word], np.int64(meanings[word])
-            keys[count] = _key(meaning, np.int64(_WORD))  # type: ignore[arg-type]
+            first, token, meaning = count, sources[word], int64(meanings[word])
+            keys[count] = _key(meaning, int64(_WORD))
             count += 1
             # A pair has no order, since languages disagree on it: "marché intérieur", "internal market".
             if word > word_bounds[text] and _strongest_break(breaks, sources[word - 1], token) < PUNCTUATION:
-                other = np.int64(meanings[word - 1])
-                keys[count] = join(min(meaning, other), max(meaning, other)) & ~7 | PAIR  # type: ignore[call-overload]
+                other = int64(meanings[word - 1])
+                keys[count] = join(min(meaning, other), max(meaning, other)) & ~7 | PAIR
                 count += 1
             for column in range(matches.shape[1]):
                 code = matches[word, column] - 1
                 if code >= 0 and (column == 0 or code // TERM_KINDS != (matches[word, 0] - 1) // TERM_KINDS):
-                    keys[count] = _key(code, np.int64(_TERM))  # type: ignore[arg-type]
+                    keys[count] = _key(code, int64(_TERM))
                     count += 1
             if acts[token]:
-                keys[count] = _key(acts[token], np.int64(_ACT))  # type: ignore[arg-type]
+                keys[count] = _key(acts[token], int64(_ACT))
                 count += 1
             for occurrence in range(first, count):
                 places[occurrence] = token
@@ -214,8 +223,8 @@ def _count(
             table[slot] = 0
         body = token_bounds[2 * document + 1]
         for occurrence in range(bounds[document], bounds[document + 1]):
-            key = np.int64(keys[occurrence])
-            slot = slot_of(table, key)  # type: ignore[arg-type]
+            key = int64(keys[occurrence])
+            slot = slot_of(table, key)
             if table[slot] == 0:
                 keys[distinct] = key
                 distinct += 1

@@ -1,6 +1,7 @@
 """Fitting one stage: linear models, then a re-ranker on what they make of held-out documents."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from lexrubric.messages import track
 from lexrubric.parallel import slices, thread_map
 
 _CHUNK = 256
+_NETWORK_WIDTH = 48
 
 
 class Trial(NamedTuple):
@@ -35,25 +37,21 @@ class Fitted(NamedTuple):
     scored: Scored  # when they got these scores
 
 
+@dataclass(frozen=True)
 class Fitter:
-    def __init__(
-        self,
-        corpus: Corpus,
-        space: FeatureSpace,
-        known: Outline,
-        foreignness: np.ndarray,
-        earlier: Scored | None,
-        seed: int,
-        jobs: int | None,
-    ) -> None:
-        self.corpus, self.space, self.known, self.foreignness, self.earlier = corpus, space, known, foreignness, earlier
-        self.seed, self.jobs = seed, jobs
+    corpus: Corpus
+    space: FeatureSpace
+    known: Outline
+    foreignness: np.ndarray  # of each document
+    earlier: Scored | None  # what the model being adapted makes of each
+    seed: int
+    jobs: int | None
 
     def fit(self, rounds: Sequence[np.ndarray], families: np.ndarray, *, multilingual: bool) -> Fitted:
         everything = np.ones(self.corpus.labels.height, np.bool_)
         knowledge = learn(self.corpus, everything, self.space, self.known, self.jobs)
         linear = LinearTrainer(self.corpus.vectors.weights, self._examples(knowledge))
-        importance = 1 + 2 * self.corpus.recency  # indexers change their habits, and users bring new law
+        importance = 0.6 + 1.2 * self.corpus.recency  # indexers change their habits, and users bring new law
 
         trials: list[Trial] = []
         for held in rounds:
@@ -66,13 +64,7 @@ class Fitter:
         spared = families % 4 == 0  # a second re-ranker is fitted without these, to measure the first honestly
         network, checker = thread_map(lambda used: self._network(trials, used), (everything, ~spared), self.jobs)
         real = [trial for trial in trials if not trial.simulated]
-        familiarity = np.concatenate([trial.candidates.signals.familiarity for trial in trials])
-        stage = Stage(
-            self.space,
-            knowledge._replace(weights=weights, biases=biases),
-            network,
-            float(np.quantile(familiarity, 0.02)),
-        )
+        stage = Stage(self.space, knowledge._replace(weights=weights, biases=biases), network, _least_familiar(trials))
 
         documents = np.concatenate([trial.documents for trial in real])
         parts = [in_order(c.concepts, probability(checker.log_odds(c.signals.table))) for _, c, _, _ in real]
@@ -101,10 +93,8 @@ class Fitter:
     def _trials(self, knowledge: Knowledge, held: np.ndarray, multilingual: bool) -> list[Trial]:
         def trial(task: tuple[np.ndarray, bool]) -> Trial:
             documents, simulated = task
-            vectors, foreignness = (
-                Vectors(*(r.take(documents) for r in self.corpus.vectors)),
-                self.foreignness[documents],
-            )
+            vectors = Vectors(*(r.take(documents) for r in self.corpus.vectors))
+            foreignness = self.foreignness[documents]
             if simulated:
                 vectors = as_if_translated(vectors, np.random.default_rng([self.seed, documents[0]]))
                 foreignness = np.ones_like(foreignness)
@@ -129,4 +119,11 @@ class Fitter:
             kept = used[documents].repeat(real.sum(axis=1)) & (~hopeless | (random.random(len(hopeless)) < 0.25))
             parts.append((signals.table[kept], assigned[real][kept], np.where(hopeless, 4.0, 1.0)[kept]))
         table, assigned, weights = map(np.concatenate, zip(*parts, strict=True))
-        return fit_network(table, assigned, weights, 48, self.seed)
+        return fit_network(table, assigned, weights, _NETWORK_WIDTH, self.seed)
+
+
+def _least_familiar(trials: Sequence[Trial]) -> float:
+    """Where training documents usually cite acts, one that cites none must be that much more like them."""
+    familiarity = np.concatenate([trial.candidates.signals.familiarity for trial in trials])
+    citations = np.concatenate([trial.candidates.signals.citations for trial in trials])
+    return float(np.quantile(familiarity, 0.03) + 0.9 * np.mean(citations > 0))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lexrubric.concepts.features import IN_TITLE, act_keys, term_keys, word_keys
+from lexrubric.concepts.features import CITATION, IN_TITLE, act_keys, term_keys, word_keys
 from lexrubric.concepts.lexicon import TERM_KINDS, Lexicon
 from lexrubric.concepts.linear import PRIOR
 from lexrubric.concepts.products import Table, best_products, products_at, table_of
@@ -93,8 +93,11 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
     assigned = sparse.csr_array((labels.values, labels.columns, labels.offsets), (labels.height, concept_count))
     weighted = assigned * (0.2 + corpus.recency[:, None])
     companions = _without_diagonal((weighted.T @ assigned) / (1 + weighted.sum(axis=0))[:, None]).strongest(24)
-    mentions, hints, pointers, named = _cue_tables(corpus, included, members, space, known)
-    traits = np.column_stack([known.traits, np.log1p(frequency) / 6, named, np.log1p(lately) / 4, frequency == 0])
+    mentions, hints, pointers, named, sightings = _cue_tables(corpus, included, members, space, known)
+    novel = (frequency == 0) & (sightings < 0.5)
+    traits = np.column_stack(
+        [known.traits, np.log1p(frequency) / 6, named, np.log1p(lately) / 4, frequency == 0, novel]
+    )
     return Knowledge(
         documents=table_of(essences.transposed().strongest(_DOCUMENTS_A_FEATURE)),
         labels=table_of(labels),
@@ -104,6 +107,7 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
         biases=np.full(concept_count, PRIOR, np.float32),
         mentions=mentions,
         hints=hints,
+        citations=space.keys[: space.cue_count] & (CITATION | IN_TITLE) == CITATION,
         pointers=pointers,
         companions=table_of(companions),
         kin=table_of(known.kin),
@@ -114,23 +118,22 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
 
 def _cue_tables(
     corpus: Corpus, included: np.ndarray, members: Rows, space: FeatureSpace, known: Outline
-) -> tuple[Table, Table, Table, np.ndarray]:
-    """Mentions, hints and pointers, and for each concept the share of its documents that name it."""
+) -> tuple[Table, Table, Table, np.ndarray, np.ndarray]:
+    """Mentions, hints and pointers, and for each concept how often its own documents name it, and how often any do."""
     concept_count = len(known.groups)
     concept, kind = np.divmod(np.arange(concept_count * TERM_KINDS), TERM_KINDS)
     terms = term_keys(np.arange(len(concept)))
     term_columns = np.column_stack([space.number(terms | field).reshape(-1, TERM_KINDS) for field in (0, IN_TITLE)])
 
     cues = corpus.vectors.cues
-    cues = cues.valued(
-        cues.values / (cues.values + 1) * np.repeat(included * (0.2 + corpus.recency), np.diff(cues.offsets))
-    )
+    attention = included * (0.2 + corpus.recency)
+    cues = cues.valued(cues.values / (cues.values + 1) * np.repeat(attention, np.diff(cues.offsets)))
     seen = np.bincount(cues.columns, cues.values, space.cue_count)[term_columns]
     right = products_at(members, table_of(cues), term_columns)[0]
     # Zero where nothing is known; otherwise, how often a term that occurs is also assigned.
     reliability = np.sqrt((right + 0.05 * np.minimum(seen, 1)) / (seen + 1))
     named = right[:, :TERM_KINDS].sum(axis=1) / (
-        1 + np.bincount(members.owners, 0.2 + corpus.recency[members.columns], concept_count)
+        1 + np.bincount(members.owners, attention[members.columns], concept_count)
     )
 
     cited = corpus.labels.where((included & (corpus.acts > 0))[corpus.labels.owners])
@@ -144,7 +147,8 @@ def _cue_tables(
     for field, emphasis in ((0, 1.0), (IN_TITLE, 1.5)):
         term, name, act = (space.number(keys | field) for keys in (terms, known.name_keys, acts))
         own = slice(field * TERM_KINDS, (field + 1) * TERM_KINDS)
-        trust, noise = reliability[:, own].ravel(), 1 / (1 + 0.1 * np.log1p(seen[:, own] - right[:, own]).ravel())
+        trust, in_vain = reliability[:, own].ravel(), np.maximum(seen[:, own] - right[:, own], 0).ravel()
+        noise = 1 / (1 + 0.1 * np.log1p(in_vain) + 8 * in_vain / (20 + attention.sum()))  # "regulation" is in most acts
         # An act that everyone cites, such as the rules on committees, says little about the one that cites it.
         heritage = inherited if field else inherited / (1 + citers / 30) ** 0.5
         mentions += [(term, concept * MENTION_CHANNELS + field * TERM_KINDS + kind, np.ones(len(term)))]
@@ -163,7 +167,7 @@ def _cue_tables(
         rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
         return table_of(from_entries(rows, columns, values, space.cue_count, concept_count * channels))
 
-    return table(mentions, MENTION_CHANNELS), table(hints, HINT_CHANNELS), table(pointers, 1), named
+    return table(mentions, MENTION_CHANNELS), table(hints, HINT_CHANNELS), table(pointers, 1), named, seen.sum(axis=1)
 
 
 def _without_diagonal(matrix: sparse.sparray) -> Rows:

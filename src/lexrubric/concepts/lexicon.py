@@ -6,7 +6,7 @@ import numpy as np
 
 from lexrubric.concepts.words import Dictionary
 from lexrubric.document import Document
-from lexrubric.jit import kernel
+from lexrubric.jit import int64, kernel
 from lexrubric.text.hashing import join
 from lexrubric.text.table import index_keys
 
@@ -19,7 +19,7 @@ LONGEST_TERM = 7  # content words
 @kernel
 def term_part(root: int) -> int:
     """A term's hash is the sum of these, so "protection of data" finds "data protection"."""
-    return join(root, np.int64(0))  # type: ignore[arg-type]
+    return join(root, int64(0))
 
 
 class Lexicon:

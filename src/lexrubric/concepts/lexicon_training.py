@@ -26,7 +26,7 @@ from lexrubric.concepts.words import (
     spell,
 )
 from lexrubric.document import Document
-from lexrubric.jit import kernel
+from lexrubric.jit import int64, kernel
 from lexrubric.parallel import thread_map
 from lexrubric.text.hashing import EMPTY_WORD, add_letter
 from lexrubric.text.table import index_keys
@@ -40,6 +40,7 @@ these they this those to under until upon was we were what when where whereas wh
 will with within would you your"""
 _VOWELS = np.array([ord(letter) for letter in "aeiouyαεηιουωаеиоуъя"])
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
+_LEAST_COUNT, _LEAST_COUNT_IF_SHORT = 0.2, 0.9  # for a translation to be believed; a preferred label counts 1
 _PARALLEL_CHARACTERS = 12_000_000  # a language; more teaches little and costs memory
 _PARALLEL_OPENING = 40_000  # characters of one document
 
@@ -81,7 +82,11 @@ def train_lexicon(
             *_in_words(own_dictionary, (names, their_names), (own_texts, own_passages)),
             weights,
         )
-        _choose_translations(roots, translations, *counts)
+        # A short word is mostly a pronoun or an article, and one synonym that holds it proves nothing.
+        short = _roots(terms.tokens)[0][terms.tokens.ends - terms.tokens.starts < SHORTEST_ROOT]
+        _choose_translations(
+            roots, translations, np.where(np.isin(roots, short), _LEAST_COUNT_IF_SHORT, _LEAST_COUNT), *counts
+        )
         foreignness = np.array([0.5 if len(own_passages.starts) > 10_000 else 1.0])
         return _arrays(lang, roots, translations, terms, dictionary) | {f"{lang}.foreignness": foreignness}
 
@@ -112,7 +117,7 @@ def _parallel_texts(documents: Sequence[Document], originals: dict[str, Document
 
 def _untranslated(terms: Tokens, texts: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """The sorted roots of the terms, and of the words that recur in the texts."""
-    (term_roots, spellings), (text_roots, text_spellings) = _roots(terms), _roots(texts)
+    (term_roots, spellings), (text_roots, _) = _roots(terms), _roots(texts)
     recurring, counts = np.unique(text_roots, return_counts=True)
 
     # Articles and prepositions are the short words that stand inside many terms, and hardly ever at an end.
@@ -155,10 +160,8 @@ def _strip_endings(
         if shapes[token] == NUMBER:
             continue
         kept = length = spell(codes, starts[token], ends[token], letters)
-        last = letters[kept - 1]
-        if kept > SHORTEST_ROOT and last in (ord("s"), ord("x"), ord("σ")):
-            kept -= 1
-        elif kept > SHORTEST_ROOT + 1 and last == ord("n") and letters[kept - 2] == ord("e"):
+        ends_in_en = kept > SHORTEST_ROOT + 1 and letters[kept - 1] == ord("n") and letters[kept - 2] == ord("e")
+        if ends_in_en or (kept > SHORTEST_ROOT and letters[kept - 1] in (ord("s"), ord("x"), ord("σ"))):
             kept -= 1
         for vowel in _VOWELS:
             if kept > SHORTEST_ROOT and letters[kept - 1] == vowel:
@@ -184,15 +187,21 @@ def _in_words(dictionary: Dictionary, *sources: tuple[Tokens, Spans]) -> tuple[n
 
 
 def _choose_translations(
-    roots: np.ndarray, translations: np.ndarray, foreign: np.ndarray, own: np.ndarray, counts: np.ndarray
+    roots: np.ndarray,
+    translations: np.ndarray,
+    needed: np.ndarray,
+    foreign: np.ndarray,
+    own: np.ndarray,
+    counts: np.ndarray,
 ) -> None:
     """Give each root its likeliest translation, and a second that is nearly as likely."""
     order = np.lexsort((-counts, foreign))
     order = order[np.isin(foreign[order], roots)]
     foreign, own, counts = foreign[order], own[order], counts[order]
     words, best, word = np.unique(foreign, return_index=True, return_inverse=True)
-    sure = counts[best] >= 0.15 * np.bincount(word, counts, len(words))
-    entries, best = np.searchsorted(roots, words[sure]), best[sure]
+    entries = np.searchsorted(roots, words)
+    sure = counts[best] >= np.maximum(needed[entries], 0.15 * np.bincount(word, counts, len(words)))
+    entries, best = entries[sure], best[sure]
     translations[entries, 0] = own[best]
     second = np.minimum(best + 1, len(own) - 1)
     both = (second > best) & (foreign[second] == foreign[best]) & (counts[second] >= 0.45 * counts[best])
@@ -234,4 +243,4 @@ def _arrays(
 @kernel
 def _sum_parts(roots: np.ndarray, sums: np.ndarray) -> None:
     for at in range(len(roots)):
-        sums[at + 1] = sums[at] + term_part(np.int64(roots[at]))  # type: ignore[arg-type]
+        sums[at + 1] = sums[at] + term_part(int64(roots[at]))

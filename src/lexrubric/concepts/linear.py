@@ -11,8 +11,8 @@ from lexrubric.parallel import slices, thread_map
 PRIOR = -1.0  # the score before any evidence: a shortlist is mostly wrong, and the rest of the world more so
 _BIAS = 0.3  # the value of the constant feature
 _TOLERANCE = 0.2
-_LEAST_EFFECT = 0.0025  # of a weight on the score, when its feature has its usual value
-_MOST_WEIGHTS = 3_500_000  # more buy size and time, not accuracy
+_LEAST_EFFECT = 0.002  # of a weight on the score, when its feature has its usual value
+_MOST_WEIGHTS = 4_000_000  # more buy size and time, not accuracy
 
 
 class LinearTrainer:
@@ -30,7 +30,7 @@ class LinearTrainer:
     def fit(self, costs: np.ndarray, jobs: int | None) -> tuple[Table, np.ndarray]:
         """The weights, a row a feature, and the biases. A document whose errors cost 0 is left out."""
         vectors, examples, costs = self._vectors, self._examples, costs.astype(np.float32)
-        epochs = 2 if self._duals.any() else 3
+        epochs = 3 if self._duals.any() else 4
         biases = np.zeros(examples.height, np.float32)
 
         def fit_some(concepts: slice) -> Rows:

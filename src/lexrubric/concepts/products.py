@@ -7,8 +7,6 @@ import numpy as np
 from lexrubric.concepts.rows import Rows, cutoff_of, from_grid
 from lexrubric.jit import kernel
 
-MOST_COLUMNS = 1 << 24
-
 
 class Table(NamedTuple):
     """The right side of a product, at four bytes an entry: walking these is most of the engine's time."""

@@ -31,7 +31,7 @@ class Selector:
     ) -> None:
         if choice.level not in LEVELS:
             raise UsageError(f"There is no level {choice.level!r}. Choose from: {', '.join(LEVELS)}.")
-        if choice.limit is not None and choice.limit < 0 or not 0 <= (choice.threshold or 0) <= 1:
+        if (choice.limit or 0) < 0 or not 0 <= (choice.threshold or 0) <= 1:
             raise UsageError("A limit cannot be negative, and a threshold lies between 0 and 1.")
         self.groups = {"concept": {}, "microthesaurus": thesaurus.microthesauri, "domain": thesaurus.domains}[
             choice.level

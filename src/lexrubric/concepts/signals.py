@@ -30,6 +30,7 @@ class Knowledge(NamedTuple):
     biases: np.ndarray
     mentions: Table  # cue → concept and channel
     hints: Table  # cue → concept and channel
+    citations: np.ndarray  # of each cue: whether it is the number of an act
     pointers: Table  # cue → concept: how strongly it suggests a candidate
     companions: Table  # concept → concept: how often the one comes with the other
     kin: Table  # concept → concept: nearness in the thesaurus
@@ -56,7 +57,7 @@ def shortlist(
         similarities[neighbours == selves[:, None]] = 0
     voters = from_grid(neighbours, _shares(similarities, 2), knowledge.documents.width)
     pointed = best_products(_presence(vectors.cues), knowledge.pointers, 24)
-    sources = [
+    sources = [  # the neighbours' concepts, the nearest centroids, what the text names or cites, and the kin of that
         best_products(voters, knowledge.labels, 36)[0],
         best_products(query, knowledge.centroids, 24)[0],
         pointed[0],
@@ -71,7 +72,9 @@ class Signals(NamedTuple):
     table: np.ndarray  # a row for each candidate of each document, in the order of the shortlist
     plain: np.ndarray  # for each of those, log-odds that hold for text unlike the training documents
     standing: np.ndarray  # and a rough score, 1 for its document's best
+    novel: np.ndarray  # and whether the training documents neither carry nor name its concept
     familiarity: np.ndarray  # how like the training documents each document is
+    citations: np.ndarray  # and how many known acts it cites
 
 
 def signals(
@@ -116,7 +119,8 @@ def signals(
     ]
     if earlier is not None:
         about_candidates += [np.log(earlier + 0.003) / 3, earlier / _best(earlier)]
-    closeness, heritage = similarities.mean(axis=1, keepdims=True), _best(hints[CITED])
+    closeness = similarities.mean(axis=1, keepdims=True)
+    citations = np.diff(vectors.cues.where(knowledge.citations[vectors.cues.columns]).offsets)
     about_documents = [
         _best(similarities),
         closeness / _best(similarities),
@@ -131,19 +135,21 @@ def signals(
     ]
     # Few terms and round coefficients, since a fitted network would learn the habits of its own indexers.
     plain = (
-        0.7 * np.log(named + 0.05)
-        + 0.3 * np.log(pointed + 0.05)
+        0.4 * np.log(named + 0.05)
+        + 0.6 * np.log(pointed + 0.05)
         + 1.6 * linear
         + 0.2 * traits[0]
         + 0.3 * named_group
         + 0.2
     )
-    familiarity = np.log(closeness + 0.01) + np.log(_best(likely) + 0.05) + np.minimum(2 * heritage, 1)
+    familiarity = np.log(closeness + 0.01) + np.log(_best(likely) + 0.05)
     return Signals(
         _columns(about_candidates + about_documents, real),
         plain[real],
         np.maximum(standing, named)[real],
+        traits[-1][real],
         familiarity[:, 0],
+        citations,
     )
 
 

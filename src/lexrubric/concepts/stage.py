@@ -11,7 +11,7 @@ from lexrubric.concepts.rows import from_grid
 from lexrubric.concepts.signals import Knowledge, Signals, shortlist, signals
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 
-
+_UNTRAINED_ODDS = 0.8  # makes up for what a linear model would have added to a concept that is named
 _PASSED_ON = 24  # candidates that a stage hands to the next
 
 
@@ -53,11 +53,16 @@ class Stage:
     space: FeatureSpace
     knowledge: Knowledge
     network: Network | None  # None before any training: a thesaurus alone
-    least_familiar: float  # hardly any held-out training document was less so
+    least_familiar: float  # below this, the re-ranker is not trusted
 
     def score(self, vectors: Vectors, foreignness: np.ndarray, earlier: Scored | None) -> Scored:
         concepts, found, fallback = candidates_of(vectors, self.knowledge, foreignness, earlier)
+        by_terms_alone = probability(found.plain + _UNTRAINED_ODDS)
         if self.network is None:
-            return in_order(concepts, fallback)
-        trust = probability(4 * (found.familiarity - self.least_familiar)).repeat((concepts >= 0).sum(axis=1))
-        return in_order(concepts, trust * probability(self.network.log_odds(found.table)) + (1 - trust) * fallback)
+            return in_order(concepts, by_terms_alone)
+        # Citing the acts that training documents cite makes a document one of their kind, whatever its subject.
+        margin = found.familiarity + 1.1 * np.minimum(found.citations, 2) - self.least_familiar
+        trust = probability(4 * margin).repeat((concepts >= 0).sum(axis=1))
+        # The re-ranker has learned to doubt unused concepts, but this one may be newer than all that it saw.
+        learned = np.maximum(probability(self.network.log_odds(found.table)), found.novel * by_terms_alone)
+        return in_order(concepts, trust * learned + (1 - trust) * fallback)

@@ -52,6 +52,10 @@ def train(
     ids = list(dict.fromkeys([*inherited, *_suggestible(thesaurus, documents)]))
     concepts = [thesaurus.concepts.get(id) or Concept(id, "", {}) for id in ids]
     languages = base.stored.manifest["languages"] if base else _languages(documents, thesaurus)
+    if foreign := {document.lang for document in dev} - set(languages):
+        raise UsageError(
+            f"The dev documents are in {', '.join(map(str, foreign))}, which the model will not take. Leave those out."
+        )
 
     # One BLAS thread each: our own threads do the rest, and sums come out the same whatever `jobs` is.
     with threadpool_limits(1):
@@ -84,7 +88,7 @@ def train(
         "settings": {"seed": seed, "rounds": rounds or default_rounds(len(documents))},
         "threshold": _UNTRAINED_THRESHOLD,
         "scores": {},
-        "replacements": {id: thesaurus.current(id) for id, c in thesaurus.concepts.items() if c.replaced_by},
+        "replacements": dict(thesaurus.replacements),
         "concepts": ids,
     }
     if dev:

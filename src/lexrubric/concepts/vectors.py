@@ -6,7 +6,7 @@ import numpy as np
 
 from lexrubric.concepts.features import IN_TITLE, PAIR
 from lexrubric.concepts.rows import Rows
-from lexrubric.jit import kernel
+from lexrubric.jit import int64, kernel
 from lexrubric.text.table import find, index_keys
 
 _MOST_FEATURES = 700  # of one document: the rest of a long act adds time and noise
@@ -53,7 +53,7 @@ class FeatureSpace:
 @kernel
 def _look_up(table: np.ndarray, keys: np.ndarray, columns: np.ndarray) -> None:
     for at in range(len(keys)):
-        columns[at] = find(table, np.int64(keys[at]))  # type: ignore[arg-type]
+        columns[at] = find(table, int64(keys[at]))
 
 
 @kernel

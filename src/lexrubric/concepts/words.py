@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexrubric.jit import kernel
+from lexrubric.jit import int64, kernel
 from lexrubric.text.hashing import EMPTY_WORD, add_letter
 from lexrubric.text.letters import INVISIBLE, fold
 from lexrubric.text.table import find
@@ -103,7 +103,7 @@ def _content_words(
                 # Customs codes, years and act numbers tell something; paragraph numbers do not.
                 unknown = size > 2 or (ends[token] < len(codes) and codes[ends[token]] == ord("/"))
             elif not inflected:
-                unknown = size > 1 and find(table, np.int64(words[token])) < 0  # type: ignore[arg-type]
+                unknown = size > 1 and find(table, int64(words[token])) < 0
             else:
                 length = spell(codes, starts[token], ends[token], letters)
                 at, matched, unknown = 0, 0, length > 3
@@ -111,13 +111,10 @@ def _content_words(
                     root, entry, end = _longest_root(letters, at, length, table, translations)
                     size, rest = end - at, length - end
                     inflection = rest <= min(size - 2, 4) or rest == 0
-                    # A short root inside a longer word is mostly chance.
-                    follows = at == 0 or (matched > 0 and at - matched <= 2)
-                    if (
-                        entry < 0
-                        or size < SHORTEST_ROOT + 2 * (not follows) + (not inflection)
-                        and not (at == 0 and inflection)
-                    ):
+                    # A short root inside a longer word is mostly chance, the more so after letters that mean nothing.
+                    adrift = at > 0 and (matched == 0 or at - matched > 2)
+                    credible = (at == 0 and inflection) or size >= SHORTEST_ROOT + 2 * adrift + (not inflection)
+                    if entry < 0 or not credible:
                         at += 1
                         continue
                     unknown = unknown and not (inflection and at == 0)

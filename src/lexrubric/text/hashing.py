@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexrubric.jit import kernel
+from lexrubric.jit import int64, kernel
 
 EMPTY_WORD = 0x811C9DC5
 
@@ -18,4 +18,4 @@ def join(first: int, second: int) -> int:
     """The hash of one word or n-gram followed by another."""
     mixed = (np.uint64(first) << np.uint64(32) | np.uint64(second)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
-    return np.int64(mixed >> np.uint64(32))  # type: ignore[return-value]
+    return int64(mixed >> np.uint64(32))

@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from lexrubric.jit import kernel
+from lexrubric.jit import int64, kernel
 
 GAP = 0
 INVISIBLE = 1  # combining accents and soft hyphens: NFD text hashes as NFC text does
@@ -28,10 +28,10 @@ FOLDED = np.array([_folded(chr(code)) for code in range(_LAST_FOLDED)], np.uint1
 def fold(code: int) -> int:
     """The lower-case, unaccented form of a character, or GAP, or INVISIBLE."""
     if code < _LAST_FOLDED:
-        return np.int64(FOLDED[code])  # type: ignore[return-value]
+        return int64(FOLDED[code])
     if 0x200C <= code <= 0x200F or code == 0x2060 or code == 0xFEFF:
         return INVISIBLE
-    return np.int64(code) if 0x3040 <= code < 0xD800 else GAP  # type: ignore[return-value]
+    return int64(code) if 0x3040 <= code < 0xD800 else GAP
 
 
 def code_points(text: str) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexrubric.jit import kernel
+from lexrubric.jit import int64, kernel
 
 
 def index_keys(keys: np.ndarray) -> np.ndarray:
@@ -25,11 +25,11 @@ def slot_of(table: np.ndarray, key: int) -> int:
 @kernel
 def find(table: np.ndarray, key: int) -> int:
     """The position of `key`, or -1."""
-    return (table[slot_of(table, np.int64(key))] >> 32) - 1  # type: ignore[arg-type]
+    return (table[slot_of(table, int64(key))] >> 32) - 1
 
 
 @kernel
 def _insert_all(table: np.ndarray, keys: np.ndarray) -> None:
     for position in range(len(keys)):
-        key = np.int64(keys[position])
-        table[slot_of(table, key)] = (position + 1) << 32 | key  # type: ignore[arg-type]
+        key = int64(keys[position])
+        table[slot_of(table, key)] = (position + 1) << 32 | key

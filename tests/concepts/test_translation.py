@@ -1,0 +1,42 @@
+import random
+
+from lexrubric import Document
+from lexrubric.concepts.lexicon_training import train_lexicon
+from lexrubric.concepts.words import content_words
+from lexrubric.text.tokens import tokenize
+from lexrubric.thesaurus import Concept
+
+DUTCH = {
+    "haven": "harbour",
+    "schip": "ship",
+    "lading": "cargo",
+    "kapitein": "captain",
+    "anker": "anchor",
+    "kade": "quay",
+}
+
+
+def meanings(lexicon, text, lang):
+    return content_words(tokenize([text]), lexicon.dictionary(lang)).meanings.tolist()
+
+
+def test_words_are_learned_from_acts_in_two_languages():
+    rng, documents = random.Random(0), []
+    for number in range(30):
+        lines = [rng.sample(sorted(DUTCH), 3) for _ in range(5)]
+        for lang, say in (("nl", str), ("en", DUTCH.get)):
+            text = "\n".join(f"({row}) {' '.join(map(say, line))}." for row, line in enumerate(lines, 1))
+            documents.append(Document(text, id=str(number), lang=lang))
+    lexicon = train_lexicon([], ["en", "nl"], documents, 1)
+
+    assert meanings(lexicon, " ".join(DUTCH), "nl") == meanings(lexicon, " ".join(DUTCH.values()), "en")
+
+
+def test_endings_and_compounds_are_seen_through():
+    concepts = [Concept(en, en, {"nl": nl, "en": en}) for nl, en in DUTCH.items()]
+    lexicon = train_lexicon(concepts, ["en", "nl"], [], 1)
+
+    assert meanings(lexicon, "ladingen", "nl") == meanings(lexicon, "cargo", "en")
+    assert meanings(lexicon, "havenkapitein", "nl")[:2] == meanings(lexicon, "harbour captain", "en")
+    assert meanings(lexicon, "blokkade", "nl") != meanings(lexicon, "quay", "en")
+    assert len(meanings(lexicon, "blokkade", "nl")) == 1

@@ -1,0 +1,77 @@
+import json
+
+import numpy as np
+import pytest
+from support import run_cli
+
+from lexrubric import models
+from lexrubric.errors import ModelError, UsageError
+
+
+def model(value):
+    manifest = {"task": "concepts", "engine": "linear", "languages": ["en"]}
+    return models.StoredModel(manifest, {"first": np.full(100, value), "second": np.zeros((0, 2))})
+
+
+@pytest.fixture
+def folder(tmp_path):
+    models.save(model(1), tmp_path / "m")
+    return tmp_path / "m"
+
+
+def test_a_new_model_replaces_one_that_is_open(folder):
+    opened = models.load(folder)
+    models.save(model(2), folder)
+    assert (opened.arrays["first"][0], models.load(folder).arrays["first"][0]) == (1, 2)
+    assert models.load(folder).name == model(2).name != opened.name
+
+
+def test_an_interrupted_save_leaves_the_earlier_model_whole(folder, monkeypatch):
+    def save_one_array(stream, array, **options):
+        monkeypatch.setattr(np, "save", interrupt)
+        np.lib.format.write_array(stream, array)
+
+    def interrupt(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(np, "save", save_one_array)
+    with pytest.raises(KeyboardInterrupt):
+        models.save(model(2), folder)
+    assert models.load(folder).arrays["first"][0] == 1
+
+
+def test_a_folder_of_other_files_is_never_written_to(tmp_path):
+    (tmp_path / "manifest.json").write_text("{}")
+    with pytest.raises(UsageError, match="holds other files"):
+        models.save(model(1), tmp_path)
+
+
+@pytest.mark.parametrize("harm", [lambda data: data[:-1] + b"\1", lambda data: data[:200], lambda data: b""])
+@pytest.mark.parametrize("name", ["*/first.npy", "manifest.json"])
+def test_damage_is_noticed(folder, name, harm):
+    (file,) = folder.glob(name)
+    file.write_bytes(harm(file.read_bytes()[: 100 if name.endswith("json") else None]))
+    with pytest.raises(ModelError, match="is damaged"):
+        models.load(folder)
+
+
+def test_a_pickle_is_never_opened(folder):
+    np.save(next(folder.glob("*/first.npy")), np.array([{}], object), allow_pickle=True)
+    with pytest.raises(ModelError, match="is damaged"):
+        models.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"lexrubric_format": 99}, "Upgrade lexrubric"), ({"task": "concepts"}, "is damaged"), (None, "is not a model")],
+)
+def test_the_command_says_what_is_wrong_in_one_line(folder, change, message):
+    manifest = folder / "manifest.json"
+    if change:
+        manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
+    else:
+        manifest.unlink()
+    done = run_cli("suggest", "-", "--model", folder, stdin=b"Honey shall be labelled.")
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert len(done.stderr.splitlines()) == 1
