@@ -64,7 +64,7 @@ def train_concepts(
     sources = sorted({Path(document.source.partition(", ")[0]).name for document in documents})
     training = stored.manifest["training"] | {
         "sources": sources if len(sources) <= 20 else f"{len(sources)} files",
-        "credit": [*credit, *(earlier.stored.manifest["training"]["credit"] if earlier else ())],
+        "credit": [*credit, *(earlier.stored.manifest["training"].get("credit", ()) if earlier else ())],
         "adapted_from": earlier and earlier.stored.name,
         "failures": len(failures) + len(dev_failures),
     }

@@ -53,7 +53,7 @@ def concept_task(
     from lexrubric.concepts.selection import Choice, Selector
     from lexrubric.text.language import checked_language
 
-    label_lang = label_lang and label_lang.lower()
+    label_lang = checked_language(label_lang)
     scorer, vocabulary = model_and_thesaurus(model, thesaurus, [label_lang or "en"])
     manifest = scorer.stored.manifest
     if label_lang and label_lang not in vocabulary.languages:

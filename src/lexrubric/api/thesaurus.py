@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from lexrubric.errors import InputError, LexrubricError, UsageError
 from lexrubric.messages import log
+from lexrubric.text.language import checked_language
 
 if TYPE_CHECKING:
     from lexrubric.thesaurus import Concept, Group, Hit, Thesaurus
@@ -87,7 +88,7 @@ def import_thesaurus(
     """
     from lexrubric.thesaurus.sources import read_thesaurus
 
-    release, _ = read_thesaurus(Path(path), _language_code(lang))
+    release, _ = read_thesaurus(Path(path), checked_language(lang))
     return _install(release, name, replace)
 
 
@@ -167,7 +168,7 @@ def _identified(thesaurus: "Thesaurus", concept: str, lang: str | None) -> str:
 
 
 def _available(thesaurus: "Thesaurus", lang: str | None) -> str | None:
-    lang = _language_code(lang)
+    lang = checked_language(lang)
     names_only = thesaurus.name == "EuroVoc" and thesaurus.languages == {"en"} and not thesaurus.narrower
     if lang and lang not in thesaurus.languages:
         remedy = _GET_ALL if names_only else "Choose one of those."
@@ -176,13 +177,6 @@ def _available(thesaurus: "Thesaurus", lang: str | None) -> str | None:
     if names_only:
         _say_names_only()
     return lang
-
-
-def _language_code(lang: str | None) -> str | None:
-    code = lang.strip().lower().replace("_", "-").partition("-")[0] if lang else None
-    if code is not None and not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
-        raise UsageError(f"{lang!r} is not a language code. Give one such as en or fr.")
-    return code
 
 
 @lru_cache(maxsize=4)

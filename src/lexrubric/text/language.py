@@ -8,6 +8,7 @@ import pycld2
 
 from lexrubric.document import Document
 from lexrubric.errors import InputError, UsageError
+from lexrubric.text.language_codes import language_code
 
 OFFICIAL_LANGUAGES = (
     *("bg", "cs", "da", "de", "el", "en", "es", "et", "fi", "fr", "ga", "hr"),
@@ -35,17 +36,18 @@ def detect_language(text: str, expected: Collection[str] = OFFICIAL_LANGUAGES) -
     return code if sure and code != "un" else None
 
 
-def checked_language(lang: str | None, supported: Collection[str] | None) -> str | None:
+def checked_language(lang: str | None, supported: Collection[str] | None = None) -> str | None:
     """The code of a language that the user named, such as "en" for "EN-gb". None is passed on."""
     if not lang:
         return None
-    code = re.split("[-_]", lang.strip().lower())[0]
+    # A language with no two-letter code, such as Inari Sámi, goes by its three letters.
+    code = language_code(lang) or lang.strip().lower()
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise UsageError(f"{lang!r} is not a language code. Give one such as en or fr.")
     if supported is not None and code not in supported:
         raise UsageError(
             f"The model takes only {', '.join(sorted(supported))}, not {language_name(code)}. Choose one of those."
         )
-    if not re.fullmatch("[a-z]{2,3}", code):
-        raise UsageError(f"{lang!r} is not a language code. Give one such as en or fr.")
     return code
 
 
