@@ -57,9 +57,7 @@ def _speed(bench: Bench, work: Path, yake: Timing, training: dict[str, Timing]) 
         "300 judgments, `--raw`": listing(test, "--raw"),
         "300 judgments, `--jobs 1`": listing(test, "--jobs", 1),
     }
-    rows = [
-        (name, f"{t.seconds:.1f}", f"{yake.seconds / t.seconds:.0f}", round(t.megabytes)) for name, t in timings.items()
-    ]
+    rows = [(name, *_cost(timing), f"{yake.seconds / timing.seconds:.0f}") for name, timing in timings.items()]
 
     with lzma.open(test, "rt", encoding="utf-8") as corpus:
         joined = "\n\n".join(json.loads(line)["text"] for line in corpus)
@@ -67,5 +65,9 @@ def _speed(bench: Bench, work: Path, yake: Timing, training: dict[str, Timing]) 
     for length in (30_000, 1_000_000, 3_000_000):
         (work / "long.txt").write_text(joined[:length], encoding="utf-8")
         others[f"one text of {length:,} characters"] = listing(work / "long.txt")
-    rows += [(name, f"{t.seconds:.1f}", "", round(t.megabytes)) for name, t in others.items()]
-    print_table("Whole processes", ("", "seconds", "times as fast as YAKE", "peak MB"), rows)
+    rows += [(name, *_cost(timing), "") for name, timing in others.items()]
+    print_table("Whole processes", ("", "seconds", "CPU seconds", "peak MB", "times as fast as YAKE"), rows)
+
+
+def _cost(timing: Timing) -> tuple[str, str, int]:
+    return f"{timing.seconds:.1f}", f"{timing.cpu_seconds:.1f}", round(timing.megabytes)

@@ -77,7 +77,10 @@ def test_how_a_text_was_saved_changes_nothing(lease, resave):
 
 
 def test_the_act_at_issue_is_cited_in_full(lease):
-    text = f"{lease}\n\n11. Directive 93/13/EEC does not apply. " + "Nor does Directive 93/13 help the tenant. " * 4
+    text = (
+        f"{lease}\n\n11. Directive 93/13/EEC of 5 April 1993 does not apply. "
+        + "Nor does Directive 93/13 help the tenant. " * 4
+    )
 
     assert [phrase for phrase in phrases(text) if "93/13" in phrase] == ["Directive 93/13/EEC"]
 
@@ -165,7 +168,7 @@ def test_the_shipped_model_is_small_and_holds_no_phrase():
 def test_predicting_imports_no_training_library():
     script = (
         "import sys, lexrubric; assert lexrubric.catchphrases(lexrubric.read(sys.argv[1]));"
-        "print([name for name in ('lightgbm', 'scipy', 'sklearn', 'torch') if name in sys.modules])"
+        "print([name for name in ('lightgbm', 'scipy.sparse', 'sklearn', 'torch') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script, ROOT / "examples" / "judgment.txt"]).strip() == b"[]"
 

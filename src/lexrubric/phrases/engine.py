@@ -102,7 +102,7 @@ def _proposals(
     endorsed = home & (favoured | in_style)
     # "Goods" and "proceedings" mean something else in the singular, whatever an index makes of them.
     singular = endorsed & (features["given_in_form"] > 0) & (features["last_plural"] < 0.6)
-    half_a_title = (features["before_of_share"] == 1) & (features["lower_case_share"] == 0)
+    half_a_title = (features["before_of_share"] == 1) & (features["lower_case_share"] + features["numbers"] == 0)
     complete = favoured | ((features["closed"] > 0) & ~half_a_title)
     spelled = spell(texts, listed, rows, features["first_lower_case"] > 0.3)
     details = zip(spelled, scores.tolist(), singular.tolist(), endorsed.tolist(), complete.tolist(), strict=True)
