@@ -154,7 +154,7 @@ def _find(
                 word = np.int64(tokens.words[end])
                 key = _extend(stem, word, np.int64(0))
                 stem = _extend(stem, word, np.int64(1)) if mark & PLURAL else key
-                entry = find(known, key) if familiar else -1
+                entry = find(known, key) if familiar else -1  # type: ignore[arg-type]
                 familiar = entry >= 0
                 # A phrase may stop before a possessive, but not within a compound or a pair of brackets.
                 cut_short = end + 1 < limit and marks[end + 1] & GLUED != 0 and roles[end + 1] != GENITIVE
@@ -162,7 +162,7 @@ def _find(
                 regular &= depth == 0 or mark & BRACKET_AFTER != 0
                 if not (regular or (familiar and whole[entry])):
                     continue
-                slot = slot_of(table, key)
+                slot = slot_of(table, key)  # type: ignore[arg-type]
                 if table[slot] == 0:
                     row = rows
                     rows += 1
