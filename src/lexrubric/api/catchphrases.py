@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexrubric.api.batches import Cluster, run_all
 from lexrubric.api.loading import Model, ModelSource, load_model, model_for
 from lexrubric.api.reading import Inputs, as_document, read_all
 from lexrubric.document import Catchphrase, Document, Failure, Result
@@ -68,12 +69,12 @@ def catchphrases_all(
     stop_phrases: Iterable[str] = (),
     lang: str | None = None,
     jobs: int | None = None,
+    cluster: Cluster = None,
 ) -> Iterator[Result | Failure]:
-    """`catchphrases` for every document in files, folders and corpora, in order and on every core."""
-    from lexrubric.batch.run import run_batch
-
-    task = catchphrase_task(model=model, limit=limit, raw=raw, stop_phrases=stop_phrases, lang=lang)
-    return run_batch(task, read_all(inputs, jobs=jobs), jobs)
+    """`catchphrases` for every document in files, folders and corpora, in order, on every core or a Dask `cluster`."""
+    return run_all(
+        catchphrase_task, inputs, jobs, cluster, model=model, limit=limit, raw=raw, stop_phrases=stop_phrases, lang=lang
+    )
 
 
 def read_list(path: str | os.PathLike[str]) -> str:

@@ -87,8 +87,6 @@ def writes_results(command: Command) -> Command:
     def writing(format: str | None, output: str | None, resume: bool, **options: Any) -> None:
         context = click.get_current_context()
         output = None if output == "-" else output
-        if options.get("cluster") is None:  # TEMPORARY
-            options.pop("cluster", None)
         kind, inputs = _KINDS.get(context.info_name or ""), context.params.get("inputs", ())
         if write(command(**options), output, format=format, kind=kind, inputs=inputs, resume=resume):
             raise SystemExit(1)
