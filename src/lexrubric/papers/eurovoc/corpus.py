@@ -114,8 +114,8 @@ def apply_filters(
     if not kept:
         step = next(step for step in steps if not step.labels)
         raise UsageError(
-            f"The filters leave none of the {len(documents):,} documents: no label remains at the step "
-            f"'{step.name}'. Give more labelled documents, other years, or a lower minimum of documents a label."
+            f"The filters leave no document (of {len(documents):,}): no label remains at the step '{step.name}'. "
+            "Give more labelled documents, other --years, or a lower --min-documents."
         )
     return Filtered(kept, steps)
 
