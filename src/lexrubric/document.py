@@ -80,6 +80,7 @@ class Result:
     concepts: tuple[Suggestion, ...] | None = None
     catchphrases: tuple[Catchphrase, ...] | None = None
     matches: tuple[Match, ...] | None = None
+    reviewed: bool = False  # a person has accepted each of them
 
 
 @dataclass(frozen=True, slots=True)

@@ -86,6 +86,11 @@ def test_adapting_learns_an_institutions_habit_and_keeps_the_rest(tmp_path, toy_
     assert ids(flying, model=adapted) == ["3"]
 
 
+def test_adapting_to_what_a_model_already_knows_is_refused(tmp_path, toy_model, toy_corpus):
+    with pytest.raises(UsageError, match="already trained on 150 of these 150"):
+        lexrubric.train_concepts(toy_corpus, tmp_path / "m", base=toy_model)
+
+
 def test_a_small_library_is_told_what_to_expect_and_what_was_left_out(tmp_path, toy_thesaurus):
     records = toy_law.acts(50)
     records[6]["labels"] = ["no such thing"]

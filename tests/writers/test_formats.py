@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from lexrubric import Document, Evidence, Result, Suggestion
+from lexrubric import Document, Evidence, Result, Suggestion, write
 from lexrubric.errors import UsageError
 from lexrubric.writers import xlsx
 
@@ -120,6 +120,13 @@ def test_marcxml(sample, kind, tag):
         subject, provenance = record["650"], record["883"]
         assert (*subject.indicators, subject["a"], subject["2"]) == (" ", "7", "apiculture", "eurovoc")
         assert (subject["0"], provenance.indicator1, provenance["c"]) == ("http://eurovoc.europa.eu/0042", "0", "0.97")
+
+
+def test_marcxml_marks_reviewed_concepts_as_partly_generated():
+    reviewed = Result(Document("Bees"), concepts=(Suggestion("1", "urn:1", "apiculture", 1.0),), reviewed=True)
+    write(reviewed, stream := io.BytesIO(), format="marcxml")
+    (record,) = pymarc.parse_xml_to_array(io.BytesIO(stream.getvalue()), strict=True)
+    assert record["883"].indicator1 == "1"
 
 
 @pytest.mark.parametrize(

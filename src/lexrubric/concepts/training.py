@@ -66,6 +66,7 @@ def train(
             earlier = _scored(base, documents, jobs) if base else None
             fitter = Fitter(corpus, space, known, lexicon.foreignness(documents), earlier, seed, jobs)
             masks = held_out(documents, kinfolk, corpus.recency, rounds or default_rounds(len(documents)), seed)
+            masks = _new_to(base, masks, prints, kinfolk) if base else masks
             stage, checked, scored = fitter.fit(masks, kinfolk, multilingual=len(languages) > 1)
         else:
             stage = Stage(space, learn(corpus, np.zeros(0, np.bool_), space, known, jobs), None, 0.0)
@@ -121,6 +122,17 @@ def _kin(concepts: Sequence[Concept], base: Engine | None) -> Rows:
         return kin
     inherited = base.stages[-1].knowledge.kin.rows()
     return stacked([inherited, kin.part(slice(inherited.height, kin.height))])._replace(width=kin.width)
+
+
+def _new_to(base: Engine, masks: list[np.ndarray], prints: np.ndarray, kinfolk: np.ndarray) -> list[np.ndarray]:
+    """Hold out only what the model being adapted has not seen, or the re-ranker would learn to trust it blindly."""
+    seen = np.isin(kinfolk, kinfolk[np.isin(prints, base.stored.arrays["fingerprints"])])
+    if len(np.unique(kinfolk[~seen & np.any(masks, axis=0)])) < FEWEST_DOCUMENTS // 2:
+        raise UsageError(
+            f"The model to adapt was already trained on {seen.sum()} of these {len(seen)} documents. "
+            "Add new ones, or adapt a model that has not seen them."
+        )
+    return [mask & ~seen for mask in masks]
 
 
 def _scored(engine: Engine, documents: Sequence[Document], jobs: int | None) -> Scored:

@@ -6,8 +6,8 @@ import numpy as np
 
 from lexrubric.concepts.features import IN_TITLE, PAIR
 from lexrubric.concepts.rows import Rows
-from lexrubric.jit import int64, kernel
-from lexrubric.text.table import find, index_keys
+from lexrubric.jit import kernel
+from lexrubric.text.table import index_keys, positions
 
 _MOST_FEATURES = 700  # of one document: the rest of a long act adds time and noise
 _TITLE_WEIGHT = 0.7
@@ -35,9 +35,7 @@ class FeatureSpace:
 
     def number(self, keys: np.ndarray) -> np.ndarray:
         """Each key's column, or -1."""
-        columns = np.empty(len(keys), np.int32)
-        _look_up(self._table, keys, columns)
-        return columns
+        return positions(self._table, keys)
 
     def vectors(self, offsets: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> tuple[Vectors, Rows]:
         """The vectors, and the weights again with an entry for each of `keys`, from which to trace evidence."""
@@ -48,12 +46,6 @@ class FeatureSpace:
         _normalise(offsets, keys, kept, every.values)
         cues = every.valued(counts).where(columns.view(np.uint32) < self.cue_count)
         return Vectors(every.where(kept), cues._replace(width=self.cue_count)), every
-
-
-@kernel
-def _look_up(table: np.ndarray, keys: np.ndarray, columns: np.ndarray) -> None:
-    for at in range(len(keys)):
-        columns[at] = find(table, int64(keys[at]))
 
 
 @kernel

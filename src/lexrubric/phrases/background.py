@@ -10,9 +10,9 @@ import numpy as np
 
 from lexrubric.parallel import slices, thread_map
 from lexrubric.phrases.candidates import USES, Candidates, find_candidates, phrase_keys, tally
-from lexrubric.phrases.lookup import NOTHING, positions
+from lexrubric.phrases.lookup import NOTHING
 from lexrubric.phrases.words import Grammar, Words
-from lexrubric.text.table import index_keys
+from lexrubric.text.table import index_keys, positions
 
 HABITS = (
     *("plural", "closed_left", "closed_right", "determined", "after_auxiliary", "before_object", "before_of"),

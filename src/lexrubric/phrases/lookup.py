@@ -1,4 +1,4 @@
-"""Looking up many keys at once, and adding up what they point to."""
+"""Weighted lists, and adding up what they point to."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.jit import kernel
-from lexrubric.text.table import find
 
 NOTHING = (np.zeros(1, np.int64), np.zeros(1, np.bool_))
 """For `find_candidates`, where no editors' phrases are known."""
@@ -43,18 +42,6 @@ class Lists(NamedTuple):
         """Add each source's list, weighted, to its row of `totals`. A source of -1 has none."""
         _add(self, totals, rows.astype(np.int32), sources.astype(np.int32), weights.astype(np.float32))
         return totals
-
-
-def positions(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    found = np.empty(len(keys), np.int32)
-    _positions(table, keys, found)
-    return found
-
-
-@kernel
-def _positions(table: np.ndarray, keys: np.ndarray, found: np.ndarray) -> None:
-    for at in range(len(keys)):
-        found[at] = find(table, np.int64(keys[at]))  # type: ignore[arg-type]
 
 
 @kernel

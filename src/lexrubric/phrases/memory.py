@@ -8,9 +8,9 @@ import numpy as np
 
 from lexrubric.phrases.background import Background
 from lexrubric.phrases.candidates import WordPairs, beginnings, find_candidates
-from lexrubric.phrases.lookup import NOTHING, Lists, positions
+from lexrubric.phrases.lookup import NOTHING, Lists
 from lexrubric.phrases.words import DETERMINER, PLURAL
-from lexrubric.text.table import index_keys
+from lexrubric.text.table import index_keys, positions
 
 COUNTS = (
     "given",  # judgments that had the phrase as a catchphrase

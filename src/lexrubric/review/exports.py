@@ -20,9 +20,9 @@ def as_result(document: Document, case: Case, kind: Kind, label: Callable[[Item]
     accepted = case.accepted(kind)
     if kind == "catchphrase":
         phrases = tuple(Catchphrase(item.label, _CERTAIN, item.evidence, bool(item.evidence)) for item in accepted)
-        return Result(document, model, catchphrases=phrases)
+        return Result(document, model, catchphrases=phrases, reviewed=True)
     concepts = tuple(Suggestion(item.id, item.uri, label(item), _CERTAIN, item.evidence) for item in accepted)
-    return Result(document, model, _listed(item.thesaurus for item in items), concepts)
+    return Result(document, model, _listed(item.thesaurus for item in items), concepts, reviewed=True)
 
 
 def as_training_record(document: Document, case: Case) -> dict[str, Any]:

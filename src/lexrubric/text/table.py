@@ -12,6 +12,13 @@ def index_keys(keys: np.ndarray) -> np.ndarray:
     return table
 
 
+def positions(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """`find` for each of `keys`."""
+    found = np.empty(len(keys), np.int32)
+    _find_all(table, keys, found)
+    return found
+
+
 @kernel
 def slot_of(table: np.ndarray, key: int) -> int:
     """Where `key` is, or the empty slot where it would go. A slot holds `(position + 1) << 32 | key`."""
@@ -33,3 +40,9 @@ def _insert_all(table: np.ndarray, keys: np.ndarray) -> None:
     for position in range(len(keys)):
         key = int64(keys[position])
         table[slot_of(table, key)] = (position + 1) << 32 | key
+
+
+@kernel
+def _find_all(table: np.ndarray, keys: np.ndarray, found: np.ndarray) -> None:
+    for at in range(len(keys)):
+        found[at] = find(table, int64(keys[at]))

@@ -38,9 +38,10 @@ def _fields(result: Result, today: datetime.date) -> Iterator[str]:
     for link, (tag, indicators, subfields, _) in generated:
         yield _field(tag, indicators, [("8", f"{link}\\p"), *subfields])
     process = f"lexrubric {result.model or ''}"
+    generation = "1 " if result.reviewed else "0 "  # partly or fully by machine
     for link, (*_, score) in generated:
         yield _field(
-            "883", "0 ", [("8", f"{link}\\p"), ("a", process), ("c", f"{score:.2f}"), ("d", f"{today:%Y%m%d}")]
+            "883", generation, [("8", f"{link}\\p"), ("a", process), ("c", f"{score:.2f}"), ("d", f"{today:%Y%m%d}")]
         )
 
 
