@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.harness import Bench, print_table, timed
 
-_CORPORA = ("eurlex57k/test.en", "test/recent.en", "test/recent.fr")
+_COPIES = {"eurlex57k/test.en": 1, "test/recent.en": 5, "test/recent.fr": 5}  # enough to dwarf the start of a run
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 _COST = """
 import sys, time, lexrubric
@@ -30,8 +30,8 @@ for resumable in [False, True] * 9:
 
 def run(bench: Bench) -> None:
     (folder := bench.work / "batches").mkdir(parents=True, exist_ok=True)
-    corpora = {name: _unpacked(bench.data(name), folder / f"{name.replace('/', '-')}.jsonl") for name in _CORPORA}
-    acts, output = corpora[_CORPORA[0]], folder / "out.jsonl"
+    corpora = {name: _unpacked(bench, name, folder) for name in _COPIES}
+    acts, output = corpora["eurlex57k/test.en"], folder / "out.jsonl"
     _memory(bench, acts, output)
     _keeping(bench, acts, output)
     _rates(bench, corpora, output)
@@ -68,10 +68,10 @@ def _rates(bench: Bench, corpora: dict[str, Path], output: Path) -> None:
             client = timed(bench.lexrubric("suggest", corpus, "-o", output, "--cluster", address)).cpu_seconds
             return [local, _cpu(workers) - before[1], client, _cpu([scheduler]) - before[0]]
 
-        with corpora[_CORPORA[0]].open("rb") as lines:
+        with corpora["test/recent.fr"].open("rb") as lines:
             (first := output.with_name("first.jsonl")).write_bytes(lines.readline())
-        costs(corpora[_CORPORA[-1]])  # the workers' imports
-        starting = costs(first)
+        costs(first)  # the workers' imports
+        starting = [*costs(first)[:-1], 0.0]  # the scheduler's is mostly idling, which varies too much to subtract
         for name, corpus in corpora.items():
             spent = [whole - start for whole, start in zip(costs(corpus), starting, strict=True)]
             with corpus.open("rb") as lines:
@@ -107,9 +107,13 @@ def _cpu(processes: list[psutil.Popen]) -> float:
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
-def _unpacked(source: Path, target: Path) -> Path:
-    with lzma.open(source) as packed, target.open("wb") as file:
-        file.writelines(packed)
+def _unpacked(bench: Bench, name: str, folder: Path) -> Path:
+    with (target := folder / f"{name.replace('/', '-')}.jsonl").open("wb") as file:
+        for copy in range(_COPIES[name]):
+            with lzma.open(bench.data(name)) as lines:
+                for record in map(json.loads, lines):
+                    record["id"] += f"-{copy}"
+                    file.write(f"{json.dumps(record, ensure_ascii=False)}\n".encode())
     return target
 
 

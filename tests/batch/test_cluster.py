@@ -88,6 +88,12 @@ def kill(process):
     process.wait()
 
 
+@pytest.fixture(autouse=True)
+def small_loads(monkeypatch):
+    """So that a short corpus makes many. The real command, in a process of its own, keeps the real size."""
+    monkeypatch.setattr("lexrubric.batch.cluster._CHUNKS_A_LOAD", 1)
+
+
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
     with started(tmp_path_factory.mktemp("cluster")) as cluster:

@@ -20,4 +20,4 @@ def test_memory_does_not_grow_with_the_batch(tmp_path, monkeypatch):
             tracemalloc.stop()
 
     peak(200)  # imports
-    assert peak(5_000) < peak(1_000) + 50_000  # 4,000 hashes in a set take five times that
+    assert peak(8_000) < peak(4_000) + 50_000  # both fill every buffer; 4,000 more hashes take 250,000 in a set

@@ -2,23 +2,25 @@
 
 import pickle
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count, islice
 from typing import Any
 
 from distributed import Client, KilledWorker
 
-from lexrubric.batch.parcel import Parcel, Recall, Reducers, run_sent_chunk
+from lexrubric.batch.parcel import Parcel, Recall, Reducers, run_load
 from lexrubric.batch.run import Task, chunks
-from lexrubric.batch.values import pickled
+from lexrubric.batch.values import pickled, with_text
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import LexrubricError, UsageError
 from lexrubric.messages import log
 from lexrubric.parallel import in_order
 
-_CHUNKS_A_THREAD = 4
+_CHUNKS_A_LOAD = 6  # Dask spends milliseconds on each, and warns of one over 10 MB
+_LOADS_A_THREAD = 3
 _INSTALL = 'Install lexrubric there, with the same Python: pip install ".[cluster]"'
 
 
@@ -26,14 +28,17 @@ def run_on_cluster(
     task: Task, items: Iterable[Document | Failure], *, cluster: str | Client, reducers: Reducers
 ) -> Iterator[Result | Failure]:
     """The scheduler gives a lost worker's chunks to another, so each outcome still comes exactly once."""
-    numbers = count()
+    numbers, waiting, sent = count(), chunks(items), deque[Document | Failure]()
     with _connected(cluster) as client, _explaining(client), _delivered(client, Parcel(task, reducers)) as parcel:
 
-        def submit(chunk: list[Document | Failure]) -> Any:
-            return client.submit(run_sent_chunk, parcel, pickled(chunk), key=(parcel, next(numbers)))
+        def submit(load: list[list[Document | Failure]]) -> Any:
+            sent.extend(chain(*load))
+            return client.submit(run_load, parcel, pickled(load), key=(parcel, next(numbers)))
 
-        for outcomes in in_order(submit, chunks(items), _room(client)):
-            yield from pickle.loads(outcomes)
+        for outcomes in in_order(submit, iter(lambda: list(islice(waiting, _CHUNKS_A_LOAD)), []), _room(client)):
+            for outcome in pickle.loads(outcomes):
+                item = sent.popleft()
+                yield with_text(outcome, item.text) if isinstance(item, Document) else outcome
 
 
 @contextmanager
@@ -85,7 +90,7 @@ def _delivered(client: Client, parcel: Parcel) -> Iterator[str]:
 
 
 def _room(client: Client) -> Callable[[], int]:
-    """How many chunks to keep under way. Workers come and go, so they are counted again every second."""
+    """How many loads to keep under way. Workers come and go, so they are counted again every second."""
     threads, due = 1, 0.0
 
     def room() -> int:
@@ -95,7 +100,7 @@ def _room(client: Client) -> Callable[[], int]:
             due = time.monotonic() + 1
             if before and not threads:
                 log.warning("The cluster has no workers. Waiting for one to join.")
-        return _CHUNKS_A_THREAD * max(threads, 2)
+        return _LOADS_A_THREAD * max(threads, 2)
 
     return room
 

@@ -16,7 +16,7 @@ from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_wo
 
 from lexrubric import __version__
 from lexrubric.batch.run import Task, run_chunk
-from lexrubric.batch.values import pickled
+from lexrubric.batch.values import pickled, with_text
 from lexrubric.errors import UsageError
 
 Reducers = Mapping[type, Callable[[Any], tuple[Any, ...]]]
@@ -73,10 +73,10 @@ class Recall(SchedulerPlugin):
         scheduler.remove_plugin(self.name)
 
 
-def run_sent_chunk(parcel: str, chunk: bytes) -> bytes:
-    """What a worker does for each chunk."""
+def run_load(parcel: str, load: bytes) -> bytes:
+    """What a worker does with some chunks. The texts do not travel back, since the client still has them."""
     plugin: Any = get_worker().plugins[parcel]
-    return pickled(run_chunk(plugin.task, pickle.loads(chunk)))
+    return pickled([with_text(done, "") for chunk in pickle.loads(load) for done in run_chunk(plugin.task, chunk)])
 
 
 class _Pickler(cloudpickle.Pickler):

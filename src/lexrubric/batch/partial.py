@@ -10,7 +10,6 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -18,7 +17,7 @@ from typing import BinaryIO, Literal
 import orjson
 
 from lexrubric.batch.stream import Description
-from lexrubric.batch.values import from_line, to_line
+from lexrubric.batch.values import from_line, to_line, with_text
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import LexrubricError, UsageError
 from lexrubric.messages import log
@@ -120,12 +119,12 @@ class PartialWork:
                 due = now + _FLUSH_SECONDS
             yield outcome
 
-    def _to_keep(self, result: Result) -> Result:
+    def _to_keep(self, result: Result) -> Result | Failure:
         document = result.document
         if self._kept == "names":
             return Result(Document("", id=document.id, source=document.source, notes=document.notes))
         if self._kept == "results" and kind_of(result) != "text":
-            return replace(result, document=replace(document, text=""))
+            return with_text(result, "")
         return result
 
     def _trim(self) -> int:

@@ -3,7 +3,7 @@
 import io
 import pickle
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from operator import attrgetter
 from typing import Any
 
@@ -23,7 +23,11 @@ def from_line(line: bytes) -> Result | Failure:
     return _restored(orjson.loads(line))
 
 
-def pickled(items: Sequence[Document | Result | Failure]) -> bytes:
+def with_text(outcome: Result | Failure, text: str) -> Result | Failure:
+    return replace(outcome, document=replace(outcome.document, text=text)) if isinstance(outcome, Result) else outcome
+
+
+def pickled(items: Sequence[object]) -> bytes:
     """Left to itself, pickle restores a frozen dataclass with slots field by field, several times as slowly."""
     pickler = pickle.Pickler(packed := io.BytesIO())
     pickler.dispatch_table = dict.fromkeys(_FIELDS, lambda value: (type(value), _FIELDS[type(value)](value)))
