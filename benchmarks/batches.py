@@ -32,6 +32,7 @@ def run(bench: Bench) -> None:
     (folder := bench.work / "batches").mkdir(parents=True, exist_ok=True)
     corpora = {name: _unpacked(bench, name, folder) for name in _COPIES}
     acts, output = corpora["eurlex57k/test.en"], folder / "out.jsonl"
+    timed(bench.lexrubric("suggest", "examples/act.txt"))  # compiling takes memory and time of its own
     _memory(bench, acts, output)
     _keeping(bench, acts, output)
     _rates(bench, corpora, output)
