@@ -63,6 +63,13 @@ def test_by_type_and_by_number(tmp_path):
     assert summary.skipped == {"unknown CELEX number": 1} and not summary.ok
 
 
+def test_numbers_from_a_file_as_windows_saves_it(tmp_path):
+    (numbers := tmp_path / "numbers.txt").write_text("32020R0000\r\n\r\n32020r0002 \r\n", encoding="utf-16")
+    with Cellar(acts(3)) as cellar:
+        run_cli("collect", "--celex-file", numbers, "--rate", 1000, "--endpoint", cellar.url, "-o", tmp_path / "out")
+    assert ids(tmp_path / "out") == ["32020R0000", "32020R0002"]
+
+
 def test_pages_and_windows_lose_and_double_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(listing, "PAGE", 4)
     monkeypatch.setattr(listing, "WINDOW", 10)

@@ -35,7 +35,9 @@ def collect(years: str | None, celex: list[str], celex_file: BinaryIO | None, **
 
     Run it again to go on after an interruption, or to add what is new.
     """
-    if celex_file and not (celex := celex + celex_file.read().decode("utf-8-sig", "replace").split()):
+    from lexrubric.readers.decoding import decode
+
+    if celex_file and not (celex := celex + decode(celex_file.read()).split()):
         raise UsageError(f"{celex_file.name} is empty. Give a file of CELEX numbers, one a line.")
     summary = collecting.collect(years=parse_years(years) if years else (), celex=celex, **options)
     log.info(summary)

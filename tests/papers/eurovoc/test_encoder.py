@@ -1,15 +1,17 @@
 """Fine-tuning a tiny encoder for real, and using it as any other model."""
 
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from papers.eurovoc.acts import FILLER, TOPICS
 
 import lexrubric
 from lexrubric.api.eurovoc_paper import finetune
+from lexrubric.cli.main import main
 from lexrubric.document import Document
 from lexrubric.errors import ModelError, UsageError
 from lexrubric.models import StoredModel, save
@@ -21,7 +23,10 @@ QUICK = Training(max_tokens=64, epochs=8, learning_rate=1e-2, head_learning_rate
 @pytest.fixture(scope="module")
 def model(corpus, encoder, pipeline, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
-    finetune(corpus, folder, encoder=encoder, configuration="tfidf-mean-lab", pipeline=pipeline, settings=QUICK)
+    options = ["--encoder", encoder, "--configuration", "tfidf-mean-lab", "--pipeline", pipeline]
+    options += [f"--{name.replace('_', '-')}={value}" for name, value in asdict(QUICK).items()]
+    done = CliRunner().invoke(main, ["experiment", "finetune", str(corpus), "--output", str(folder), *options])
+    assert done.exit_code == 0, done.output
     return folder
 
 

@@ -47,12 +47,14 @@ def years_or_all(text: str) -> list[int] | None:
 
 def read_experiment(path: Path) -> Experiment:
     """Paths in the file are relative to the file."""
+    from lexrubric.readers.decoding import decode
+
     try:
-        return _experiment(_Table(tomllib.loads(path.read_text(encoding="utf-8-sig"))), path.parent)
+        return _experiment(_Table(tomllib.loads(decode(path.read_bytes()))), path.parent)
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except ValueError as error:
-        raise UsageError(f"{path} is not TOML in UTF-8 ({error}). Mend it.") from error
+        raise UsageError(f"{path} is not TOML ({error}). Mend it.") from error
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from error
 

@@ -95,8 +95,9 @@ def _scale(record: Record, runs: Sequence[Mapping[str, Any]]) -> str:
     spans = ", ".join(f"{spread([run['labels'][level] for run in runs])} {level}" for level in LEVELS)
     limit = facts["analysed_characters"]
     return (
-        f"{kept['documents']:,} documents, {kept['labels']:,} labels, {len(runs)} seed{'s' * (len(runs) > 1)}. A test split has "
-        f"{spread([run['documents'] for run in runs])} documents, and the average spans {spans} labels. "
+        f"{kept['documents']:,} documents, {kept['labels']:,} labels, {len(runs)} seed{'s' * (len(runs) > 1)}. "
+        f"A test split has {spread([run['documents'] for run in runs])} documents, "
+        f"and the average spans {spans} labels. "
         f"Engine: {facts['engine']}, on the first {facts['max_tokens']:,} tokens of the encoder {facts['encoder']} "
         f"(revision {facts['encoder revision']}). Thesaurus: {facts['thesaurus']}. Corpus hash: {facts['corpus hash']}."
     ) + (f" Only the first {limit:,} characters of each text were reordered." if limit else "")
