@@ -20,7 +20,7 @@ from lexrubric.models import StoredModel
 _POINTER_WEIGHT = 0.15  # a term or citation, against the linear score, in what the re-ranker makes of them
 _CENTROID_WEIGHT = 0.5
 _LOWEST_CUTOFF = 0.2  # below this, to assign would be to guess
-_FAINTEST = 0.025  # features below this are boilerplate: most of the work, and never the reason
+_FAINTEST = 0.035  # features below this are boilerplate: most of the work, and never the reason
 
 
 class Engine:

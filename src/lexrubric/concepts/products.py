@@ -47,7 +47,7 @@ def best_products(left: Rows, right: Table, count: int) -> tuple[np.ndarray, np.
     """
     columns = np.full((left.height, count), -1, np.int32)
     values = np.zeros((left.height, count), np.float32)
-    sums, found = np.zeros(right.width, np.float32), np.empty(right.width, np.float32)
+    sums, found = np.zeros(right.width + 1, np.float32), np.empty(right.width, np.float32)
     touched = np.empty(right.width + 1, np.uint32)
     _best_products(*left[:3], *right[:3], sums, touched, found, np.empty(count, np.float32), columns, values)
     return columns, values
@@ -59,7 +59,7 @@ def products_at(left: Rows, right: Table, wanted: np.ndarray, channels: int = 1)
     The result has a plane for each channel, where the table's columns are `wanted * channels + channel`.
     """
     products = np.zeros((channels, *wanted.shape), np.float32)
-    _products_at(*left[:3], *right[:3], np.zeros(right.width, np.float32), wanted, products)
+    _products_at(*left[:3], *right[:3], np.zeros(right.width + 1, np.float32), wanted, products)
     return products
 
 
@@ -68,6 +68,19 @@ def lookup(rows: Rows, wanted: np.ndarray) -> np.ndarray:
     diagonal = np.arange(rows.height)[:, None]
     identity = from_grid(diagonal, np.ones(diagonal.shape), rows.height)
     return products_at(identity, table_of(rows.where(rows.values != 0)), wanted)[0]
+
+
+@kernel
+def _warm_up(columns: np.ndarray, values: np.ndarray, table_offsets: np.ndarray, entries: np.ndarray) -> int:
+    """Touch the table's rows that are about to be walked. Here the cache misses overlap; there each waits its turn.
+
+    Callers store the total in a spare cell, or the compiler would drop the reads.
+    """
+    total = 0
+    for at in range(len(columns) if len(entries) else 0):
+        link = columns[at] if values[at] != 0 and columns[at] < len(table_offsets) - 1 else 0
+        total += entries[min(table_offsets[link], len(entries) - 1)]
+    return total
 
 
 @kernel
@@ -87,6 +100,8 @@ def _best_products(
 ) -> None:
     for row in range(len(offsets) - 1):
         count = 0
+        own = slice(offsets[row], offsets[row + 1])
+        sums[-1] = _warm_up(columns[own], values[own], table_offsets, entries)
         for at in range(offsets[row], offsets[row + 1]):
             value, link = values[at], columns[at]
             if value != 0 and link < len(table_offsets) - 1:
@@ -124,6 +139,8 @@ def _products_at(
         for position in range(wanted.shape[1]):  # other columns keep stale sums, which nothing reads
             for channel in range(channels if wanted[row, position] >= 0 else 0):
                 sums[wanted[row, position] * channels + channel] = 0
+        own = slice(offsets[row], offsets[row + 1])
+        sums[-1] = _warm_up(columns[own], values[own], table_offsets, entries)
         for at in range(offsets[row], offsets[row + 1]):
             value, link = values[at], columns[at]
             if value != 0 and link < len(table_offsets) - 1:
