@@ -5,7 +5,7 @@ from functools import partial
 
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import InputError
-from lexrubric.parallel import thread_map
+from lexrubric.parallel import core_count, thread_map
 
 Task = Callable[[Sequence[Document]], Sequence[Result | Failure]]
 """Gives one outcome for each document of a chunk. It is called from several threads at once."""
@@ -15,7 +15,10 @@ _CHUNK_CHARACTERS = 600_000
 
 
 def run_batch(task: Task, items: Iterable[Document | Failure], jobs: int | None = None) -> Iterator[Result | Failure]:
-    for outcomes in thread_map(partial(run_chunk, task), chunks(items), jobs):
+    cores = core_count(jobs)
+    # With every core in use, spare threads fill the gaps in which the others wait for the GIL.
+    threads = cores + 2 if cores == core_count() > 1 else cores
+    for outcomes in thread_map(partial(run_chunk, task), chunks(items), threads):
         yield from outcomes
 
 

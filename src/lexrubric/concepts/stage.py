@@ -61,8 +61,8 @@ class Stage:
         if self.network is None:
             return in_order(concepts, by_terms_alone)
         # Citing the acts that training documents cite makes a document one of their kind, whatever its subject.
-        margin = found.familiarity + 1.1 * np.minimum(found.citations, 2) - self.least_familiar
+        margin = found.familiarity + np.where(found.citations > 0, 2.5, 0.3) - self.least_familiar
         trust = probability(4 * margin).repeat((concepts >= 0).sum(axis=1))
         # The re-ranker has learned to doubt unused concepts, but this one may be newer than all that it saw.
-        learned = np.maximum(probability(self.network.log_odds(found.table)), found.novel * by_terms_alone)
+        learned = np.maximum(probability(self.network.log_odds(found.table)), 0.85 * found.novel * by_terms_alone)
         return in_order(concepts, trust * learned + (1 - trust) * fallback)
