@@ -296,6 +296,7 @@ def test_the_checker_finds_no_violation_of_wcag_aa(client, visit, scheme):
     saved(page, "Added 1")
     assert violations() == []
     page.keyboard.press("Escape")
+    expect(page.locator("dialog[open]")).to_have_count(0)
     page.keyboard.type("jar")
     saved(page, "rejected")
     button(page, "honey").focus()

@@ -32,7 +32,8 @@ export function setUpKeys() {
 }
 
 function onKey(event) {
-  const typing = event.target.matches("input:not([type=range]), textarea, select");
+  // A field keeps the focus for a moment after its dialog has closed.
+  const typing = event.target.matches("input:not([type=range]), textarea, select") && !event.target.closest("dialog");
   if (typing || !isOpen() || event.altKey || document.querySelector("dialog[open]")) return;
   const key = event.key.toLowerCase();
   const withControl = key === "z" && !event.shiftKey && undo;
