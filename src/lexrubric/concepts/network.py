@@ -1,6 +1,6 @@
 """The re-ranker: a small neural network from a candidate's signals to the log-odds that it is assigned.
 
-It is as accurate here as boosted trees, and two matrix products score a whole chunk of documents.
+A few matrix products score a whole chunk of documents, and need no library beyond NumPy.
 """
 
 from typing import NamedTuple
