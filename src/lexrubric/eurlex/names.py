@@ -3,15 +3,13 @@
 import re
 
 from lexrubric.errors import InputError
+from lexrubric.text.language import OFFICIAL_LANGUAGES
+from lexrubric.text.language_codes import eu_code
 
 DEFAULT_ENDPOINT = "https://publications.europa.eu"
 DEFAULT_RATE = 2.0  # requests a second, redirects included; the service publishes no limit
 
-LANGUAGES = {
-    **{"bg": "bul", "cs": "ces", "da": "dan", "de": "deu", "el": "ell", "en": "eng", "es": "spa", "et": "est"},
-    **{"fi": "fin", "fr": "fra", "ga": "gle", "hr": "hrv", "hu": "hun", "it": "ita", "lt": "lit", "lv": "lav"},
-    **{"mt": "mlt", "nl": "nld", "pl": "pol", "pt": "por", "ro": "ron", "sk": "slk", "sl": "slv", "sv": "swe"},
-}
+LANGUAGES = {lang: eu_code(lang) for lang in OFFICIAL_LANGUAGES}
 
 # Sector, year and type letters. What follows varies: 0679, 0600R(01), 0679-20160504, /TXT, 2366POL_258600.
 _CELEX = re.compile(r"[0-9CE][0-9]{4}[A-Z/][0-9A-Z()/_.-]{0,60}")

@@ -16,6 +16,11 @@ def library_code(lang: str | None) -> str:
     return _THREE_LETTERS.get(lang or "", ["und"])[0]
 
 
+def eu_code(lang: str) -> str:
+    """As the Publications Office writes it."""
+    return _THREE_LETTERS[lang][-1]
+
+
 @lru_cache(maxsize=256)
 def language_code(given: str) -> str | None:
     """ISO 639-1 for "EN", "en-GB", "eng" or "English". None for what names no language."""
