@@ -44,3 +44,16 @@ def thread_map(work: Callable[[T], R], items: Iterable[T], jobs: int | None = No
 
 def slices(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def bundles(items: Iterable[T], size_of: Callable[[T], int], *, size: int, count: int) -> Iterator[list[T]]:
+    """The items in lists, each of which ends on reaching `size` in all, or `count` items."""
+    bundle, total = [], 0
+    for item in items:
+        bundle.append(item)
+        total += size_of(item)
+        if total >= size or len(bundle) == count:
+            yield bundle
+            bundle, total = [], 0
+    if bundle:
+        yield bundle

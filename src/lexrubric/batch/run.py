@@ -5,7 +5,7 @@ from functools import partial
 
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import InputError
-from lexrubric.parallel import core_count, thread_map
+from lexrubric.parallel import bundles, core_count, thread_map
 
 Task = Callable[[Sequence[Document]], Sequence[Result | Failure]]
 """Gives one outcome for each document of a chunk. It is called from several threads at once."""
@@ -16,8 +16,8 @@ _CHUNK_CHARACTERS = 600_000
 
 def run_batch(task: Task, items: Iterable[Document | Failure], jobs: int | None = None) -> Iterator[Result | Failure]:
     cores = core_count(jobs)
-    # With every core in use, spare threads fill the gaps in which the others wait for the GIL.
-    threads = cores + 2 if cores == core_count() > 1 else cores
+    # With every core in use, a spare thread fills the gaps in which the others wait for the GIL.
+    threads = cores + 1 if cores == core_count() > 1 else cores
     for outcomes in thread_map(partial(run_chunk, task), chunks(items), threads):
         yield from outcomes
 
@@ -46,13 +46,8 @@ def attempt(step: Callable[[Document], Document], document: Document) -> Documen
 
 
 def chunks(items: Iterable[Document | Failure]) -> Iterator[list[Document | Failure]]:
-    chunk: list[Document | Failure] = []
-    characters = 0
-    for item in items:
-        chunk.append(item)
-        characters += len(item.text) if isinstance(item, Document) else 0
-        if len(chunk) == _CHUNK_DOCUMENTS or characters >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk
+    return bundles(items, _characters, size=_CHUNK_CHARACTERS, count=_CHUNK_DOCUMENTS)
+
+
+def _characters(item: Document | Failure) -> int:
+    return len(item.text) if isinstance(item, Document) else 0

@@ -1,7 +1,6 @@
 """Turning training documents into a feature space and vectors."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,10 +11,10 @@ from lexrubric.concepts.rows import Rows, offsets_of, stacked
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.document import Document
 from lexrubric.messages import track
-from lexrubric.parallel import thread_map
+from lexrubric.parallel import bundles, thread_map
 from lexrubric.text.citations import act_of_celex
 
-_CHUNK_CHARACTERS = 1_000_000
+_CHUNK_CHARACTERS, _CHUNK_DOCUMENTS = 1_000_000, 4000
 _MOST_FEATURES = 750_000  # roughly; the rarest go first
 _DOCUMENT_FEATURES = 40  # kept of each training document, to find it as a neighbour
 _HALF_LIFE = 5  # years, after which a document says half as much about how today's are indexed
@@ -28,7 +27,7 @@ def vectorise(
         features = extract(chunk, lexicon)
         return features.offsets, features.keys.copy(), features.counts.astype(np.float16)
 
-    chunks = _chunks(documents)
+    chunks = list(bundles(documents, lambda d: len(d.text), size=_CHUNK_CHARACTERS, count=_CHUNK_DOCUMENTS)) or [[]]
     counted = list(track(thread_map(count, chunks, jobs), "Counting words", len(chunks)))
     acts = np.array([act_of_celex(d.identifier or d.id) for d in documents], np.int64)
     space = _feature_space([keys for _, keys, _ in counted], len(documents), known.cue_keys(acts))
@@ -46,12 +45,6 @@ def vectorise(
         offsets_of([len(d.labels) for d in documents]), assigned, np.ones(len(assigned), np.float32), len(numbers)
     )
     return space, Corpus(Vectors(weights, cues), essences, labels, _recency(documents), acts)
-
-
-def _chunks(documents: Sequence[Document]) -> list[Sequence[Document]]:
-    """At least one, even if it is empty."""
-    ends = np.cumsum([len(d.title) + len(d.text) for d in documents], dtype=np.int64) // _CHUNK_CHARACTERS
-    return [documents[start:end] for start, end in pairwise([0, *np.flatnonzero(np.diff(ends)) + 1, len(documents)])]
 
 
 def _feature_space(chunks: list[np.ndarray], document_count: int, cue_keys: np.ndarray) -> FeatureSpace:

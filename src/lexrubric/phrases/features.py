@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexrubric.jit import kernel
 from lexrubric.phrases.background import HABITS, RAREST, Background
 from lexrubric.phrases.candidates import USES, Candidates, find_candidates, tally
 from lexrubric.phrases.memory import Memory, topic_weights
@@ -71,12 +72,22 @@ def describe(listed: Shortlist, background: Background) -> Features:
 
 def over_words(listed: Shortlist, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The sum and the mean of a value for each token, over the content words of each phrase."""
-    content = listed.words.roles < DETERMINER
-    totals, sizes = (
-        np.concatenate([[0], np.cumsum(column, dtype=np.float64)]) for column in (values * content, content)
-    )
-    total = (totals[listed.ends + 1] - totals[listed.starts]).astype(np.float32)
-    return total, total / np.maximum(sizes[listed.ends + 1] - sizes[listed.starts], 1).astype(np.float32)
+    totals, sizes = np.zeros((2, len(listed.starts)), np.float32)
+    _sum_words(listed.starts, listed.ends, listed.words.roles, values.astype(np.float32, copy=False), totals, sizes)
+    return totals, totals / np.maximum(sizes, 1)
+
+
+@kernel
+def _sum_words(
+    starts: np.ndarray, ends: np.ndarray, roles: np.ndarray, values: np.ndarray, totals: np.ndarray, sizes: np.ndarray
+) -> None:
+    for row in range(len(starts)):
+        total, size = 0.0, 0
+        for token in range(np.uint64(starts[row]), np.uint64(ends[row] + 1)):
+            content = roles[token] < DETERMINER
+            total += values[token] * content
+            size += content
+        totals[row], sizes[row] = total, size
 
 
 def _citations(listed: Shortlist) -> Features:
@@ -130,7 +141,7 @@ def _usage(listed: Shortlist) -> Features:
         "length": found.lengths[rows],
         "regular": found.regular[rows],
         "numbers": over_words(listed, tokens.shapes == NUMBER)[0],
-        "function_words": found.lengths[rows] - over_words(listed, np.ones(1, np.float32))[0],
+        "function_words": found.lengths[rows] - over_words(listed, np.ones(len(tokens.words), np.float32))[0],
         "last_letters": tokens.ends[listed.ends] - tokens.starts[listed.ends],
         "extended_right": extended[0][rows] / count,
         "extended_left": extended[1][rows] / count,

@@ -3,11 +3,13 @@
 import re
 
 _FRONT = 12_000  # characters in which a headnote may start
+_UNLABELLED_FRONT = 4000  # the same, for one with no heading
 _LONGEST = 30_000
 
 _DASH = re.compile(r"[^\s—–―-](?:\s+(?:[—–―-]|--)\s+|—)(?=[^\s—–―-])")
 _PARAGRAPH = re.compile(r"\S.*(?:\n.*\S.*)*")
-_BRACKETED = re.compile(r"^[ \t]*\((?:[^\n]|\n(?![ \t\r]*\n)){30,3000}?\)[ \t\r]*$", re.MULTILINE)
+# These start with a line break rather than ^, since a search skips quickly to a fixed character.
+_BRACKETED = re.compile(r"\n[ \t]*\((?:[^\n]|\n(?![ \t\r]*\n)){30,3000}?\)[ \t\r]*$", re.MULTILINE)
 _LABEL = re.compile(
     r"\n[ \t]*(?:(?P<keywords>catch ?(?:words|phrases)|key ?words|index terms)|head ?notes?|syllabus|case note)"
     r"[ \t\r]*(?:[:—–-]|\n)\s*",
@@ -19,7 +21,7 @@ _NEXT_PART = re.compile(
     r"|.{0,80}delivered (?:by|the opinion)|the judgment of the court)",
     re.IGNORECASE,
 )
-_FIRST_NUMBERED = re.compile(r"^[ \t]*\[?1[.\]]?\s+[A-Z][a-z]*\s", re.MULTILINE)
+_FIRST_NUMBERED = re.compile(r"\n[ \t]*\[?1[.\]]?\s+[A-Z][a-z]*\s")
 
 
 def without_headnote(text: str) -> str:
@@ -48,12 +50,12 @@ def _end_of_list(text: str, start: int, limit: int) -> int:
     """A list fills its line, any lines that it wraps on to, and further paragraphs of phrases between dashes."""
     end = start
     for number, paragraph in enumerate(_PARAGRAPH.finditer(text, start, min(limit, start + _LONGEST))):
-        if number and len(_DASH.findall(paragraph[0])) < 2:
+        if number and not _has_dashes(paragraph[0], 2):
             break
         end = paragraph.start()
         for line in paragraph[0].split("\n"):
             # Where no blank line parts paragraphs, a numbered or very long line is the judgment's own.
-            if end > start and (_FIRST_NUMBERED.match(line) or (len(line) > 200 and len(_DASH.findall(line)) < 2)):
+            if end > start and (_FIRST_NUMBERED.match(f"\n{line}") or (len(line) > 200 and not _has_dashes(line, 2))):
                 return end
             end += len(line) + 1
         end -= 1
@@ -62,13 +64,18 @@ def _end_of_list(text: str, start: int, limit: int) -> int:
 
 def _dashed(front: str) -> list[tuple[int, int]]:
     """With no heading: phrases between dashes, in brackets as the Court of Justice prints them, or on a line."""
-    if numbered := _FIRST_NUMBERED.search(front):
-        front = front[: numbered.start()]
-    front = front[:4000]
-    spans = [found.span() for found in _BRACKETED.finditer(front) if len(_DASH.findall(found[0])) >= 2]
+    front = f"\n{front}"
+    numbered = _FIRST_NUMBERED.search(front)
+    front = front[: 1 + min(numbered.start() if numbered else _FRONT, _UNLABELLED_FRONT)]
+    spans = [(found.start(), found.end() - 1) for found in _BRACKETED.finditer(front) if _has_dashes(found[0], 2)]
     start = 0
-    for line in front.split("\n"):
-        if len(line) > 40 and len(_DASH.findall(line)) >= max(3, len(line) / 120):
+    for line in front[1:].split("\n"):
+        if len(line) > 40 and _has_dashes(line, max(3, len(line) / 120)):
             spans.append((start, start + len(line)))
         start += len(line) + 1
     return spans
+
+
+def _has_dashes(text: str, least: float) -> bool:
+    """Whether that many dashes part phrases. Counting the characters first rules out most lines at little cost."""
+    return sum(map(text.count, "—–―-")) >= least and len(_DASH.findall(text)) >= least

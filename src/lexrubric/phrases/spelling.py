@@ -22,7 +22,7 @@ _OPENS_SENTENCE, _CAPITAL, _OTHER_FORM = 1, 2, 1_000_000
 
 def spell(
     texts: Sequence[str], listed: Shortlist, chosen: np.ndarray, ordinary: np.ndarray
-) -> Iterator[tuple[str, str, list[int]]]:
+) -> Iterator[tuple[str, str, Sequence[int]]]:
     """For each chosen row: the phrase, the nearest thing to it that the text writes, and its places.
 
     A phrase whose first word is `ordinary` loses the capitals of a heading or of the start of a sentence.
@@ -34,7 +34,7 @@ def spell(
     starts, ends, costs = best
     lowered = ordinary & (costs % _OTHER_FORM == _CAPITAL + _OPENS_SENTENCE)
     details = np.column_stack([numbers, starts, ends, costs < _OTHER_FORM, lowered, ordinary, bounds[:-1], bounds[1:]])
-    offsets = places.tolist()
+    offsets = places.data  # most places are never shown, so none is made a Python number yet
     for number, start, end, in_form, lower_first, is_ordinary, first, limit in details.tolist():
         written = " ".join(texts[number][start:end].replace("\N{SOFT HYPHEN}", "").split())
         if "- " in written:

@@ -9,7 +9,7 @@ from itertools import chain, groupby, islice
 from typing import Any
 
 from lexrubric.document import Document, Failure
-from lexrubric.parallel import core_count, in_order
+from lexrubric.parallel import bundles, core_count, in_order
 from lexrubric.readers.origin import Unparsed
 from lexrubric.readers.parsing import parse
 
@@ -43,7 +43,7 @@ class _Parsers:
             if file.format != "text":  # which is quicker to read than to send to another process
                 self._spent += time.thread_time() - started
             yield document
-        batches = _batches(files)
+        batches = bundles(files, lambda file: sum(map(len, file.parts)), size=_BATCH_BYTES, count=_BATCH_FILES)
         ahead = list(islice(batches, 2))
         if len(ahead) < 2 and self._pool is None:
             yield from map(parse, chain(*ahead))
@@ -106,15 +106,3 @@ def _follow_parent(parent: int) -> None:
 
 def _parse_batch(batch: list[Unparsed]) -> list[Document | Failure]:
     return [parse(file) for file in batch]
-
-
-def _batches(files: Iterable[Unparsed]) -> Iterator[list[Unparsed]]:
-    batch, size = [], 0
-    for file in files:
-        batch.append(file)
-        size += sum(map(len, file.parts))
-        if size >= _BATCH_BYTES or len(batch) == _BATCH_FILES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
