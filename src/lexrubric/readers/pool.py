@@ -16,6 +16,8 @@ from lexrubric.readers.parsing import parse
 _SECONDS_ALONE = 0.3  # about what starting the processes costs
 _BATCH_BYTES = 400_000
 _BATCH_FILES = 32
+_BATCHES_A_CORE = 10  # under way, so that the other cores have work while one parses a long PDF
+_BYTES_A_CORE = 30_000_000  # but with more than this under way, only one each
 
 
 def parse_all(items: Iterable[Any], jobs: int | None) -> Iterator[Document | Failure]:
@@ -32,6 +34,7 @@ class _Parsers:
     def __init__(self, cores: int) -> None:
         self._cores = cores
         self._spent = 0.0
+        self._bytes_under_way = 0
         self._pool: Any = None
 
     def map(self, files: Iterator[Unparsed]) -> Iterator[Document | Failure]:
@@ -43,19 +46,24 @@ class _Parsers:
             if file.format != "text":  # which is quicker to read than to send to another process
                 self._spent += time.thread_time() - started
             yield document
-        batches = bundles(files, lambda file: sum(map(len, file.parts)), size=_BATCH_BYTES, count=_BATCH_FILES)
+        batches = bundles(files, _size, size=_BATCH_BYTES, count=_BATCH_FILES)
         ahead = list(islice(batches, 2))
         if len(ahead) < 2 and self._pool is None:
             yield from map(parse, chain(*ahead))
             return
-        for batch, future in in_order(self._start, chain(ahead, batches), 2 * self._cores):
+        for batch, future in in_order(self._start, chain(ahead, batches), self._room):
+            self._bytes_under_way -= sum(map(_size, batch))
             try:
                 yield from future.result()
             except BrokenExecutor:
                 yield from map(self._alone, batch)
 
+    def _room(self) -> int:
+        return self._cores * (_BATCHES_A_CORE if self._bytes_under_way < self._cores * _BYTES_A_CORE else 1)
+
     def _start(self, batch: list[Unparsed]) -> Future:
         """A batch stays with its future, to be tried again if a process dies."""
+        self._bytes_under_way += sum(map(_size, batch))
         started: Future = Future()
         started.set_result((batch, self._submit(batch)))
         return started
@@ -106,3 +114,7 @@ def _follow_parent(parent: int) -> None:
 
 def _parse_batch(batch: list[Unparsed]) -> list[Document | Failure]:
     return [parse(file) for file in batch]
+
+
+def _size(file: Unparsed) -> int:
+    return sum(map(len, file.parts))
