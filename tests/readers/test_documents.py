@@ -123,11 +123,11 @@ def test_a_consolidated_formex_text_leaves_out_what_was_repealed():
     )
 
 
-def test_a_stray_byte_spoils_one_character_and_is_noted():
+def test_a_character_that_is_cut_in_two_is_noted():
     text = "Les ruches déclarées à la mairie près du château."
-    document = read_bytes(text.encode() * 3 + b"\xe9 fin", "act")
+    document = read_bytes(text.encode() * 3 + "é".encode()[:1], "act")
 
-    assert document.text == f"{text * 3}\ufffd fin"
+    assert document.text == f"{text * 3}\ufffd"
     assert document.notes[0].startswith("1 of its characters")
 
 

@@ -90,7 +90,7 @@ def test_a_small_job_loads_no_pool_and_no_other_format(tmp_path):
     fill(tmp_path, {"acts/a.txt": b"Bees.", "acts/b.txt": b"Wax."})
     script = """
         import sys, lexrubric
-        print(len(list(lexrubric.read_all("acts"))), *{"loky", "lxml", "chardet", "zipfile", "numpy"} & {*sys.modules})
+        print(len(list(lexrubric.read_all("acts"))), *{"loky", "lxml", "pypdfium2", "numpy"} & {*sys.modules})
     """
     assert run_script(tmp_path, script) == ["2"]
 

@@ -1,41 +1,26 @@
 """From bytes to text, in one Unicode form."""
 
-import codecs
 import io
 import unicodedata
 from collections.abc import Iterator
 from typing import IO
+
+import chardet
 
 from lexrubric.readers import limits
 
 _WIDE = ("utf-16", "utf-32")
 
 
-def encoding_of(data: bytes, *, whole: bool = True) -> str | None:
+def encoding_of(data: bytes) -> str | None:
     """The encoding of a file or of its start, or None if it is not text."""
-    # Nearly every file is UTF-8, and the detector takes longer to import than an act takes to index.
-    try:
-        if b"\0" not in data:
-            codecs.utf_8_decode(data, "strict", whole)
-            return "utf-8"
-    except UnicodeDecodeError:
-        # A few stray bytes must not turn every other accent into the two letters of some code page.
-        damage = (text := data.decode(errors="replace")).count("\ufffd")
-        if len(data) - len(text) > 5 * damage:
-            return "utf-8"
-    import chardet
-
-    name = chardet.detect(data, prefer_superset=True, compat_names=False)["encoding"]
-    return name and codecs.lookup(name).name.removesuffix("-sig")
+    name = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)["encoding"]
+    # ASCII goes by the name of a superset. What starts as ASCII most often goes on as UTF-8.
+    return "utf-8" if name == "utf-8-sig" or (name == "cp1252" and data.isascii()) else name
 
 
 def decode(data: bytes) -> str:
     return data.decode(encoding_of(data) or "utf-8", "replace").removeprefix("\ufeff")
-
-
-def as_utf8(data: bytes) -> bytes:
-    encoding = encoding_of(data) or "utf-8"
-    return (data if encoding == "utf-8" else data.decode(encoding, "replace").encode()).removeprefix(codecs.BOM_UTF8)
 
 
 def text_lines(stream: IO[bytes], encoding: str) -> Iterator[str]:

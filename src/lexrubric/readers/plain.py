@@ -4,7 +4,6 @@ import re
 
 from lexrubric.document import Document
 from lexrubric.errors import InputError
-from lexrubric.readers.decoding import decode
 
 # Servers answer in plain text too, and a download script saves the answer under the act's name.
 _SERVER_REPLY = (
@@ -15,7 +14,8 @@ _SERVER_REPLY = (
 
 
 def parse_text(data: bytes) -> Document:
-    text = decode(data).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\x1a")
+    """Takes UTF-8, since a text has been decoded already to tell it from a table."""
+    text = data.decode().replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\x1a")
     if len(text) < 2000 and re.match(_SERVER_REPLY, text):
         raise error_page(text)
     return Document(text)

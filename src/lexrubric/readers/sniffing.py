@@ -56,9 +56,8 @@ def _unarmour(data: bytes) -> bytes:
 
 def declared_markup(head: bytes) -> str | None:
     """Markup that says what it is can be told without knowing its encoding."""
-    if head.lstrip()[:2] in (b"<?", b"<!") and re.match(_ROOT, head[:4096].decode("latin-1")):
-        return text_format(head[:4096].decode("latin-1"), "")
-    return None
+    format = text_format(head[:4096].decode("latin-1"), "")
+    return format if format in ("html", "xml") and b"\0" not in head[:4096] else None
 
 
 def text_format(head: str, name: str) -> str:

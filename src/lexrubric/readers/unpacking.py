@@ -11,7 +11,7 @@ from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.files import READ_ERRORS
 from lexrubric.readers import limits, sniffing
-from lexrubric.readers.decoding import encoding_of, text_lines
+from lexrubric.readers.decoding import decode, encoding_of, text_lines
 from lexrubric.readers.members import unreadable
 from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
 
@@ -59,7 +59,7 @@ def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) 
     """The records of a corpus, or the one document in markup or plain text."""
     if format := sniffing.declared_markup(head):
         return [Unparsed(format, (_whole(head, rest),), origin)]
-    if (encoding := encoding_of(head, whole=len(head) < sniffing.HEAD_BYTES)) is None:
+    if (encoding := encoding_of(head)) is None:
         raise InputError("not a document in a format that is read. Save it as PDF, DOCX, HTML or text.")
     start = head.decode(encoding, "replace").removeprefix("\ufeff")
     format = sniffing.text_format(start, origin.id)
@@ -72,7 +72,10 @@ def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) 
 
         if separator := separator_of(start, origin.id, columns):
             return read_delimited(text_lines(_rejoined(head, rest), encoding), separator, origin, columns)
-        format = "html" if sniffing.is_html_fragment(start) else "text"
+        if not sniffing.is_html_fragment(start):
+            text = start if len(head) < sniffing.HEAD_BYTES else decode(_whole(head, rest))
+            return [Unparsed("text", (text.encode(),), origin)]
+        format = "html"
     return [Unparsed(format, (_whole(head, rest),), origin)]
 
 
