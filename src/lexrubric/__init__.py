@@ -1,6 +1,7 @@
 """Index legal documents: EuroVoc concepts, catchphrases and related cases, each with its evidence."""
 
-from lexrubric.api.catchphrases import catchphrases, catchphrases_all, train_catchphrases
+from lexrubric.api.catchphrase_training import train_catchphrases
+from lexrubric.api.catchphrases import catchphrases, catchphrases_all
 from lexrubric.api.collecting import collect
 from lexrubric.api.concept_training import train_concepts
 from lexrubric.api.concepts import suggest, suggest_all

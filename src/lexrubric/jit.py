@@ -35,7 +35,7 @@ class _QuickCache(FunctionCache):
 
 @cache
 def _announce() -> None:
-    log.info("Compiling for this computer. That takes some seconds, and is needed only once.")
+    log.info("Compiling for this computer. That takes some seconds, once for each kind of work.")
 
 
 def kernel(function: F) -> F:

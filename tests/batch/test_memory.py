@@ -3,7 +3,6 @@ import tracemalloc
 from support import write_corpus
 
 import lexrubric
-from lexrubric.api.reading import as_read
 from lexrubric.batch import ids
 
 
@@ -14,7 +13,7 @@ def test_memory_does_not_grow_with_the_batch(tmp_path, monkeypatch):
         corpus = write_corpus(tmp_path / "a.jsonl", ({"id": n, "lang": "en", "text": "Bees."} for n in range(count)))
         tracemalloc.start()
         try:
-            lexrubric.write(as_read(corpus), tmp_path / "out.jsonl")
+            lexrubric.write(lexrubric.read_all(corpus), tmp_path / "out.jsonl")
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

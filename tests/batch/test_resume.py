@@ -13,7 +13,6 @@ import lexrubric
 from lexrubric import Document, Result
 from lexrubric.api.concepts import _ConceptTask
 from lexrubric.api.precedents import remove_from_index, similar_all
-from lexrubric.api.reading import as_read
 from lexrubric.batch import ids
 from lexrubric.errors import UsageError
 from lexrubric.models import SHIPPED, save
@@ -92,14 +91,14 @@ def test_every_format_goes_on_and_repeats_no_work(corpus, tmp_path, monkeypatch,
 )
 def test_files_torn_anywhere_lose_and_double_nothing(corpus, tmp_path, name, suffix, damage):
     whole, output = tmp_path / f"whole{suffix}", tmp_path / f"out{suffix}"
-    lexrubric.write(as_read(corpus), whole)
+    lexrubric.write(lexrubric.read_all(corpus), whole)
     with interrupted():
-        lexrubric.write(as_read(corpus), output)
+        lexrubric.write(lexrubric.read_all(corpus), output)
     (file := partial(output) / name).write_bytes(damage(file.read_bytes()))
     with interrupted():  # once more, on the way
-        lexrubric.write(as_read(corpus), output, resume=True)
+        lexrubric.write(lexrubric.read_all(corpus), output, resume=True)
 
-    assert lexrubric.write(as_read(corpus), output, resume=True) == 2
+    assert lexrubric.write(lexrubric.read_all(corpus), output, resume=True) == 2
     assert output.read_bytes() == whole.read_bytes()
 
 
@@ -108,11 +107,11 @@ def test_files_that_are_done_are_not_parsed_again(tmp_path, corpus, monkeypatch)
         (tmp_path / f"{'az'[number > 2]}{number}.html").write_text(f"<p>Bees Act {number}</p>", "utf-8")
     output = tmp_path / "out.jsonl"  # among the inputs, as its partial work is
     with interrupted():
-        lexrubric.write(as_read(tmp_path), output)
+        lexrubric.write(lexrubric.read_all(tmp_path), output)
 
     parsed, parse = [], pool.parse
     monkeypatch.setattr(pool, "parse", lambda file: parsed.append(file.origin.id) or parse(file))
-    assert lexrubric.write(as_read(lexrubric.read_all(tmp_path, jobs=1)), output, resume=True) == 2
+    assert lexrubric.write(lexrubric.read_all(tmp_path, jobs=1), output, resume=True) == 2
     assert parsed == ["z3.html", "z4.html"]
     assert len(output.read_bytes().splitlines()) == 403
 
@@ -131,7 +130,7 @@ def test_other_options_are_refused(corpus, output):
 
     assert_refused("options", lexrubric.suggest_all(corpus, limit=3), output)
     assert_refused("output format", lexrubric.suggest_all(corpus), output, format="csv")
-    assert_refused("command", as_read(corpus), output)
+    assert_refused("command", lexrubric.read_all(corpus), output)
     assert_refused(
         "reading options", lexrubric.suggest_all(lexrubric.read_all(corpus, columns=Columns(id="x"))), output
     )
@@ -144,7 +143,7 @@ def test_other_inputs_are_refused(corpus, tmp_path, output, change):
     corpus = corpus.rename(folder / corpus.name)
     os.utime(corpus, (1e9, 1e9))
     with interrupted():
-        lexrubric.write(as_read(folder.parent), output)
+        lexrubric.write(lexrubric.read_all(folder.parent), output)
 
     if change == "edited":  # to the same size, in a part that is not yet done
         corpus.write_bytes(corpus.read_bytes().replace(b"copy 400", b"copy 401"))
@@ -152,7 +151,7 @@ def test_other_inputs_are_refused(corpus, tmp_path, output, change):
         (folder / "new.txt").write_text("Bees Act", "utf-8")
     else:
         corpus.rename(folder / "other.jsonl")
-    assert_refused("inputs", as_read(folder.parent), output)
+    assert_refused("inputs", lexrubric.read_all(folder.parent), output)
 
 
 def test_another_model_in_the_same_folder_is_refused(corpus, tmp_path, output):
@@ -182,10 +181,10 @@ def test_a_changed_index_is_refused(corpus, cases, output):
 
 def test_without_resume_a_run_starts_again(corpus, output, caplog):
     with interrupted():
-        lexrubric.write(as_read(corpus), output)
+        lexrubric.write(lexrubric.read_all(corpus), output)
     write_corpus(corpus, records(3))
     with caplog.at_level("INFO", "lexrubric"):
-        lexrubric.write(as_read(corpus), output)
+        lexrubric.write(lexrubric.read_all(corpus), output)
 
     assert "Starting again" in caplog.text
     assert len(output.read_bytes().splitlines()) == 3
@@ -193,14 +192,14 @@ def test_without_resume_a_run_starts_again(corpus, output, caplog):
 
 
 def test_resume_with_no_partial_work_starts_at_the_beginning(corpus, output):
-    assert lexrubric.write(as_read(corpus), output, resume=True) == 2
+    assert lexrubric.write(lexrubric.read_all(corpus), output, resume=True) == 2
     assert len(output.read_bytes().splitlines()) == 398
 
 
 def test_a_second_run_leaves_the_first_alone(corpus, output):
     second = []
     with at_line_300(lambda: second.append(run_cli("read", corpus, "-o", output, "--resume"))):
-        lexrubric.write(as_read(corpus), output)
+        lexrubric.write(lexrubric.read_all(corpus), output)
 
     assert second[0].returncode == 2
     assert "Another run is writing" in second[0].stderr

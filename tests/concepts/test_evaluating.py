@@ -31,6 +31,7 @@ def test_the_report_names_the_worst_documents_and_those_seen_in_training(tmp_pat
     assert (report.worst[0].id, report.worst[0].missed) == ("odd", ("orbital debris",))
     assert list(report.tables["Ranking"]) == ["concept", "microthesaurus", "domain"]
     assert report.tables["By a concept's number of training documents"]["none"]["recall"] == 0
+    assert report.tables["The concepts with the most errors"]["7 orbital debris"]["missed"] == 1
 
     done = run_cli("evaluate", corpus, "--model", toy_model)
     assert "trained on 2 of these 23 documents" in done.stderr

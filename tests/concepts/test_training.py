@@ -8,7 +8,7 @@ from support import run_cli, write_corpus
 
 import lexrubric
 from lexrubric import Document
-from lexrubric.concepts.holdout import held_out
+from lexrubric.concepts.training.holdout import held_out
 from lexrubric.errors import UsageError
 from lexrubric.evaluation.splits import families, fingerprints
 
@@ -131,3 +131,14 @@ def test_duplicates_and_translations_are_held_out_together():
     for mask in masks:
         assert mask.any()
         assert (mask.reshape(3, 200) == mask[:200]).all()
+
+
+def test_a_model_that_is_trained_again_is_opened_again(tmp_path, toy_thesaurus):
+    names, folder = [], tmp_path / "model"
+    for seed in (1, 2):
+        corpus = write_corpus(tmp_path / "acts.jsonl", toy_law.acts(30, seed))
+        trained = lexrubric.train_concepts(corpus, folder, thesaurus=toy_thesaurus)
+        names.append(next(lexrubric.suggest_all(corpus, model=folder)).model)
+        assert names[-1] == trained.stored.name
+    assert names[0] != names[1]
+    assert json.loads(run_cli("model", folder).stdout)["training"]["documents"] == {"en": 30}

@@ -1,7 +1,7 @@
 import random
 
 from lexrubric import Document
-from lexrubric.concepts.lexicon_training import train_lexicon
+from lexrubric.concepts.training.lexicon import train_lexicon
 from lexrubric.concepts.words import content_words
 from lexrubric.text.tokens import tokenize
 from lexrubric.thesaurus import Concept

@@ -11,7 +11,7 @@ import pytest
 from support import SHARED, needs_shared, run_cli
 
 from lexrubric import Document, catchphrases, catchphrases_all, load_model, models, train_catchphrases, write
-from lexrubric.api.catchphrases import evaluate_catchphrases
+from lexrubric.api.catchphrase_training import evaluate_catchphrases
 from lexrubric.errors import InputError, ModelError, UsageError
 from lexrubric.evaluation.catchphrases import judgment_measures
 from lexrubric.phrases.forest import grow
@@ -102,7 +102,7 @@ def test_the_command_trains_past_a_broken_line_and_says_so(judgments, corpus_fil
     assert load_model(tmp_path).stored.manifest["scores"]["dev"]["map"] > 0.5
 
 
-@pytest.mark.parametrize("name", ["general_splits", "court0_given_targets"])
+@pytest.mark.parametrize("name", ["general_splits", "court0.given_targets"])
 def test_arrays_that_point_outside_the_model_are_refused(model_folder, tmp_path, name):
     stored = models.load(model_folder)
     models.save(replace(stored, arrays={**stored.arrays, name: np.full_like(stored.arrays[name], 255)}), tmp_path)
@@ -113,9 +113,9 @@ def test_arrays_that_point_outside_the_model_are_refused(model_folder, tmp_path,
 
 def test_a_model_of_other_features_is_refused(model_folder, tmp_path):
     stored = models.load(model_folder)
-    models.save(replace(stored, manifest={**stored.manifest, "feature_version": 99}), tmp_path)
+    models.save(replace(stored, manifest={**stored.manifest, "features": 99}), tmp_path)
 
-    with pytest.raises(ModelError, match="another version"):
+    with pytest.raises(ModelError, match="version 99"):
         load_model(tmp_path)
 
 

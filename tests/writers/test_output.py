@@ -9,7 +9,6 @@ from support import json_lines, run_cli, write_corpus
 
 import lexrubric
 from lexrubric import Document, Result
-from lexrubric.api.reading import as_read
 from lexrubric.api.writing import write
 from lexrubric.errors import LexrubricError, UsageError
 
@@ -67,7 +66,7 @@ def test_an_input_is_never_overwritten(act):
     for given in (act, act.parent):
         assert run_cli("read", given, "-o", "act.txt", cwd=act.parent).returncode == 2
     with pytest.raises(UsageError, match="among the inputs"):
-        write(as_read(lexrubric.read_all(act)), act)
+        write(lexrubric.read_all(act), act)
     assert act.read_bytes() == before
 
 

@@ -1,17 +1,12 @@
 """Running a task over inputs, here or on a cluster, as a batch that `write` can resume."""
 
-import inspect
-import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from lexrubric.api.loading import ModelSource
+from lexrubric.api.describing import describe_task
 from lexrubric.api.reading import Inputs, read_all
-from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.batch.run import Task, run_batch
-from lexrubric.batch.stream import Description
 from lexrubric.document import Failure, Result
 from lexrubric.errors import needs_extra
 
@@ -29,7 +24,7 @@ def run_all(
 ) -> Iterator[Result | Failure]:
     """The outcomes of the task `build(**options)` for every document of the inputs."""
     work = partial(run_batch, jobs=jobs) if cluster is None else _on_cluster(cluster)
-    return read_all(inputs, jobs=jobs).through(partial(work, build(**options)), partial(_describe, build, options))
+    return read_all(inputs, jobs=jobs).through(partial(work, build(**options)), partial(describe_task, build, options))
 
 
 def _on_cluster(cluster: "str | Client") -> Callable[..., Iterator[Result | Failure]]:
@@ -51,59 +46,3 @@ def _index_files(index: "Index") -> dict[str, bytes]:
     with catalogue(index.folder) as database:
         segments = {name: (index.folder / name).read_bytes() for name, *_ in listed_segments(database)}
         return {CATALOGUE: database.serialize(), **segments}
-
-
-def _describe(build: Callable[..., Task], given: Mapping[str, Any]) -> Description | None:
-    """Options that name a model, a thesaurus or an index count by what they name."""
-    options = {name: given.get(name, known.default) for name, known in inspect.signature(build).parameters.items()}
-    description: Description = {"command": build.__name__}
-    if "thesaurus" in options or options.get("concepts"):
-        description["thesaurus"] = _thesaurus_version(options.pop("thesaurus", None))
-    if "index" in options:
-        description["index"] = _index_version(options.pop("index"))
-    description["model"] = [_model_version(options.pop(name)) for name in list(options) if name.endswith("model")]
-    if any(isinstance(value, Iterator) for value in options.values()):  # used up by now
-        return None
-    return description | {"options": {name: _as_text(value) for name, value in options.items()}}
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, set | frozenset):
-        return ascii(sorted(map(ascii, value)))
-    return ascii(tuple(value) if isinstance(value, list) else value)
-
-
-def _model_version(model: ModelSource) -> str:
-    """A manifest holds the checksum of its arrays."""
-    import orjson
-    import xxhash
-
-    from lexrubric.models.folder import MANIFEST, SHIPPED
-
-    if model is not None and not isinstance(model, str | os.PathLike):
-        manifests = [orjson.dumps([model.stored.name, model.stored.manifest], str)]
-    else:
-        paths = sorted(SHIPPED.glob(f"*/{MANIFEST}")) if model is None else Path(model).glob(MANIFEST)
-        manifests = [path.read_bytes() for path in paths]
-    return xxhash.xxh3_128_hexdigest(b"".join(manifests))
-
-
-def _thesaurus_version(thesaurus: ThesaurusSource) -> str | None:
-    import xxhash
-
-    from lexrubric.readers.stamps import stamp
-    from lexrubric.thesaurus.packed import pack
-    from lexrubric.thesaurus.store import thesaurus_folder
-
-    if thesaurus is None or isinstance(thesaurus, str | os.PathLike):
-        return stamp(os.fspath(path) for path in (thesaurus, *sorted(thesaurus_folder().glob("*.zip"))) if path)
-    return xxhash.xxh3_128_hexdigest(pack(thesaurus))
-
-
-def _index_version(index: "str | os.PathLike[str] | Index") -> list[str]:
-    """Every change to an index renames a segment."""
-    from lexrubric.precedents.catalogue import catalogue, listed_segments
-
-    folder = Path(index) if isinstance(index, str | os.PathLike) else index.folder
-    with catalogue(folder) as database:
-        return [ascii(folder.absolute().name), *(segment.name for segment in listed_segments(database))]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lexrubric.api.catchphrases import evaluate_catchphrases, read_list, train_catchphrases
-from lexrubric.api.reading import Inputs, read_all
+from lexrubric.api.catchphrase_training import evaluate_catchphrases, train_catchphrases
+from lexrubric.api.reading import Inputs, read_all, read_list
 from lexrubric.document import Document, Failure
 from lexrubric.errors import UsageError, needs_extra
 from lexrubric.evaluation.report import Report

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexrubric.api.loading import Model, ModelSource, load_model, model_for
+from lexrubric.api.notices import report_failures
 from lexrubric.api.reading import Inputs, read_all
 from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.api.vocabularies import model_and_thesaurus, training_thesaurus
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from lexrubric.thesaurus import Thesaurus
 
 _FEW_DOCUMENTS = 1000
-_FAILURES_SHOWN = 10
 
 
 def train_concepts(
@@ -51,7 +51,7 @@ def train_concepts(
     from lexrubric.thesaurus.packed import pack
 
     models.check_destination(Path(output))
-    earlier = None if base is None else model_for("concepts", None if str(base) == "shipped" else base)
+    earlier = None if base is None else model_for("concepts", base)
     if earlier is not None and not isinstance(earlier, Engine):
         raise UsageError("Only a model of the default engine can be adapted. Train without --from.")
     vocabulary = training_thesaurus(thesaurus, earlier)
@@ -97,7 +97,7 @@ def labelled(
     items: Iterable[Document | Failure], thesaurus: "Thesaurus", languages: Sequence[str] | None, lang: str | None
 ) -> tuple[list[Document], list[Failure]]:
     """The documents that have labels, with current ids as labels and with their language; and what failed."""
-    from lexrubric.text.language import checked_language, detect_language, with_language
+    from lexrubric.text.language import checked_language, with_detected_language, with_language
 
     lang = checked_language(lang, languages)
     current: dict[str, str] = {}
@@ -115,8 +115,7 @@ def labelled(
             document = replace(document, labels=labels)
         if languages:
             return with_language(document, languages, lang)
-        found = lang or document.lang or detect_language(f"{document.title}\n{document.text}")
-        return document if found == document.lang else replace(document, lang=found)
+        return replace(document, lang=lang) if lang else with_detected_language(document)
 
     outcomes, unlabelled = [], 0
     for item in track(items, "Reading"):
@@ -135,15 +134,6 @@ def labelled(
     # A title too short to tell its language is most likely in that of the rest.
     usual = statistics.mode([document.lang for document in documents if document.lang] or [thesaurus.main_language])
     return [document if document.lang else replace(document, lang=usual) for document in documents], failures
-
-
-def report_failures(failures: Sequence[Failure]) -> None:
-    from lexrubric.writers.escaping import one_line
-
-    for failure in failures[:_FAILURES_SHOWN]:
-        log.error("%s", one_line(str(failure)))
-    if failures:
-        log.error(f"{len(failures)} of the inputs could not be used, and are left out.")
 
 
 def _say_what_to_expect(scores: dict[str, float], count: int, *, adaptable: bool) -> None:

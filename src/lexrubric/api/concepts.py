@@ -1,15 +1,14 @@
 """Suggesting concepts."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 from lexrubric.api.batches import Cluster, run_all
 from lexrubric.api.loading import ModelSource
 from lexrubric.api.reading import Inputs, as_document
 from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.api.vocabularies import GET_EUROVOC, model_and_thesaurus
-from lexrubric.batch.run import Task, attempt, run_chunk, run_one
+from lexrubric.batch.run import Task, in_languages, run_one
 from lexrubric.document import Document, Failure, Result, Suggestion
 from lexrubric.errors import UsageError
 from lexrubric.messages import log
@@ -19,13 +18,32 @@ if TYPE_CHECKING:
     from lexrubric.concepts.selection import Selector
 
 
-def suggest(document: Document | str, **options: Any) -> list[Suggestion]:
-    """The concepts of a document, or of its text, best first. The options are those of `concept_task`."""
+class SuggestOptions(TypedDict, total=False):
+    model: ModelSource
+    thesaurus: ThesaurusSource
+    lang: str | None
+    label_lang: str | None
+    limit: int | None
+    threshold: float | None
+    level: Literal["concept", "microthesaurus", "domain"]
+    include: Collection[str]
+    exclude: Collection[str]
+    evidence: bool
+
+
+def suggest(document: Document | str, **options: Unpack[SuggestOptions]) -> list[Suggestion]:
+    """The concepts of a document, or of its text, best first.
+
+    With neither `limit` nor `threshold`, it gets the set that the model would assign. `level` is "concept",
+    "microthesaurus" or "domain", and `include` and `exclude` name any of those. `lang` overrides the detected
+    language of the text, and `label_lang` chooses that of the names. `model` and `thesaurus` replace the shipped
+    ones. `evidence=False` saves a fifth of the time.
+    """
     return list(run_one(concept_task(**options), as_document(document)).concepts or ())
 
 
 def suggest_all(
-    inputs: Inputs, *, jobs: int | None = None, cluster: Cluster = None, **options: Any
+    inputs: Inputs, *, jobs: int | None = None, cluster: Cluster = None, **options: Unpack[SuggestOptions]
 ) -> Iterator[Result | Failure]:
     """`suggest` for every document in files, folders and corpora, in order, on every core or on a Dask `cluster`."""
     return run_all(concept_task, inputs, jobs, cluster, **options)
@@ -44,12 +62,7 @@ def concept_task(
     exclude: Collection[str] = (),
     evidence: bool = True,
 ) -> Task:
-    """The work of `suggest` as a task for a batch.
-
-    With neither `limit` nor `threshold`, a document gets the set that the model would assign. `include` and
-    `exclude` name concepts, microthesauri or domains. `lang` overrides the detected language of the text, and
-    `label_lang` chooses that of the names.
-    """
+    """The work of `suggest` as a task for a batch."""
     from lexrubric.concepts.selection import Choice, Selector
     from lexrubric.text.language import checked_language
 
@@ -59,27 +72,25 @@ def concept_task(
     if label_lang and label_lang not in vocabulary.languages:
         remedy = GET_EUROVOC if vocabulary.name == "EuroVoc" else "Choose another language for them."
         raise UsageError(f"{vocabulary} has no names in {label_lang!r}. {remedy}")
-    include, exclude = ((names,) if isinstance(names, str) else names for names in (include, exclude))
-    choice = Choice(limit, threshold, level, include, exclude, label_lang or "en", evidence)
+    choice = Choice(limit, threshold, level, _names(include), _names(exclude), label_lang or "en", evidence)
     selector = Selector(manifest["concepts"], vocabulary, manifest["threshold"], choice)
     if selector.ungrouped:
         log.warning(f"{selector.ungrouped} newer concepts belong to no microthesaurus or domain here. {GET_EUROVOC}")
-    return _ConceptTask(scorer, selector, checked_language(lang, manifest["languages"]))
+    return in_languages(_ConceptTask(scorer, selector), manifest["languages"], lang)
+
+
+def _names(given: Collection[str]) -> list[str]:
+    """One name is as good as a list of one, and an id as good as a number."""
+    return [str(name) for name in ([given] if isinstance(given, str | int) else given)]
 
 
 class _ConceptTask:
-    def __init__(self, scorer: "ConceptScorer", selector: "Selector", lang: str | None) -> None:
-        from lexrubric.text.language import with_language
-
+    def __init__(self, scorer: "ConceptScorer", selector: "Selector") -> None:
         self._scorer, self._selector = scorer, selector
-        self._settle = partial(with_language, supported=scorer.stored.manifest["languages"], override=lang)
         self._names = scorer.stored.name, str(selector.thesaurus)
         self._told_of_nameless = False
 
-    def __call__(self, documents: Sequence[Document]) -> list[Result | Failure]:
-        return run_chunk(self._results, [attempt(self._settle, document) for document in documents])
-
-    def _results(self, documents: Sequence[Document]) -> list[Result]:
+    def __call__(self, documents: Sequence[Document]) -> list[Result]:
         found = self._selector.select(self._scorer.rank(documents))
         if not self._told_of_nameless and not all(concept.label for concepts in found for concept in concepts):
             self._told_of_nameless = True

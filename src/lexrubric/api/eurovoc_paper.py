@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexrubric.api.concept_training import labelled, report_failures
+from lexrubric.api.concept_training import labelled
+from lexrubric.api.notices import report_failures
 from lexrubric.api.reading import Inputs, read_all
 from lexrubric.api.thesaurus import ThesaurusSource, open_thesaurus
 from lexrubric.api.vocabularies import training_thesaurus

@@ -3,9 +3,9 @@
 import os
 from itertools import chain, islice
 
-from lexrubric.api.catchphrases import evaluate_catchphrases
+from lexrubric.api.catchphrase_training import evaluate_catchphrases
 from lexrubric.api.concept_training import evaluate_concepts
-from lexrubric.api.loading import ModelSource, load_model
+from lexrubric.api.loading import ModelSource, is_shipped, load_model
 from lexrubric.api.reading import Inputs, read_all
 from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.document import Document
@@ -30,7 +30,7 @@ def evaluate(
         return evaluate_precedents(items, index, jobs=jobs)
     opening = list(islice(items, 200))
     sample = [item for item in opening if isinstance(item, Document)]
-    model = load_model(model) if isinstance(model, str | os.PathLike) else model
+    model = None if is_shipped(model) else load_model(model) if isinstance(model, str | os.PathLike) else model
     if model is not None:
         task = model.stored.manifest["task"]
     elif any(document.labels for document in sample):

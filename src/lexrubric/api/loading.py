@@ -1,7 +1,8 @@
 """Opening a model folder with the engine that it names."""
 
 import os
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -18,6 +19,7 @@ _ENGINES = {
     "ranker": "lexrubric.phrases.engine",
     "lstm": "lexrubric.papers.lstm",
 }
+_DESCRIBED = ("task", "engine", "saved", "languages", "thesaurus", "training", "settings", "threshold", "scores")
 
 
 class Model(Protocol):
@@ -27,7 +29,7 @@ class Model(Protocol):
 
 
 ModelSource = str | os.PathLike[str] | Model | None
-"""A model's folder, a model that is already open, or None for the one that ships."""
+"""A model's folder, a model that is already open, or None or "shipped" for the one that ships."""
 
 
 def load_model(folder: str | os.PathLike[str]) -> Model:
@@ -45,12 +47,38 @@ def load_model(folder: str | os.PathLike[str]) -> Model:
 
 def model_for(task: str, model: ModelSource) -> Any:
     """The engine of a model that does `task`."""
-    if model is None:
+    if is_shipped(model):
         return _shipped(task)
-    opened = load_model(model) if isinstance(model, str | os.PathLike) else model
+    opened: Any = _recently_opened(Path(model), _stamp(Path(model))) if isinstance(model, str | os.PathLike) else model
     if (found := opened.stored.manifest["task"]) != task:
         raise ModelError(f"That model finds {found}, not {task}. Give one made by `lexrubric train {task}`.")
     return opened
+
+
+def is_shipped(model: ModelSource) -> bool:
+    return model is None or (str(model) == "shipped" and not Path("shipped").exists())
+
+
+def describe_model(model: Model) -> dict[str, Any]:
+    """What a model was trained on, when, how and with what scores: its manifest, less what only its engine reads."""
+    manifest = model.stored.manifest
+    described = {"name": model.stored.name} | {key: manifest[key] for key in _DESCRIBED if manifest.get(key)}
+    return described | ({"concepts": len(manifest["concepts"])} if "concepts" in manifest else {})
+
+
+@lru_cache(maxsize=4)
+def _recently_opened(folder: Path, stamp: object) -> Model:
+    """Opening takes a hundred times as long as one document. `stamp` changes whenever the model is saved."""
+    return load_model(folder)
+
+
+def _stamp(folder: Path) -> object:
+    from lexrubric.models.folder import MANIFEST
+
+    with suppress(OSError):  # which opening it will explain
+        status = (folder / MANIFEST).stat()
+        return folder.absolute(), status.st_ino, status.st_size, status.st_mtime_ns
+    return None
 
 
 @cache

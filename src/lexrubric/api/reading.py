@@ -1,11 +1,13 @@
 """Reading documents."""
 
+import io
 import os
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from lexrubric.batch.stream import Batch, Description
 from lexrubric.document import Document, Failure, Result
@@ -18,6 +20,7 @@ Input = str | os.PathLike[str] | Document
 Inputs = Input | Iterable[Input | Failure]
 
 _CELEX_PREFIX = "celex:"
+_FILE_NAME = r"(?i)celex:\S+|.+\.(?:pdf|x?html?|xml|akn|txt|md|docx?|odt|rtf|jsonl?|[ct]sv|xlsx|zip|gz|xz|p7m)"
 
 
 def read_all(
@@ -35,12 +38,13 @@ def read_all(
     """
     if isinstance(inputs, Batch):
         return inputs
-    given = [inputs] if isinstance(inputs, str | os.PathLike | Document) else inputs
+    is_one = isinstance(inputs, str | bytes | Mapping | io.IOBase) or not isinstance(inputs, Iterable)
+    given: Any = [_checked(inputs)] if is_one else inputs
 
     def after(skip: int) -> Iterator[Document | Failure]:
         from lexrubric.readers import read_inputs
 
-        items = (partial(_fetch, str(item), lang, endpoint) if _is_celex(item) else item for item in given)
+        items = (partial(_fetch, str(item), lang, endpoint) if _is_celex(item) else _checked(item) for item in given)
         return read_inputs(items, jobs=jobs, columns=columns, skip=skip)
 
     def describe() -> Description | None:
@@ -50,46 +54,75 @@ def read_all(
             return None
         found = stamp(map(os.fspath, given))
         fetched = [lang, endpoint] if any(map(_is_celex, given)) else None
-        return None if found is None else {"inputs": found, "reading options": [columns, fetched]}
+        return None if found is None else {"command": "read", "inputs": found, "reading options": [columns, fetched]}
 
     return Batch(after, describe)
 
 
 def read(path: str | os.PathLike[str], *, lang: str | None = None, endpoint: str | None = None) -> Document:
     """The one document in a file, with its language. `lang` and `endpoint` are for "celex:...", as in `read_all`."""
+    from lexrubric.text.language import with_detected_language
+
     found = list(islice(read_all(path, jobs=1, lang=lang, endpoint=endpoint), 2))
     if len(found) != 1:
         raise UsageError(f"{path} holds {'several documents' if found else 'no document'}. Use read_all().")
     if isinstance(found[0], Failure):
         raise InputError(str(found[0]))
-    return _with_detected_language(found[0])
+    return with_detected_language(found[0])
 
 
-def as_read(documents: Iterable[Document | Failure]) -> Batch[Result | Failure]:
-    """The documents as results that hold only their text and language, for `write`."""
-    return read_all(documents).through(
-        lambda items: (Result(_with_detected_language(item)) if isinstance(item, Document) else item for item in items),
-        lambda: {"command": "read"},
-    )
+def read_list(path: str | os.PathLike[str]) -> str:
+    """The text of a user's list, such as of stop phrases, in whatever encoding it was saved."""
+    from lexrubric.readers.decoding import decode
+
+    try:
+        return decode(Path(path).read_bytes())
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the name.") from error
+
+
+def as_results(items: Iterable[Result | Document | Failure]) -> Iterator[Result | Failure]:
+    """A document becomes a result that holds only its text and language. A batch stays one that can be resumed."""
+    return items.through(partial(map, _as_result)) if isinstance(items, Batch) else map(_as_result, items)
 
 
 def as_document(document: Document | str) -> Document:
-    """Calls that take one document take its text as well. Offsets then count in that text as it was given."""
+    """Calls that take one document take its text as well, or a Path."""
+    if isinstance(document, Document):
+        return document
     if isinstance(document, os.PathLike):
         return read(document)
     if not isinstance(document, str):
-        return document
+        raise UsageError(f"Give one Document or text, not {type(document).__name__}. The _all functions take many.")
+    if len(document) < 1000 and re.fullmatch(_FILE_NAME, document):
+        raise UsageError(f"{document!r} looks like a file's name, not its text. Give lexrubric.read({document!r}).")
+    return from_text(document)
+
+
+def from_text(text: str) -> Document:
+    """Offsets then count in the text as it was given."""
     from lexrubric.readers.title import find_title
 
-    return Document(document, find_title(document))
+    return Document(text, find_title(text))
 
 
-def _with_detected_language(document: Document) -> Document:
-    if document.lang:
-        return document
-    from lexrubric.text.language import detect_language
+def _as_result(item: Result | Document | Failure) -> Result | Failure:
+    if isinstance(item, Result | Failure):
+        return item
+    if not isinstance(item, Document):
+        raise UsageError(
+            f"Results and documents can be written, not {type(item).__name__}. "
+            "Give what suggest_all or its like yields, or Result(document, concepts=...)."
+        )
+    from lexrubric.text.language import with_detected_language
 
-    return replace(document, lang=detect_language(f"{document.title}\n{document.text}"))
+    return Result(with_detected_language(item))
+
+
+def _checked(item: object) -> Input | Failure:
+    if not isinstance(item, str | os.PathLike | Document | Failure):
+        raise UsageError(f"An input is a path or a Document, not {type(item).__name__}. Wrap a text in Document.")
+    return item
 
 
 def _is_celex(item: object) -> bool:

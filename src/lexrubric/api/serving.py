@@ -11,7 +11,7 @@ from lexrubric.api.catchphrases import catchphrase_task
 from lexrubric.api.concepts import concept_task
 from lexrubric.api.loading import ModelSource, model_for
 from lexrubric.api.precedents import IndexSource, open_index, similar_task
-from lexrubric.api.reading import as_document
+from lexrubric.api.reading import from_text
 from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.api.vocabularies import model_and_thesaurus
 from lexrubric.batch.run import Task
@@ -53,7 +53,7 @@ class Indexer:
 
     def warm_up(self) -> None:
         """Compile the kernels and build the tables, so that the first request is as quick as the rest."""
-        documents = [as_document(_WARM_UP)]
+        documents = [from_text(_WARM_UP)]
         self.task("concepts", limit=1, threshold=0, lang=self.languages[0])(documents)
         self.task("catchphrases", lang=self.ranker.stored.manifest["languages"][0])(documents)
         if self.index is not None:

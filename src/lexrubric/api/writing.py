@@ -1,8 +1,8 @@
 """Writing results, and telling the user what went wrong on the way."""
 
+import io
 import os
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lexrubric import writers
+from lexrubric.api.notices import Notices
+from lexrubric.api.reading import as_results
 from lexrubric.batch.ids import SeenIds
 from lexrubric.batch.stream import Batch, Description
 from lexrubric.document import Document, Failure, Result
@@ -19,11 +21,9 @@ from lexrubric.writers.destination import is_replaceable
 from lexrubric.writers.escaping import one_line
 from lexrubric.writers.formats import COMPRESSIONS, checked, format_of
 
-_SHOWN = 10  # notes of one sort; the rest are counted
-
 
 def write(
-    results: Result | Iterable[Result | Failure],
+    results: Result | Document | Iterable[Result | Document | Failure],
     output: str | os.PathLike[str] | BinaryIO | None = None,
     *,
     format: str | None = None,
@@ -33,26 +33,29 @@ def write(
 ) -> int:
     """Write results to a file, a binary stream or standard output, and return the number of failures among them.
 
-    Without `format`, the file's suffix decides. A file is written whole or not at all, and never over the source
-    of a result or one of `inputs`. Failures, notes and repeated ids are logged.
+    Documents are written with their text. Without `format`, the file's suffix decides. A file is written whole or not
+    at all, and never over the source of a result or one of `inputs`. Failures, notes and repeated ids are logged.
 
     What `suggest_all` and its like make of named files is kept beside the output until that is whole, and `resume`
     goes on from where an earlier call stopped.
     """
+    if isinstance(output, io.TextIOBase):
+        raise UsageError('Results are written as bytes. Give a path, or open the file with "wb".')
+    outcomes = as_results([results] if isinstance(results, Result | Document) else results)
     target = Path(output) if isinstance(output, str | os.PathLike) else output
     existing = target if isinstance(target, Path) and os.path.isfile(target) else None  # noqa: PTH113
     if existing and any(_holds(os.fspath(given), existing) for given in inputs):
         raise _over_input(existing)
     watch = _Watch(existing)
     file = target if isinstance(target, Path) and is_replaceable(target) else None
-    if file and isinstance(results, Batch) and (description := results.describe()):
-        _write_resumably(results, description, file, format or format_of(file), kind, watch, resume)
+    if file and isinstance(outcomes, Batch) and (description := outcomes.describe()):
+        _write_resumably(outcomes, description, file, format or format_of(file), kind, watch, resume)
     elif resume and not file:
         raise UsageError("Only a batch that is written to a file can be resumed. Give -o FILE.")
     elif resume:
         raise UsageError("A batch can be resumed only from named files and folders, not from a pipe or a stream.")
     else:
-        outcomes = watch.over([results] if isinstance(results, Result) else results)
+        outcomes = watch.over(outcomes)
         # A bar would be drawn across results that go to the same screen.
         shown = outcomes if target is None and sys.stdout.isatty() else track(outcomes, "Documents")
         writers.write(shown, target, format=format, kind=kind)
@@ -92,37 +95,6 @@ def _write_resumably(
         finally:
             if watch.refused or not work.draft.exists():  # the latter if it was saved under a spare name
                 work.discard()
-
-
-class Notices:
-    """Logs the first few messages of each sort, and at the end says how many more there were."""
-
-    def __init__(self) -> None:
-        self._counts: Counter[str] = Counter()
-
-    def add(self, sort: str, place: str, message: str) -> None:
-        self._counts[sort] += 1
-        if self._counts[sort] <= _SHOWN:
-            log.warning("%s", one_line(f"{place}: {message}"))
-
-    def add_notes(self, document: Document) -> None:
-        for note in document.notes:
-            self.add("notes", document.source or document.id, note)
-
-    def summarise(self) -> None:
-        for sort, count in self._counts.items():
-            if count > _SHOWN:
-                log.warning("... and %d more %s.", count - _SHOWN, sort)
-
-
-def noting(documents: Iterable[Document | Failure]) -> Iterator[Document | Failure]:
-    """Log the documents' notes as they pass, for work that writes no results."""
-    notices = Notices()
-    for document in documents:
-        if isinstance(document, Document) and document.notes:
-            notices.add_notes(document)
-        yield document
-    notices.summarise()
 
 
 class _Watch:

@@ -69,7 +69,7 @@ class PartialWork:
         if error is None or not self._run.exists():
             shutil.rmtree(self.folder, ignore_errors=True)
         elif self.done:
-            log.warning(f"Stopped after {self.done:,} documents, which are kept in {self.folder}. Go on with --resume.")
+            log.warning(f"Stopped after document {self.done:,}. The work is in {self.folder}. Go on with --resume.")
 
     def recover(self) -> None:
         """Take up the earlier run's work, as far as it reached the disk whole."""

@@ -1,6 +1,6 @@
 """Streaming documents through a task in chunks, on every core, with results in input order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 from lexrubric.document import Document, Failure, Result
@@ -35,6 +35,14 @@ def run_chunk(task: Task, chunk: Sequence[Document | Failure]) -> list[Result | 
     documents = [item for item in chunk if isinstance(item, Document)]
     outcomes = iter(task(documents) if documents else ())
     return [next(outcomes) if isinstance(item, Document) else item for item in chunk]
+
+
+def in_languages(task: Task, supported: Collection[str], override: str | None) -> Task:
+    """A task that settles each document's language first, and fails those in one that `task` does not take."""
+    from lexrubric.text.language import checked_language, with_language
+
+    settle = partial(with_language, supported=supported, override=checked_language(override, supported))
+    return lambda documents: run_chunk(task, [attempt(settle, document) for document in documents])
 
 
 def attempt(step: Callable[[Document], Document], document: Document) -> Document | Failure:

@@ -7,14 +7,11 @@ from typing import Any
 
 import click
 
+from lexrubric.api.notices import noting
 from lexrubric.api.reading import read_all
-from lexrubric.api.writing import noting, write
+from lexrubric.api.writing import write
+from lexrubric.cli.options import Command, jobs_option
 from lexrubric.writers import FORMATS, Kind
-
-Command = Callable[..., Any]
-
-jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]")
-model_option = click.option("--model", type=click.Path(path_type=Path), help="A model folder.  [default: shipped]")
 
 _KINDS: dict[str, Kind] = {"suggest": "concepts", "catchphrases": "catchphrases", "similar": "matches", "read": "text"}
 _NEED_LABELS = ("train", "evaluate")
@@ -27,14 +24,16 @@ def takes_documents(metavar: str = "INPUT...") -> Callable[[Command], Command]:
     a development set, with the same options, it calls `read_like_inputs`.
     """
 
+    unlabelled = metavar.startswith("INPUT")
+
     def decorate(command: Command) -> Command:
         @click.argument("inputs", nargs=-1, required=True, metavar=metavar)
         @jobs_option
         @_reading_option("--text-column", multiple=True, help="The column with the text. Repeat it to join several.")
         @_reading_option("--title-column", help="The column with the title.")
         @_reading_option("--id-column", help="The column with the id.")
-        @_reading_option("--labels-column", help="The column with the concepts that indexers gave.")
-        @_reading_option("--catchphrases-column", help="The column with the catchphrases that editors gave.")
+        @_reading_option("--labels-column", hidden=unlabelled, help="The column with the concepts that indexers gave.")
+        @_reading_option("--catchphrases-column", hidden=unlabelled, help="The column with the editors' catchphrases.")
         @_reading_option("--sheet", help="The one sheet of a workbook to read.")
         @_reading_option("--endpoint", metavar="URL", help="Where celex:NUMBER is fetched.  [default: EUR-Lex]")
         @functools.wraps(command)

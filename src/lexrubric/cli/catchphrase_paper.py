@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from lexrubric.api.catchphrase_paper import EPOCHS, PUBLISHED, compare_catchphrase_methods
-from lexrubric.cli.batches import jobs_option
+from lexrubric.cli.options import jobs_option
 from lexrubric.messages import log
 
 _path = click.Path(path_type=Path)

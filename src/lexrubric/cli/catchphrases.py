@@ -6,8 +6,16 @@ from typing import Any
 
 import click
 
-from lexrubric.api.catchphrases import catchphrases_all, read_list, train_catchphrases
-from lexrubric.cli.batches import model_option, read_like_inputs, takes_documents, writes_results
+from lexrubric.api.catchphrase_training import train_catchphrases
+from lexrubric.api.catchphrases import catchphrases_all
+from lexrubric.cli.batches import read_like_inputs, takes_documents, writes_results
+from lexrubric.cli.options import (
+    lang_option,
+    listed_in,
+    model_option,
+    model_output_option,
+    seed_option,
+)
 from lexrubric.document import Document, Failure, Result
 from lexrubric.messages import log
 
@@ -20,21 +28,20 @@ from lexrubric.messages import log
 @click.option("--raw", is_flag=True, help="The plain ranking, with names, fragments and variants left in.")
 @click.option("--stop", multiple=True, metavar="PHRASE", help="Leave out phrases that hold this one. Repeatable.")
 @click.option("--stop-file", type=click.Path(path_type=Path), metavar="FILE", help="Stop phrases, one a line.")
-@click.option("--lang", metavar="XX", help="The language of the inputs.  [default: detected]")
+@lang_option
 def catchphrases(
     documents: Iterable[Document | Failure], stop: tuple[str, ...], stop_file: Path | None, **options: Any
 ) -> Iterator[Result | Failure]:
     """List the issues of each judgment, and where it raises them."""
-    listed = read_list(stop_file).splitlines() if stop_file else ()
-    return catchphrases_all(documents, stop_phrases=(*stop, *listed), **options)
+    return catchphrases_all(documents, stop_phrases=(*stop, *listed_in(stop_file)), **options)
 
 
 @click.command("catchphrases")
 @takes_documents("CORPUS...")
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar="DIR", help="The model folder.")
+@model_output_option
 @click.option("--dev", metavar="CORPUS", help="Judgments on which to score the model.")
 @click.option("--background", multiple=True, metavar="INPUT", help="Unlabelled legal text to learn word use from.")
-@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="For sampling.  [default: 0]")
+@seed_option
 def train(
     documents: Iterable[Document | Failure], output: Path, dev: str | None, background: tuple[str, ...], **options: Any
 ) -> None:

@@ -8,15 +8,17 @@ import click
 
 from lexrubric.api.concept_training import train_concepts
 from lexrubric.api.concepts import suggest_all
-from lexrubric.cli.batches import model_option, read_like_inputs, takes_documents, writes_results
+from lexrubric.cli.batches import read_like_inputs, takes_documents, writes_results
+from lexrubric.cli.options import (
+    lang_option,
+    model_option,
+    model_output_option,
+    seed_option,
+    takes_selection,
+    thesaurus_option,
+)
 from lexrubric.document import Document, Failure, Result
 from lexrubric.messages import log
-
-lang_option = click.option("--lang", metavar="XX", help="The language of the inputs.  [default: detected]")
-thesaurus_option = click.option(
-    "--thesaurus", metavar="FILE", help="A vocabulary's file or installed name.  [default: the model's, or EuroVoc]"
-)
-_NAMES = "a concept, microthesaurus or domain, by id or name. Repeatable."
 
 
 @click.command()
@@ -28,9 +30,13 @@ _NAMES = "a concept, microthesaurus or domain, by id or name. Repeatable."
 @click.option("--label-lang", metavar="XX", help="The language of the concepts' names.  [default: en]")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="At most this many for each document.")
 @click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="The lowest score to show.")
-@click.option("--level", type=click.Choice(["concept", "microthesaurus", "domain"]), default="concept")
-@click.option("--include", multiple=True, metavar="NAME", help=f"Suggest only from {_NAMES}")
-@click.option("--exclude", multiple=True, metavar="NAME", help=f"Leave out {_NAMES}")
+@click.option(
+    "--level",
+    type=click.Choice(["concept", "microthesaurus", "domain"]),
+    default="concept",
+    help="What to assign.  [default: concept]",
+)
+@takes_selection
 def suggest(documents: Iterable[Document | Failure], **options: Any) -> Iterator[Result | Failure]:
     """Assign EuroVoc concepts to each document, with the passages behind them.
 
@@ -41,14 +47,14 @@ def suggest(documents: Iterable[Document | Failure], **options: Any) -> Iterator
 
 @click.command("concepts")
 @takes_documents("CORPUS...")
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar="DIR", help="The model folder.")
+@model_output_option
 @click.option("--dev", metavar="CORPUS", help="Documents on which to choose the threshold and score the model.")
 @thesaurus_option
 @lang_option
 @click.option("--from", "base", metavar="MODEL", help="A model folder to adapt, or 'shipped'.")
 @click.option("--rounds", type=click.IntRange(1, 10), metavar="N", help="Held-out rounds for the re-ranker.")
 @click.option("--credit", multiple=True, metavar="TEXT", help="The data's source and licence, for the manifest.")
-@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="For sampling.  [default: 0]")
+@seed_option
 def train(documents: Iterable[Document | Failure], output: Path, dev: str | None, **options: Any) -> None:
     """Learn to assign concepts from documents that your indexers have labelled."""
     model = train_concepts(documents, output, dev=read_like_inputs(dev) if dev else None, **options)

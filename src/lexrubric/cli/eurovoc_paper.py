@@ -10,7 +10,8 @@ import click
 import orjson
 
 from lexrubric.api import eurovoc_paper as api
-from lexrubric.cli.batches import Command, jobs_option, read_like_inputs, takes_documents
+from lexrubric.cli.batches import read_like_inputs, takes_documents
+from lexrubric.cli.options import Command, jobs_option
 from lexrubric.document import Failure
 from lexrubric.messages import log
 from lexrubric.papers.encoder.settings import Training

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from lexrubric.api import evaluating
-from lexrubric.api.concept_training import report_failures
-from lexrubric.cli.batches import model_option, takes_documents
-from lexrubric.cli.concepts import lang_option, thesaurus_option
+from lexrubric.api.notices import report_failures
+from lexrubric.cli.batches import takes_documents
+from lexrubric.cli.options import lang_option, model_option, thesaurus_option
 from lexrubric.document import Document, Failure
 from lexrubric.messages import log
 

@@ -18,6 +18,7 @@ class LazyGroup(click.Group):
     def __init__(self, *args: Any, lazy: dict[str, str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.lazy = lazy
+        self.commands = dict.fromkeys(lazy, self)  # only the names are read, to guess at a mistyped one
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.lazy)
@@ -51,6 +52,7 @@ class _StandardError(logging.Handler):
         "read": "read:read",
         "train": "main:train",
         "evaluate": "evaluate:evaluate",
+        "model": "model:model",
         "index": "precedents:index",
         "thesaurus": "thesaurus:thesaurus",
         "collect": "collect:collect",

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from lexrubric.cli.batches import model_option
-from lexrubric.cli.concepts import thesaurus_option
+from lexrubric.cli.options import model_option, thesaurus_option
 from lexrubric.errors import needs_extra
 
 _folder = click.Path(path_type=Path)

@@ -18,7 +18,8 @@ from lexrubric.parallel import slices, thread_map
 from lexrubric.thesaurus import LEVELS, Thesaurus
 
 _KS = (1, 3, 5, 10)
-_WORST = 10
+_WORST = 10  # documents
+_TROUBLED = 20  # concepts
 AVERAGES = (
     "P@k, RP@k and nDCG@k are means over documents. Precision, recall and micro-F1 pool every assignment. "
     "Macro-F1 is the mean over the labels that are gold or assigned at least once. "
@@ -58,6 +59,8 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
     if "frequencies" in arrays:
         frequencies = dict(zip(manifest["concepts"], arrays["frequencies"].tolist(), strict=True))
         tables["By a concept's number of training documents"] = by_frequency(Tally.of(assigned, gold), frequencies)
+    if troubled := _most_errors(Tally.of(assigned, gold), thesaurus):
+        tables["The concepts with the most errors"] = troubled
     if len(languages := sorted({document.lang or "" for document in documents})) > 1:
         rows = list(zip(ranked, assigned, gold, strict=True))
         tables["By language"] = {
@@ -80,10 +83,26 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
     )
 
 
+def _most_errors(tally: Tally, thesaurus: Thesaurus) -> dict[str, dict[str, float]]:
+    errors = tally.gold + tally.assigned - tally.right - tally.right
+    return {
+        f"{id} {_name(id, thesaurus)}": {
+            "gold": tally.gold[id],
+            "missed": tally.gold[id] - tally.right[id],
+            "wrong": tally.assigned[id] - tally.right[id],
+            "f1": tally.macro_f1([id]),
+        }
+        for id in sorted(errors, key=lambda id: (-errors[id], id))[:_TROUBLED]
+    }
+
+
+def _name(id: str, thesaurus: Thesaurus) -> str:
+    return thesaurus.concepts[id].labels.get(thesaurus.main_language, id)
+
+
 def _worst(documents: Sequence[Document], ranked: Sequence[Sequence[str]], thesaurus: Thesaurus) -> tuple[Miss, ...]:
     def named(ids: Sequence[str], leaving: Sequence[str]) -> tuple[str, ...]:
-        labels = ((id, thesaurus.concepts[id].labels) for id in ids if id not in leaving)
-        return tuple(names.get(thesaurus.main_language, id) for id, names in labels)
+        return tuple(_name(id, thesaurus) for id in ids if id not in leaving)
 
     scores = [r_precision_at(hits(row, d.labels), len(d.labels), 5) for row, d in zip(ranked, documents, strict=True)]
     return tuple(

@@ -12,10 +12,9 @@ from lexrubric.concepts.products import Table
 from lexrubric.concepts.rows import Rows
 from lexrubric.concepts.scoring import Ranking
 from lexrubric.concepts.stage import Scored
-from lexrubric.concepts.storage import restore_stage, under
+from lexrubric.concepts.storage import restore_stage
 from lexrubric.document import Document
-from lexrubric.errors import ModelError
-from lexrubric.models import StoredModel
+from lexrubric.models import StoredModel, under
 
 _POINTER_WEIGHT = 0.15  # a term or citation, against the linear score, in what the re-ranker makes of them
 _CENTROID_WEIGHT = 0.5
@@ -26,8 +25,7 @@ _FAINTEST = 0.035  # features below this are boilerplate: most of the work, and 
 class Engine:
     def __init__(self, stored: StoredModel) -> None:
         manifest = stored.manifest
-        if manifest["features"] != features.VERSION:
-            raise ModelError(f"The model has features of version {manifest['features']}. Upgrade lexrubric.")
+        stored.require_features(features.VERSION)
         self.stored = stored
         self.lexicon = Lexicon(manifest["languages"][0], under("lexicon", stored.arrays))
         self.stages = [restore_stage(under(f"stage{number}", stored.arrays)) for number in range(manifest["stages"])]

@@ -23,7 +23,7 @@ def term_part(root: int) -> int:
 
 
 class Lexicon:
-    """Holds four arrays a language: `roots`, `translations`, `terms` and `codes`."""
+    """Holds arrays for each language: `roots`, `translations`, `terms`, `codes` and, but for its own, `foreignness`."""
 
     def __init__(self, own: str, arrays: Mapping[str, np.ndarray]) -> None:
         self.own = own  # the language that the others are put into

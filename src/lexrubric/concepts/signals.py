@@ -35,7 +35,7 @@ class Knowledge(NamedTuple):
     companions: Table  # concept → concept: how often the one comes with the other
     kin: Table  # concept → concept: nearness in the thesaurus
     groups: np.ndarray  # a number for each concept's microthesaurus
-    traits: np.ndarray  # a row a concept; see knowledge.py
+    traits: np.ndarray  # a row a concept; see training/knowledge.py
 
 
 class Shortlist(NamedTuple):

@@ -12,6 +12,10 @@ from lexrubric.concepts.signals import Knowledge, Signals, shortlist, signals
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 
 _UNTRAINED_ODDS = 0.8  # makes up for what a linear model would have added to a concept that is named
+_NOVEL_SHARE = 0.85  # of its chance by terms alone, which a concept newer than the training documents always has
+_MOST_BY_RULE = 0.7  # the highest score in a text unlike the training documents
+_CITING = 2.2  # added to familiarity: to cite what training documents cite is to be of their kind, whatever the subject
+_STEEPNESS = 4  # of the change from the rule to the re-ranker
 _PASSED_ON = 24  # candidates that a stage hands to the next
 
 
@@ -34,7 +38,7 @@ def candidates_of(
     listed = shortlist(vectors, knowledge, also=None if earlier is None else earlier.concepts[:, :_PASSED_ON])
     if earlier is None:
         found = signals(vectors, listed, knowledge, foreignness, None)
-        return Candidates(listed.candidates, found, np.minimum(probability(found.plain), 0.7))
+        return Candidates(listed.candidates, found, np.minimum(probability(found.plain), _MOST_BY_RULE))
     inherited = lookup(from_grid(*earlier, len(knowledge.groups)), listed.candidates)
     found = signals(vectors, listed, knowledge, foreignness, inherited)
     return Candidates(listed.candidates, found, inherited[listed.candidates >= 0])
@@ -60,9 +64,9 @@ class Stage:
         by_terms_alone = probability(found.plain + _UNTRAINED_ODDS)
         if self.network is None:
             return in_order(concepts, by_terms_alone)
-        # Citing the acts that training documents cite makes a document one of their kind, whatever its subject.
-        margin = found.familiarity + np.where(found.citations > 0, 2.5, 0.3) - self.least_familiar
-        trust = probability(4 * margin).repeat((concepts >= 0).sum(axis=1))
+        margin = found.familiarity + _CITING * (found.citations > 0) - self.least_familiar
+        trust = probability(_STEEPNESS * margin).repeat((concepts >= 0).sum(axis=1))
         # The re-ranker has learned to doubt unused concepts, but this one may be newer than all that it saw.
-        learned = np.maximum(probability(self.network.log_odds(found.table)), 0.85 * found.novel * by_terms_alone)
+        learned = probability(self.network.log_odds(found.table))
+        learned = np.maximum(learned, _NOVEL_SHARE * found.novel * by_terms_alone)
         return in_order(concepts, trust * learned + (1 - trust) * fallback)

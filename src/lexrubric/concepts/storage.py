@@ -1,6 +1,5 @@
 """Stages as named arrays, at three bytes a weight."""
 
-from collections.abc import Mapping
 from typing import get_type_hints
 
 import numpy as np
@@ -10,16 +9,7 @@ from lexrubric.concepts.products import Table, packed
 from lexrubric.concepts.signals import Knowledge
 from lexrubric.concepts.stage import Stage
 from lexrubric.concepts.vectors import FeatureSpace
-
-Arrays = Mapping[str, np.ndarray]
-
-
-def prefixed(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
-    return {f"{prefix}.{name}": array for name, array in arrays.items()}
-
-
-def under(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
-    return {name.removeprefix(f"{prefix}."): array for name, array in arrays.items() if name.startswith(f"{prefix}.")}
+from lexrubric.models import Arrays, prefixed, under
 
 
 def stage_arrays(stage: Stage) -> dict[str, np.ndarray]:

@@ -1,5 +1,5 @@
 """The model folder on disk: a JSON manifest, and arrays that load by memory map. Nothing in it is code."""
 
-from lexrubric.models.folder import SHIPPED, StoredModel, check_destination, load, save
+from lexrubric.models.folder import SHIPPED, Arrays, StoredModel, check_destination, load, prefixed, save, under
 
-__all__ = ["SHIPPED", "StoredModel", "check_destination", "load", "save"]
+__all__ = ["SHIPPED", "Arrays", "StoredModel", "check_destination", "load", "prefixed", "save", "under"]

@@ -7,6 +7,7 @@ manifest is the one step that switches models, so a save that fails at any point
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 import orjson
 import xxhash
 
+from lexrubric import __version__
 from lexrubric.errors import ModelError, UsageError
 from lexrubric.files import replacing
 
@@ -21,18 +23,33 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).parent / "shipped"
 
+Arrays = Mapping[str, np.ndarray]
+
 
 @dataclass(frozen=True)
 class StoredModel:
     """A model as data. Every manifest has `task`, `engine` and `languages`; the rest is the engine's own."""
 
     manifest: Mapping[str, Any]
-    arrays: Mapping[str, np.ndarray]
+    arrays: Arrays
 
     @property
     def name(self) -> str:
         """What results call this model: the same arrays give the same name, wherever they lie."""
         return f"{self.manifest['task']}-{self.manifest.get('checksum') or _checksum(self.arrays)}"
+
+    def require_features(self, version: int) -> None:
+        """Stored weights mean nothing to features other than those that they were fitted to."""
+        if (found := self.manifest["features"]) != version:
+            raise ModelError(f"The model has features of version {found}, not {version}. Upgrade lexrubric.")
+
+
+def prefixed(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
+    return {name.removeprefix(f"{prefix}."): array for name, array in arrays.items() if name.startswith(f"{prefix}.")}
 
 
 def check_destination(folder: Path) -> None:
@@ -52,7 +69,8 @@ def save(model: StoredModel, folder: Path) -> None:
     check_destination(folder)
     checksum = _checksum(model.arrays)
     arrays = folder / f"arrays-{checksum}"
-    manifest = {"lexrubric_format": FORMAT_VERSION, **model.manifest, "checksum": checksum}
+    saved = {"on": date.today().isoformat(), "by": f"lexrubric {__version__}"}
+    manifest = {"lexrubric_format": FORMAT_VERSION, **model.manifest, "saved": saved, "checksum": checksum}
     try:
         arrays.mkdir(parents=True, exist_ok=True)
         for name, array in model.arrays.items():
@@ -103,7 +121,7 @@ def damaged(folder: Path, error: Exception) -> ModelError:
     return ModelError(f"The model in {folder} is damaged ({cause}). Copy it again, or train it again.")
 
 
-def _checksum(arrays: Mapping[str, np.ndarray]) -> str:
+def _checksum(arrays: Arrays) -> str:
     digest = xxhash.xxh3_64()
     for name in sorted(arrays):
         array = np.ascontiguousarray(arrays[name])

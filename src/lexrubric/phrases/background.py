@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from lexrubric.parallel import slices, thread_map
-from lexrubric.phrases.candidates import USES, Candidates, find_candidates, phrase_keys, tally
-from lexrubric.phrases.lookup import NOTHING
+from lexrubric.phrases.candidates import NOTHING_KNOWN, USES, Candidates, find_candidates, phrase_keys, tally
 from lexrubric.phrases.words import Grammar, Words
 from lexrubric.text.table import index_keys, positions
 
@@ -49,7 +48,7 @@ def learn_background(
 
     def parse(texts: Sequence[str]) -> tuple[Words, Candidates]:
         words = grammar.read(texts)
-        return words, find_candidates(words, *NOTHING)
+        return words, find_candidates(words, *NOTHING_KNOWN)
 
     def parsed() -> Iterator[tuple[Words, Candidates]]:
         return thread_map(parse, (texts[part] for part in slices(len(texts), 16)), jobs)

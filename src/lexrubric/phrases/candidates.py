@@ -39,6 +39,9 @@ USES = (
 )
 """The columns of `tally`: how many of a candidate's places are of each kind."""
 
+NOTHING_KNOWN = (np.zeros(1, np.int64), np.zeros(1, np.bool_))
+"""For `find_candidates`, where there are no editors' phrases."""
+
 
 class Candidates(NamedTuple):
     """A row for each distinct phrase of each text. Those of text `i` are `bounds[i]:bounds[i + 1]`."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lexrubric.document import Document, Failure
 from lexrubric.errors import UsageError
 from lexrubric.messages import log
-from lexrubric.text.language import detect_language
+from lexrubric.text.language import with_detected_language
 
 
 def with_gold(document: Document) -> Document:
@@ -22,12 +22,13 @@ def prepare(items: Iterable[Document | Failure]) -> tuple[list[Document], list[F
     judgments, failures, skipped = [], [], []
     for item in items:
         if isinstance(item, Failure):
-            log.error(item)
             failures.append(item)
         elif (judgment := with_gold(item)).catchphrases and judgment.text.strip():
-            judgments.append(replace(judgment, lang=judgment.lang or detect_language(judgment.text)))
+            judgments.append(with_detected_language(judgment))
         else:
             skipped.append(item.source or item.id)
+    if failures and not judgments:
+        raise UsageError(f"No document can be used. The first failure: {failures[0]}")
     if not judgments:
         raise UsageError(
             'No document has both text and catchphrases. Give a corpus with a "catchphrases" list in each.'

@@ -1,11 +1,10 @@
 """The default engine: shortlist a text's phrases, and rank them as its court would, or as any court might."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lexrubric.errors import ModelError
-from lexrubric.models import StoredModel
+from lexrubric.models import StoredModel, under
 from lexrubric.phrases.background import Background
 from lexrubric.phrases.candidates import word_pairs
 from lexrubric.phrases.features import Features, Shortlist, describe, shortlist
@@ -25,13 +24,14 @@ _OUT = -30.0  # the log-odds of a phrase that one of the two rankers cannot judg
 class Engine:
     def __init__(self, stored: StoredModel) -> None:
         manifest, arrays = stored.manifest, stored.arrays
+        stored.require_features(FEATURE_VERSION)
         self.stored = stored
         self.background = Background(arrays)
         general = manifest["general"]
         self.general = General(Forest.stored("general", general["features"], arrays), general["offset"])
         self.courts = []
         for number, court in enumerate(manifest["courts"]):
-            own = _named(arrays, f"court{number}_")
+            own = under(f"court{number}", arrays)
             forest = Forest.stored("ranker", court["features"], own)
             self.courts.append(Court(Memory(own), forest, court["familiarity"], court["wary"]))
 
@@ -88,8 +88,6 @@ class Engine:
 
 
 def restore(stored: StoredModel) -> Engine:
-    if stored.manifest["feature_version"] != FEATURE_VERSION:
-        raise ModelError("That catchphrase model was made by another version of lexrubric. Train it again.")
     return Engine(stored)
 
 
@@ -108,10 +106,6 @@ def _proposals(
     details = zip(spelled, scores.tolist(), singular.tolist(), endorsed.tolist(), complete.tolist(), strict=True)
     for (phrase, written, places), score, as_indexed, is_endorsed, is_complete in details:
         yield Proposal(phrase, score, places, phrase if as_indexed else written, is_endorsed, is_complete)
-
-
-def _named(arrays: Mapping[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:
-    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
 
 
 def _best(odds: np.ndarray, count: int, owners: np.ndarray, quoted: int, depth: int) -> np.ndarray:

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lexrubric.batch.run import attempt
-from lexrubric.document import Catchphrase, Document, Evidence, Failure, Result
+from lexrubric.document import Catchphrase, Document, Evidence, Result
 from lexrubric.phrases.editing import edit
 from lexrubric.phrases.headnote import without_headnote
 from lexrubric.phrases.ranking import MOST_PLACES, PhraseRanker, Proposal
-from lexrubric.text.language import with_language
 from lexrubric.text.tokens import tokenize
 
 FEWEST_WORDS = 30
@@ -18,25 +16,18 @@ USUAL_LENGTH, RAW_LENGTH = 10, 100
 
 @dataclass(frozen=True)
 class Lister:
-    """A `batch.run.Task`."""
+    """A `batch.run.Task`, for documents that have their language."""
 
     ranker: PhraseRanker
     limit: int
     raw: bool = False
     stop_phrases: tuple[str, ...] = ()
-    lang: str | None = None
 
-    def __call__(self, documents: Sequence[Document]) -> list[Result | Failure]:
-        languages, model = self.ranker.stored.manifest["languages"], self.ranker.stored.name
-        checked = [attempt(lambda one: with_language(one, languages, self.lang), document) for document in documents]
-        found = iter(self._find([item for item in checked if isinstance(item, Document)]))
-        return [
-            Result(item, model, catchphrases=next(found)) if isinstance(item, Document) else item for item in checked
-        ]
+    def __call__(self, documents: Sequence[Document]) -> list[Result]:
+        model, found = self.ranker.stored.name, self._find(documents)
+        return [Result(one, model, catchphrases=phrases) for one, phrases in zip(documents, found, strict=True)]
 
     def _find(self, documents: Sequence[Document]) -> list[tuple[Catchphrase, ...]]:
-        if not documents:
-            return []
         texts, languages = [document.text for document in documents], [document.lang or "" for document in documents]
         bodies = [body if _long_enough(body) else "" for body in map(without_headnote, texts)]
         length = max(self.limit, USUAL_LENGTH)  # so that a shorter list is the start of the usual one

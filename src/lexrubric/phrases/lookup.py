@@ -7,9 +7,6 @@ import numpy as np
 
 from lexrubric.jit import kernel
 
-NOTHING = (np.zeros(1, np.int64), np.zeros(1, np.bool_))
-"""For `find_candidates`, where no editors' phrases are known."""
-
 
 class Lists(NamedTuple):
     """A weighted list of targets for each source: a sparse matrix, without importing SciPy to predict."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.phrases.background import Background
-from lexrubric.phrases.candidates import WordPairs, beginnings, find_candidates
-from lexrubric.phrases.lookup import NOTHING, Lists
+from lexrubric.phrases.candidates import NOTHING_KNOWN, WordPairs, beginnings, find_candidates
+from lexrubric.phrases.lookup import Lists
 from lexrubric.phrases.words import DETERMINER, PLURAL
 from lexrubric.text.table import index_keys, positions
 
@@ -206,7 +206,7 @@ def _spellings(gold: Sequence[Gold], keys: np.ndarray) -> list[str]:
 
 def _parts(phrases: Sequence[str], background: Background) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shorter phrases within each phrase, each with its share of the whole."""
-    found = find_candidates(background.grammar.read(phrases), *NOTHING)
+    found = find_candidates(background.grammar.read(phrases), *NOTHING_KNOWN)
     owners = np.repeat(np.arange(len(phrases)), np.diff(found.bounds))
     weights = np.clip(-background.column("spread", background.find(found.keys)), 1, 8) / found.lengths
     return found.keys, owners, weights / np.bincount(owners, weights)[owners]

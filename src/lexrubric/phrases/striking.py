@@ -12,6 +12,7 @@ from lexrubric.phrases.words import ACT, DETERMINER, GENITIVE, Grammar, english_
 from lexrubric.text.tokens import LOWER, NUMBER, UPPER
 
 _CAPITALISE_NOUNS = ("de", "lb")
+_STOCK_WORD, _STOCK_TERM = 0.35, 0.6  # the share of all legal texts above which a word tells nothing about one
 
 
 class Phrases:
@@ -78,9 +79,7 @@ class Phrases:
     def _boilerplate(self) -> np.ndarray:
         stock = np.isin(self._keys, _stock("boilerplate"))
         stock |= self._somewhere(np.isin(self.words.tokens.words, _stock("participants")))
-        stock |= self.single & (
-            self._usually("spread") > np.log2(np.where(self._term, 0.6, 0.35))
-        )  # of all legal texts
+        stock |= self.single & (self._usually("spread") > np.log2(np.where(self._term, _STOCK_TERM, _STOCK_WORD)))
         stock |= self.numbered & ~self._legislation  # a date, a sum, or a provision of no named act
         return stock & ~self.endorsed
 

@@ -9,7 +9,7 @@ from lexrubric.document import Document
 from lexrubric.errors import UsageError
 from lexrubric.evaluation.splits import families, fingerprints
 from lexrubric.messages import log, track
-from lexrubric.models import StoredModel
+from lexrubric.models import StoredModel, prefixed
 from lexrubric.parallel import slices, thread_map
 from lexrubric.phrases.background import Background
 from lexrubric.phrases.candidates import find_candidates, word_pairs
@@ -64,7 +64,7 @@ def train(
     for number, judgments in enumerate(courts):
         court, examples = _train_court(judgments, background, settings, jobs)
         own = {**court.memory.arrays, **court.forest.arrays("ranker")}
-        arrays |= {f"court{number}_{name}": array for name, array in own.items()}
+        arrays |= prefixed(f"court{number}", own)
         summary = {"judgments": len(judgments), "borrows": court.memory.borrows, "familiarity": court.familiarity}
         described.append(summary | {"wary": court.wary, "features": court.forest.features})
         lessons.append(examples)
@@ -75,7 +75,7 @@ def train(
         "task": "catchphrases",
         "engine": "ranker",
         "languages": sorted({judgment.lang for judgment in everything if judgment.lang}),
-        "feature_version": FEATURE_VERSION,
+        "features": FEATURE_VERSION,
         "settings": {"seed": seed, "court_trees": _COURT_TREES, "general_trees": _GENERAL_TREES},
         "courts": described,
         "general": {"offset": general.offset, "features": general.forest.features},

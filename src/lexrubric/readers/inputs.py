@@ -86,10 +86,10 @@ def _members(given: str) -> Iterator[Member | Failure]:
 
 
 def expanded(pattern: str) -> list[str]:
-    """Windows leaves `*.pdf` to the program."""
+    """Windows leaves `*.pdf` and `~` to the program, and so does a call from Python."""
     import glob
 
-    return sorted(glob.glob(pattern)) if re.search("[*?]", pattern) else []  # noqa: PTH207
+    return sorted(glob.glob(os.path.expanduser(pattern))) if re.search("[*?]|^~", pattern) else []  # noqa: PTH111, PTH207
 
 
 def _not_found(given: str) -> str:
@@ -97,4 +97,6 @@ def _not_found(given: str) -> str:
         return f"no such file or folder. To fetch the act with this CELEX number, give celex:{given}"
     if given.lower().startswith(("http://", "https://", "ecli:")):
         return "addresses and ECLIs are not fetched. Save the document and give its file, or give celex:NUMBER."
+    if given.count(" ") > 2 and not re.search(r"\.\w{2,5}$", given):
+        return "no such file or folder. To give a text itself, pipe it to -, or in Python give Document(text)."
     return unreadable(FileNotFoundError())

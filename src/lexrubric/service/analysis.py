@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
-from lexrubric.api.reading import as_read
+from lexrubric.api.reading import as_results
 from lexrubric.api.serving import TaskName
 from lexrubric.document import Catchphrase, Failure, Match, Result, Suggestion
 from lexrubric.errors import InputError
@@ -81,7 +81,7 @@ def routes(lanes: Lanes) -> APIRouter:
     @router.post("/read/files", response_model=Records)
     async def read(file: list[UploadFile]) -> Response:
         """The text of each document in the files, in which the offsets of evidence count."""
-        return await lanes.slowly(lambda: _records(list(as_read(uploaded(file)))))
+        return await lanes.slowly(lambda: _records(list(as_results(uploaded(file)))))
 
     return router
 

@@ -11,7 +11,7 @@ from fastapi import APIRouter, HTTPException, Request, Response, UploadFile
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
-from lexrubric.api.reading import as_document
+from lexrubric.api.reading import from_text
 from lexrubric.api.uploads import read_upload
 from lexrubric.document import Document, Failure
 from lexrubric.readers.records import language_code
@@ -44,7 +44,7 @@ class Text(Strict):
 
 
 def titled(text: str, title: str, **fields: Any) -> Document:
-    return Document(text, title, **fields) if title else replace(as_document(text), **fields)
+    return Document(text, title, **fields) if title else replace(from_text(text), **fields)
 
 
 def is_blank(text: str) -> bool:

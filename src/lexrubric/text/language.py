@@ -51,13 +51,18 @@ def checked_language(lang: str | None, supported: Collection[str] | None = None)
     return code
 
 
+def with_detected_language(document: Document) -> Document:
+    """The document with its own language, else the one detected, else none."""
+    return document if document.lang else replace(document, lang=detect_language(_whole(document)))
+
+
 def with_language(document: Document, supported: Collection[str], override: str | None = None) -> Document:
     """The document with its language settled: the caller's, else its own, else the one detected.
 
     Raises InputError for a language outside `supported`. Text too short to tell is taken for the first
     supported language, with a note if that was a choice.
     """
-    lang = override or document.lang or detect_language(f"{document.title}\n{document.text}", supported)
+    lang = override or document.lang or detect_language(_whole(document), supported)
     if lang is None:
         lang = next(iter(supported))
         note = f"too short to tell its language, so read as {language_name(lang)}. Give --lang if that is wrong."
@@ -68,3 +73,7 @@ def with_language(document: Document, supported: Collection[str], override: str 
             "Use a model trained on that language, or give --lang if the language is mistaken."
         )
     return document if lang == document.lang else replace(document, lang=lang)
+
+
+def _whole(document: Document) -> str:
+    return f"{document.title}\n{document.text}"

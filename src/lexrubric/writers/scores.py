@@ -30,7 +30,8 @@ def report_text(report: Report) -> str:
 def _table(title: str, rows: Mapping[str, Mapping[str, float]]) -> Iterator[str]:
     cells = [["", *next(iter(rows.values()), ())]]
     cells += [
-        [name, *(f"{v:.3f}" if isinstance(v, float) else str(v) for v in row.values())] for name, row in rows.items()
+        [one_line(name), *(f"{v:.3f}" if isinstance(v, float) else str(v) for v in row.values())]
+        for name, row in rows.items()
     ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     if title:

@@ -15,7 +15,7 @@ from lexrubric.concepts.lexicon import (
     Lexicon,
     term_part,
 )
-from lexrubric.concepts.translation import Spans, aligned_passages, translation_counts
+from lexrubric.concepts.training.translation import Spans, aligned_passages, translation_counts
 from lexrubric.concepts.words import (
     FUNCTION_WORD,
     LONGEST_WORD,

@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexrubric.concepts.holdout import as_if_translated
-from lexrubric.concepts.knowledge import Corpus, Outline, learn
-from lexrubric.concepts.linear import LinearTrainer
 from lexrubric.concepts.network import Network, fit_network, probability
 from lexrubric.concepts.products import lookup
 from lexrubric.concepts.rows import Rows, from_grid, stacked
 from lexrubric.concepts.signals import Knowledge, shortlist
 from lexrubric.concepts.stage import Candidates, Scored, Stage, candidates_of, in_order
+from lexrubric.concepts.training.holdout import as_if_translated
+from lexrubric.concepts.training.knowledge import Corpus, Outline, learn
+from lexrubric.concepts.training.linear import LinearTrainer
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.messages import track
 from lexrubric.parallel import slices, thread_map
 
 _CHUNK = 256
 _NETWORK_WIDTH = 48
+_UNFAMILIAR_SHARE, _LEEWAY = 0.03, 0.3  # the re-ranker is trusted down to a little below these few held-out documents
+_SILENCE = 0.9  # what it costs to cite nothing, where every training document does
 
 
 class Trial(NamedTuple):
@@ -126,4 +128,4 @@ def _least_familiar(trials: Sequence[Trial]) -> float:
     """Where training documents usually cite acts, one that cites none must be that much more like them."""
     familiarity = np.concatenate([trial.candidates.signals.familiarity for trial in trials])
     citations = np.concatenate([trial.candidates.signals.citations for trial in trials])
-    return float(np.quantile(familiarity, 0.03) + 0.9 * np.mean(citations > 0))
+    return float(np.quantile(familiarity, _UNFAMILIAR_SHARE) - _LEEWAY + _SILENCE * np.mean(citations > 0))

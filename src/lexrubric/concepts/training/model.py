@@ -8,20 +8,20 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lexrubric.concepts import features
-from lexrubric.concepts.corpus import vectorise
 from lexrubric.concepts.engine import Engine, cutoffs
-from lexrubric.concepts.fitting import Fitter
-from lexrubric.concepts.holdout import default_rounds, held_out
-from lexrubric.concepts.knowledge import kinship, learn, outline
-from lexrubric.concepts.lexicon_training import train_lexicon
 from lexrubric.concepts.rows import Rows, stacked
 from lexrubric.concepts.stage import Scored, Stage
-from lexrubric.concepts.storage import prefixed, stage_arrays
+from lexrubric.concepts.storage import stage_arrays
+from lexrubric.concepts.training.corpus import vectorise
+from lexrubric.concepts.training.fitting import Fitter
+from lexrubric.concepts.training.holdout import default_rounds, held_out
+from lexrubric.concepts.training.knowledge import kinship, learn, outline
+from lexrubric.concepts.training.lexicon import train_lexicon
 from lexrubric.document import Document
 from lexrubric.errors import UsageError
 from lexrubric.evaluation.concepts import best_threshold, headline_measures
 from lexrubric.evaluation.splits import families, fingerprints
-from lexrubric.models import StoredModel
+from lexrubric.models import StoredModel, prefixed
 from lexrubric.parallel import slices, thread_map
 from lexrubric.text.language import OFFICIAL_LANGUAGES
 from lexrubric.thesaurus import Concept, Thesaurus

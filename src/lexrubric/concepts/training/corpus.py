@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexrubric.concepts.features import CITATION, PAIR, extract
-from lexrubric.concepts.knowledge import Corpus, Outline
 from lexrubric.concepts.lexicon import Lexicon
 from lexrubric.concepts.rows import Rows, offsets_of, stacked
+from lexrubric.concepts.training.knowledge import Corpus, Outline
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.document import Document
 from lexrubric.messages import track
