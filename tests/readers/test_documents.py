@@ -123,6 +123,19 @@ def test_a_consolidated_formex_text_leaves_out_what_was_repealed():
     )
 
 
+def test_a_consolidated_formex_text_needs_no_inner_document():
+    assert read_bytes(b"<CONS.ACT><P>Bees stay.</P></CONS.ACT>", "act").text == "Bees stay."
+
+
+def test_a_damaged_member_of_an_archive_fails_alone(make):
+    archive = bytearray(make.zip({"a.txt": "Bees.", "b.txt": "Wax."}))
+    archive[archive.index(b"PK\x01\x02") + 16] ^= 1  # the first member's checksum
+    damaged, whole = read_all_bytes(bytes(archive), "acts.zip")
+
+    assert (damaged.id, whole.text) == ("a.txt", "Wax.")
+    assert "damaged" in damaged.cause
+
+
 def test_a_character_that_is_cut_in_two_is_noted():
     text = "Les ruches déclarées à la mairie près du château."
     document = read_bytes(text.encode() * 3 + "é".encode()[:1], "act")
@@ -137,6 +150,7 @@ def test_a_character_that_is_cut_in_two_is_noted():
         "<html><body><p>Bees</p></body></html><p>stay.</p>",
         "<html><head><title>Site</title><main><section>Bees</section><section>stay.</section></main>",
         '<html><div id="powers-of-search">Bees</div><p>stay.</p>',
+        '<?xml version="1.0"?><html><title/><p>Be<data>es</data></p><script src="a.js"/><p>stay.</p></html>',
     ],
 )
 def test_sloppy_html_loses_no_text(page):

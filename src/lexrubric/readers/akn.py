@@ -1,12 +1,11 @@
 """Akoma Ntoso 2 and 3, including AKN4EU."""
 
-import re
 from copy import copy
 from functools import lru_cache
 
 from lexrubric.document import Document
 from lexrubric.readers.dates import stated_date
-from lexrubric.readers.identifiers import CELEX, ECLI
+from lexrubric.readers.identifiers import identifier_in
 from lexrubric.readers.title import joined_title
 from lexrubric.readers.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
 
@@ -23,8 +22,7 @@ def read_akn(root: Element) -> Document:
     space = root.tag[: root.tag.find("}") + 1]
     work = first(root, "FRBRWork")
     stated = {} if work is None else {child.tag.removeprefix(space): child for child in reversed(work)}
-    aliases = "" if work is None else " ".join(child.get("value", "") for child in work)
-    identifier = re.search(rf"{ECLI}|\b{CELEX}(?!\w)", aliases)
+    identifier = None if work is None else identifier_in(*(child.get("value", "") for child in work))
     name = stated["FRBRname"].get("value", "") if "FRBRname" in stated else ""
     # National publishers put Dublin Core into `proprietary`.
     meta = root.find(f"*/{space}meta")
@@ -39,7 +37,7 @@ def read_akn(root: Element) -> Document:
     notes = take_notes(root, f"{space}authorialNote")
     text = "\n".join([text_of(root), *notes])
     title = (name or marked) if root.find(f"{space}judgment") is not None else (marked or name)
-    return Document(text, title, date=date, identifier=identifier[0] if identifier else None)
+    return Document(text, title, date=date, identifier=identifier)
 
 
 def _marked_title(front: list[Element], space: str) -> str:

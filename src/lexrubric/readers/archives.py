@@ -1,5 +1,6 @@
 """Zip archives, and the formats that are zips underneath."""
 
+import os
 import re
 import zipfile
 from collections.abc import Iterator
@@ -14,19 +15,22 @@ from lexrubric.readers import limits
 from lexrubric.readers.members import belongs_to_page, is_hidden, member
 from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
 
+MEMBER_ERRORS = (*READ_ERRORS, zipfile.BadZipFile)
 _ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
 _OPEN_DOCUMENT = b"application/vnd.oasis.opendocument."
 _FORMEX_PICTURES = (".tif", ".tiff", ".jpg", ".jpeg", ".png", ".gif", ".eps")
 _FORMEX_LISTS = (".doc.xml", ".doc.fmx.xml", ".toc.xml", ".toc.fmx.xml")
+_FORMEX_HEAD = 4096  # bytes that hold the root element and the name of the wrapper
+_ENCRYPTED = 1  # a bit of a member's flags
 
 
 def open_zip(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Member | Unparsed | Document | Failure]:
     try:
         with zipfile.ZipFile(stream) as archive:
-            allowance = origin.allowance or limits.Allowance(stream.seek(0, 2))
+            allowance = origin.allowance or limits.Allowance(stream.seek(0, os.SEEK_END))
             # zipfile never gives more of a member than its stated size, so that size can be trusted.
             allowance.spend(sum(info.file_size for info in archive.infolist()))
-            if any(info.flag_bits & 1 for info in archive.infolist()):
+            if any(info.flag_bits & _ENCRYPTED for info in archive.infolist()):
                 raise InputError("the archive has a password. Unpack it first.")
             yield from _contents(archive, stream, replace(origin, allowance=allowance), columns)
     except _ZIP_ERRORS as error:
@@ -91,15 +95,15 @@ def _formex_acts(archive: zipfile.ZipFile, names: list[str]) -> dict[str, list[s
         if name.lower().endswith(".xml") and not name.lower().endswith(_FORMEX_LISTS):
             try:
                 with _open(archive, archive.getinfo(name)) as stream:
-                    head = stream.read(4096)
-            except (*READ_ERRORS, *_ZIP_ERRORS):  # reported when the member itself is read
+                    head = stream.read(_FORMEX_HEAD)
+            except MEMBER_ERRORS:  # reported when the member itself is read
                 continue
             if wrapper := re.search(rb'<DOCUMENT\.REF[^>]* FILE="([^"]+)"', head):
                 parts = by_wrapper.setdefault((name.rpartition("/")[0], wrapper[1]), [])
                 is_act = (
                     re.search(rb"<(?:CONS\.)?ACT[\s>]", head)
                     and parts
-                    and b"<ACT" not in _read(archive, parts[0])[:4096]
+                    and b"<ACT" not in _read(archive, parts[0])[:_FORMEX_HEAD]
                 )
                 parts.insert(0 if is_act else len(parts), name)
     return {parts[0]: parts for parts in by_wrapper.values()}

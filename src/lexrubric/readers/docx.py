@@ -1,9 +1,10 @@
 """Word documents: the body with its tables, then the footnotes. Headers, comments and deleted text are left out."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from lexrubric.document import Document
-from lexrubric.readers.title import joined_title
+from lexrubric.readers.title import MASTHEAD_LINES, joined_title
 from lexrubric.readers.trees import Element, anywhere, drop, local_name, xml_tree
 
 # `Fallback` repeats a text box for old readers; `tabs` holds tab stops, not tabs.
@@ -29,7 +30,7 @@ def read_word(roots: Sequence[Element]) -> Document:
 
 def _styled_title(root: Element) -> str:
     lines: list[str] = []
-    for _, paragraph in zip(range(15), root.iter("{*}p"), strict=False):
+    for paragraph in islice(root.iter("{*}p"), MASTHEAD_LINES + 1):
         style = paragraph.find("{*}pPr/{*}pStyle")
         text = "".join(" " if local_name(run) == "br" else run.text or "" for run in paragraph.iter("{*}t", "{*}br"))
         if style is not None and _TITLE_STYLES.intersection(style.values()):

@@ -10,7 +10,7 @@ from lexrubric.errors import InputError
 
 def signed_content(data: bytes) -> bytes:
     try:
-        if not data.startswith(b"\x30"):
+        if not data.startswith(b"\x30"):  # with which DER opens
             data = base64.b64decode(re.sub(rb"-----[A-Z0-9 ]+-----", b"", data))
         content = cms.ContentInfo.load(data)["content"]["encap_content_info"]["content"].native
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:

@@ -38,7 +38,7 @@ def text_in_force(data: bytes) -> Element:
 
 def read_formex(roots: Sequence[Element]) -> Document:
     """The act comes first, then its annexes."""
-    act = roots[0].find("CONS.DOC") if roots[0].tag == "CONS.ACT" else roots[0]
+    act = next(roots[0].iterchildren("CONS.DOC"), roots[0])
     about = act.find("FAM.COMP/BIB.DATA")  # in a consolidated text, the original act
     if about is None:
         about = act[0] if len(act) else act
@@ -50,7 +50,7 @@ def read_formex(roots: Sequence[Element]) -> Document:
     for root in roots:
         drop(root, *_METADATA, *_CASE_METADATA)
         for mark in root.iter("QUOT.START", "QUOT.END"):
-            mark.text = chr(int(mark.get("CODE") or "22", 16))
+            mark.text = chr(int(mark.get("CODE") or "22", 16))  # the code point of the quotation mark
         unwrap(root, *_INLINE, *_INLINE_IN_CASE_LAW)
         notes += take_notes(root, "NOTE")
         texts.append(text_of(root))

@@ -9,11 +9,11 @@ from lexrubric.errors import InputError
 from lexrubric.readers import eurlex_pages
 from lexrubric.readers.dates import stated_date
 from lexrubric.readers.decoding import decode
-from lexrubric.readers.identifiers import CELEX, ECLI
+from lexrubric.readers.error_pages import refuse_error_page
+from lexrubric.readers.identifiers import identifier_in
 from lexrubric.readers.page_furniture import main_content
-from lexrubric.readers.plain import error_page
 from lexrubric.readers.title import find_title
-from lexrubric.readers.trees import Element, drop, html_tree, line_of, storable, text_of, unwrap
+from lexrubric.readers.trees import Element, drop, html_tree, line_of, text_of, unwrap, without_controls
 
 # Not the head as a whole: the parser knows no HTML5 elements, and leaves those in it if it was never closed.
 _NEVER_TEXT = (
@@ -23,24 +23,11 @@ _NEVER_TEXT = (
 _INLINE = (
     *("span", "a", "b", "i", "u", "em", "strong", "sup", "sub", "font", "small", "big", "abbr", "acronym", "cite"),
     *("q", "code", "tt", "ins", "mark", "time", "var", "dfn", "bdi", "wbr", "nobr", "img", "o:p", "s", "strike"),
+    *("samp", "kbd", "data", "bdo"),
 )
-# XHTML may close any element at once, where an HTML parser would take the rest of the page for its content.
-_SELF_CLOSED = rb"<(script|title|style|iframe|textarea)\b[^<>]*/>"
-_ERROR_WORDS = (
-    r"(?i)\b(?:error|erreur|errore|fehler|http|status)\W{0,3}[345]\d\d|^\W*[345]\d\d\W+[a-z]"
-    r"|^\W*(?:error|erreur|errore|fehler|fout|not found|forbidden)\b|access denied|internal server error"
-    r"|(?:page|file|document|resource|url) (?:\S+ ){0,4}(?:not (?:be )?found|does not exist)"
-    r"|(?:service|temporarily) unavailable|under maintenance|too many requests|bad gateway|just a moment|captcha"
-    r"|request (?:rejected|blocked|could not be)|(?:enable|requires?) javascript|javascript is (?:required|disabled)"
-    r"|not a robot|you(?: are|'re) (?:a )?human|session (?:has )?expired|page (?:introuvable|non trouvée)"
-    r"|seite (?:\w+ )?nicht gefunden|p[aá]gina (?:non trovata|niet gevonden|(?:no|não) encontrada)|nie znaleziono"
-)
-_SHORT = 2000  # characters; no error page says more, once its menus are gone
 
 
 def parse_html(data: bytes) -> Document:
-    if b"<?xml" in data[:200] or b"XHTML" in data[:200]:
-        data = re.sub(_SELF_CLOSED, b"", data[:20_000]) + data[20_000:]
     if (root := html_tree(data)) is None:
         raise _no_text()
     head = root.find("head")
@@ -57,17 +44,14 @@ def parse_html(data: bytes) -> Document:
     unwrap(content, *_INLINE)
     title = (eurlex_pages.marked_title(content) if on_eurlex else "") or eurlex_pages.stated_title(meta)
     text = eurlex_pages.without_markers(text_of(content))
+    if not (text and title):
+        refuse_error_page(tab_title, text)
     if not text:
-        raise error_page(tab_title) if re.search(_ERROR_WORDS, tab_title) else _no_text()
-    if len(text) < _SHORT and not title:
-        _refuse_error_page(tab_title, text)
+        raise _no_text()
     title = title or _title(content, text, meta, tab_title)
-    names = " ".join(
-        [meta.get("wt.z_docid", ""), meta.get("dc.identifier", ""), meta.get("eli:id_local", ""), tab_title]
-    )
-    identifier = re.search(rf"{ECLI}|\b{CELEX}(?!\w)", names)
-    date = stated_date(meta.get("eli:date_document"))
-    return Document(text, title, date=date, identifier=identifier[0] if identifier else eurlex_pages.case_number(data))
+    names = [meta.get(name, "") for name in ("wt.z_docid", "dc.identifier", "eli:id_local")]
+    identifier = identifier_in(*names, tab_title) or eurlex_pages.case_number(data)
+    return Document(text, title, date=stated_date(meta.get("eli:date_document")), identifier=identifier)
 
 
 def parse_mhtml(data: bytes) -> Document:
@@ -94,7 +78,7 @@ def _keep_line_breaks(content: Element) -> None:
         lines = "".join(block.itertext()).split("\n")
         block.clear(keep_tail=True)
         for line in lines:
-            etree.SubElement(block, "br").tail = storable(line)
+            etree.SubElement(block, "br").tail = without_controls(line)
 
 
 def _part_labels(content: Element, data: bytes) -> None:
@@ -103,15 +87,7 @@ def _part_labels(content: Element, data: bytes) -> None:
     for heading in content.iter("h1"):
         spans += [span for span in heading.findall("span[@class]") if len(span.text or "") > 3]
     for span in spans:
-        span.tail = storable(f" {span.tail or ''}")
-
-
-def _refuse_error_page(tab_title: str, text: str) -> None:
-    if find_title(text) and not re.search(_ERROR_WORDS, tab_title):
-        return
-    for line in (tab_title, *text.split("\n")[:8]):
-        if re.search(_ERROR_WORDS, line[:200]):
-            raise error_page(line)
+        span.tail = without_controls(f" {span.tail or ''}")
 
 
 def _title(content: Element, text: str, meta: dict[str, str], tab_title: str) -> str:

@@ -15,6 +15,11 @@ _NUMBER = (
 )
 
 
+def identifier_in(*names: str) -> str | None:
+    """The first identifier in the names that metadata gives a document."""
+    return match[0] if (match := re.search(rf"{ECLI}|\b{CELEX}(?!\w)", " ".join(names))) else None
+
+
 def find_identifier(title: str, text: str) -> str | None:
     """An identifier that stands at the head on a line of its own, else the CELEX number that the title implies."""
     if match := re.search(
@@ -33,11 +38,13 @@ def _implied_celex(title: str) -> str | None:
     kind = named[0]
     if not (match := re.search(_NUMBER, own_part(title)[: named[1].end() + 45])):
         return None
-    if match[4]:
-        year, number = (match[4], match[5]) if kind == "L" else ("0", "0")
+    if match[4] and kind == "L":  # "76/207/EEC"
+        year, number = match[4], match[5]
+    elif match[2] and not match["no"] and 2015 <= int(match[2]) < 2100:  # "(EU) 2016/679"
+        year, number = match[2], match[3]
+    elif match[2] and kind == "R":  # "(EC) No 45/2001"
+        number, year = match[2], match[3]
     else:
-        # "(EC) No 45/2001" has the number first; since 2015, "(EU) 2016/679" has the year first and no "No".
-        year_first = not match["no"] and 2015 <= int(match[2]) < 2100
-        year, number = (match[2], match[3]) if year_first else (match[3], match[2]) if kind == "R" else ("0", "0")
+        return None
     year = f"19{year}" if len(year) == 2 and int(year) > 51 else year
     return f"3{year}{kind}{int(number):04}" if len(year) == 4 and 1952 < int(year) < 2100 and len(number) < 5 else None

@@ -13,13 +13,13 @@ from typing import IO
 
 from lexrubric.document import Failure
 from lexrubric.files import READ_ERRORS
-from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode
 from lexrubric.readers.origin import Member, Origin
 
 PARTIAL_SUFFIX = ".lexrubric-partial"  # of the folder that holds a batch's work until its output is whole
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 _SUBJECT_SUFFIXES = (".tsv", ".key")
+_SUBJECT_BYTES = 1_000_000  # more than any list of subjects; a table of the same name may be far longer
 
 
 def is_hidden(name: str) -> bool:
@@ -55,7 +55,7 @@ def member(
 def _subjects(open: Callable[[str], IO[bytes]], name: str) -> tuple[str, ...] | None:
     """A line holds a URI, with or without a tab and a label, or a label alone. None if this is a table instead."""
     with open(name) as stream:
-        data = stream.read(limits.FILE_BYTES // 100)
+        data = stream.read(_SUBJECT_BYTES)
     rows = [line.strip().split("\t") for line in decode(data).splitlines() if line.strip()]
     if any(len(row) > 1 and not re.match(r"<|https?:|\d+$|c_", row[0]) for row in rows):
         return None

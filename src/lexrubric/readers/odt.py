@@ -3,7 +3,7 @@
 from itertools import islice
 
 from lexrubric.document import Document
-from lexrubric.readers.title import joined_title
+from lexrubric.readers.title import MASTHEAD_LINES, joined_title
 from lexrubric.readers.trees import Element, anywhere, drop, first, line_of, take_notes, text_of, unwrap, xml_tree
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -27,5 +27,5 @@ def read_odt(root: Element) -> Document:
     styles = {"Title"} | {
         style.values()[0] for style in root.iterfind("{*}automatic-styles/{*}style") if "Title" in style.values()[1:]
     }
-    titled = (line for line in islice(body, 15) if line.get(f"{_TEXT}style-name") in styles)
+    titled = (line for line in islice(body, MASTHEAD_LINES + 1) if line.get(f"{_TEXT}style-name") in styles)
     return Document("\n".join([text_of(body), *notes]), joined_title(map(line_of, titled)))

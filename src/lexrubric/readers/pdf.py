@@ -18,6 +18,9 @@ from lexrubric.readers.title import find_title
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across documents
 _STAMP = 200  # a scan may carry this many characters of real text, added by a court's or a library's system
+_PICTURE_SHARE = 0.3  # of a page's area, which images cover on a scan
+_LETTER_SHARE = 0.2  # of a text's characters; fonts with no table of their letters give fewer
+_DEFLATE_RATIO = 1100  # a little above the most that deflate can achieve
 _GLYPHS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "∆": "Δ", "\xa0": " "}
 _RUN_OCR = "Run OCR first, for example with ocrmypdf."
 
@@ -33,7 +36,7 @@ def parse_pdf(data: bytes) -> Document:
         what = "a scan" if scanned else "a PDF of blank or drawn pages"
         raise InputError(f"{what}, with no text to read. {_RUN_OCR}")
     sample = text[:: len(text) // 2000 + 1]
-    if sum(map(str.isalpha, sample)) < 0.2 * len(sample) and not sample.replace("\n", "").isprintable():
+    if sum(map(str.isalpha, sample)) < _LETTER_SHARE * len(sample) and not sample.replace("\n", "").isprintable():
         raise InputError(f"its fonts do not say which letters they draw, so its text is unreadable. {_RUN_OCR}")
     title = find_title(text)
     text = unwrapped(text)
@@ -46,9 +49,12 @@ def parse_pdf(data: bytes) -> Document:
 def _check_streams(data: bytes) -> None:
     """PDFium unpacks a stream whole. Only one of a thousandth of the limit or more can unpack to more than it."""
     end = 0
-    while (start := data.find(b"stream", end)) >= 0 and (end := data.find(b"endstream", start) + 9) > start:
-        if end - start > limits.FILE_BYTES // 1100 and b"/Image" not in data[data.rfind(b"obj", 0, start) : start]:
-            unpacker, packed, size = zlib.decompressobj(), data[start + 6 : end].lstrip(b"\r\n"), 0
+    while (start := data.find(b"stream", end)) >= 0 and (
+        end := data.find(b"endstream", start) + len(b"endstream")
+    ) > start:
+        is_long = end - start > limits.FILE_BYTES // _DEFLATE_RATIO
+        if is_long and b"/Image" not in data[data.rfind(b"obj", 0, start) : start]:
+            unpacker, packed, size = zlib.decompressobj(), data[start + len(b"stream") : end].lstrip(b"\r\n"), 0
             with suppress(zlib.error):  # packed in another way, or not at all
                 for at in range(0, len(packed), 4096):
                     if (size := size + len(unpacker.decompress(packed[at : at + 4096]))) > limits.FILE_BYTES:
@@ -87,7 +93,7 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
     for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
         left, bottom, right, top = image.get_bounds()
         area += (right - left) * (top - bottom)
-    return area > 0.3 * page.get_width() * page.get_height()
+    return area > _PICTURE_SHARE * page.get_width() * page.get_height()
 
 
 def _scan_note(numbers: Sequence[int]) -> str:

@@ -20,7 +20,7 @@ def in_reading_order(lines: list[str], text_page: pdfium.PdfTextPage) -> list[st
     long = [at for at, line in enumerate(lines) if len(line) > 2 * _COLUMN_CHARACTERS]
     if len(long) < 4:
         return lines
-    starts = [0, *accumulate(len(line) + 2 for line in lines)]
+    starts = [0, *accumulate(len(line) + len("\r\n") for line in lines)]
     gutters = []
     for at in (long[len(long) // 2], long[len(long) // 4], long[3 * len(long) // 4]):
         if gutter := _gutter(text_page, starts[at], len(lines[at])):

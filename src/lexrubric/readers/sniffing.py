@@ -19,6 +19,7 @@ _SIGNATURES = {
 }
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF87a", b"GIF89a")
 _OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd")
+_TAR_SIGNATURE = slice(257, 263)
 _SIGNED_DATA = bytes.fromhex("06092a864886f70d010702")  # the object identifier that opens a CMS envelope
 
 # Patterns stay strings here: `re` compiles each when first used, and a plain text needs few of them.
@@ -39,7 +40,7 @@ def binary_format(head: bytes) -> str | None:
         return "pdf"
     if head.startswith(_IMAGES):
         raise InputError("an image, with no text to read. Run OCR first, for example with ocrmypdf.")
-    if head.startswith(_OTHER_ARCHIVES) or head[257:263] in (b"ustar\0", b"ustar "):
+    if head.startswith(_OTHER_ARCHIVES) or head[_TAR_SIGNATURE] in (b"ustar\0", b"ustar "):
         raise InputError("a kind of archive that is not read. Unpack it, or pack it as zip.")
     return None
 
@@ -61,7 +62,7 @@ def declared_markup(head: bytes) -> str | None:
 
 
 def text_format(head: str, name: str) -> str:
-    """One of html, mhtml, xml, json and text. Tables are told from text by `tables.separator_of`."""
+    """One of html, mhtml, xml, json and text. Tables are told from text by `delimited.separator_of`."""
     start = head.lstrip()
     if start.startswith("<"):
         if root := re.match(_ROOT, start):

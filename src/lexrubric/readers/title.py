@@ -6,14 +6,14 @@ that give its date and subject, and ends where the body opens.
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from lexrubric.readers.act_kinds import folded, kinds_in, word_set
 
 _HEAD = 3000  # characters searched
-_MASTHEAD_LINES = 14
+MASTHEAD_LINES = 14  # that may stand above a title
 _TITLE_LINES = 12
-_LONGEST = 1200
+_LONGEST = 1200  # characters of a title
 
 # A line that starts with one of these belongs to the body. Without case or accents.
 _OPENERS = word_set(
@@ -55,7 +55,7 @@ def find_title(text: str) -> str:
     """The title that heads a law or judgment, on one line, or "" if none does."""
     lines = _head_lines(text)
     from_court = False  # then a line that names an act cites it, as headnotes do
-    for at, line in enumerate(lines[:_MASTHEAD_LINES]):
+    for at, line in enumerate(lines[:MASTHEAD_LINES]):
         # An old EUR-Lex page, saved as text, has a bar, the CELEX number and then the title.
         if at and lines[at - 1] == "|" and line[:5].isdigit() and len(lines) > at + 1:
             return _without_notice(lines[at + 1])
@@ -85,11 +85,7 @@ def joined_title(lines: Iterable[str]) -> str:
 def _head_lines(text: str) -> list[str]:
     """Blank lines are dropped: they come between the lines of a title as often as after it."""
     lines = filter(None, (line.strip("#*=_ \t\xa0\ufeff") for line in text[:_HEAD].splitlines()))
-    return [
-        line
-        for _, raw in zip(range(_MASTHEAD_LINES + _TITLE_LINES), lines, strict=False)
-        if (line := " ".join(raw.split()))
-    ]
+    return [line for raw in islice(lines, MASTHEAD_LINES + _TITLE_LINES) if (line := " ".join(raw.split()))]
 
 
 def _is_section_of_journal(line: str, below: Sequence[str]) -> bool:

@@ -91,14 +91,14 @@ def text_of(element: Element) -> str:
             pieces.append(text)
         if (text := node.tail) and (text := text.strip()) and node is not element:
             if len(node):  # what follows a node is due after its children, so it becomes the last of them
-                etree.SubElement(node, "tail").text, node.tail = storable(text), None
+                etree.SubElement(node, "tail").text, node.tail = without_controls(text), None
             else:
                 pieces.append(text)
     text = "\n".join([" ".join(piece.split()) if "\n" in piece else piece for piece in pieces])
     return text.replace("\xa0", " ").replace("\xad", "")
 
 
-def storable(text: str) -> str:
+def without_controls(text: str) -> str:
     """HTML may hold control characters, which lxml refuses to put back into a tree."""
     return text if text.isprintable() else re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text)
 

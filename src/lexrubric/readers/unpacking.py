@@ -2,7 +2,6 @@
 
 import io
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import IO, Any
@@ -18,17 +17,14 @@ from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
 Found = Document | Failure | Unparsed
 
 
-def unpack(member: Member, columns: Columns) -> Iterator[Found]:
-    """What is in a file. If it breaks off, the documents before the break are kept."""
+def unpack(member: Member, columns: Columns, damage: tuple[type[Exception], ...] = READ_ERRORS) -> Iterator[Found]:
+    """What is in a file. If it breaks off with an error in `damage`, the documents before the break are kept."""
     try:
         with member.open() as stream:
             yield from _contents(stream, member.origin, columns)
     except InputError as error:
         yield member.origin.failure(error)
-    except Exception as error:
-        zip_error = getattr(sys.modules.get("zipfile"), "BadZipFile", OSError)  # a slow import, made only for zips
-        if not isinstance(error, (*READ_ERRORS, zip_error)):
-            raise
+    except damage as error:
         yield member.origin.failure(unreadable(error))
 
 
@@ -40,11 +36,11 @@ def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[F
     elif format in ("gzip", "lzma", "bz2"):
         yield from _contents(import_module(format).open(_rejoined(head, stream)), origin.unwrapped(), columns)
     elif format == "zip":
-        from lexrubric.readers.archives import open_zip
+        from lexrubric.readers.archives import MEMBER_ERRORS, open_zip
 
         seekable = stream if _size_on_disk(stream) else io.BytesIO(_whole(head, stream))
         for item in open_zip(seekable, origin, columns):
-            yield from unpack(item, columns) if isinstance(item, Member) else [item]
+            yield from unpack(item, columns, MEMBER_ERRORS) if isinstance(item, Member) else [item]
     elif format == "p7m":
         from lexrubric.readers.envelope import signed_content
 
@@ -68,7 +64,7 @@ def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) 
 
         return read_json(_rejoined(head, rest), start, encoding, origin, columns)
     if format == "text":
-        from lexrubric.readers.tables import read_delimited, separator_of
+        from lexrubric.readers.delimited import read_delimited, separator_of
 
         if separator := separator_of(start, origin.id, columns):
             return read_delimited(text_lines(_rejoined(head, rest), encoding), separator, origin, columns)

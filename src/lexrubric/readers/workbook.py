@@ -46,7 +46,7 @@ def check_extent(sheet_xml: bytes) -> None:
     widest, height = (0, b""), 0
     for cell in re.finditer(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]*>""", sheet_xml):
         widest, height = max(widest, (len(cell[1]), cell[1].upper())), max(height, int(cell[2]))
-    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest[1])))
+    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(widest[1])))
     if width * height > limits.CELLS:
         raise limits.too_many("cells in a sheet", limits.CELLS)
 

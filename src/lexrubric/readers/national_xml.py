@@ -1,0 +1,102 @@
+"""Legal XML of any vocabulary. Names tell metadata from text, and an element amid a sentence is inline."""
+
+import re
+
+from lexrubric.document import Document
+from lexrubric.readers.act_kinds import word_set
+from lexrubric.readers.dates import stated_date
+from lexrubric.readers.error_pages import error_page, only_metadata
+from lexrubric.readers.identifiers import CELEX, ECLI
+from lexrubric.readers.trees import Element, drop, line_of, take_notes, text_of, unwrap
+
+# All names are in lower case, without a namespace.
+_METADATA = word_set(
+    "meta metadata meta-data metadaten metadatos metadati metadane metadonnees metagegevens rdf teiheader status "
+    "analisis liens versions structure_txt sommaire style script identifiers commentaries keywords classification "
+    "bwb-inputbestand bwb-wijzigingen redactionele-correcties metadata-eli doknr gertyp gerort spruchkoerper "
+    "entsch-datum doktyp region identifier coverage language publisher accessrights"
+)
+_HEADINGS_IN_METADATA = ("enbez", "titel", "gliederungsbez", "gliederungstitel")  # in German federal law
+_INLINE = word_set(
+    "a b i u em strong span sup sub emphasis nadruk extref intref term citation citationsubref internallink "
+    "externallink addition substitution repeal inlineamendment abbreviation acronym smallcaps superior inferior"
+)
+_BLOCKS = word_set("br p para al div li dl dt dd la ul ol table tr td row entry list item pre lijst")
+_NOTES = word_set("footnote noot voetnoot authorialnote")
+# The better name comes first. Those of the second list also name the headings of articles.
+_OWN_TITLES = (
+    *("langue", "intitule", "citeertitel", "titrefull", "titre_txt", "titelzeile", "titolodoc"),
+    *("documenttitle", "doctitle", "aktinimi"),
+)
+_TITLES = ("title", "titulo", "titre", "titel", "tytul", "shorttitle", "longtitle")
+_DATES = (
+    *("date_dec", "date_texte", "ausfertigung-datum", "entsch-datum", "fecha_disposicion", "ondertekeningsdatum"),
+    *("enactmentdate", "made", "datadoc", "date", "datum"),
+)
+_IDENTIFIERS = ("ecli", "celex", "identifier")
+_SENTENCE_SPACES = 7  # a file with no line that has as many is a list of fields
+_LONGEST_ERROR = 300  # characters
+
+
+def read_national(root: Element) -> Document:
+    firsts: dict[str, Element] = {}
+    amid_text = set()
+    for element in root.iter():
+        firsts.setdefault(tag := element.tag, element)
+        if (tail := element.tail) and not tail.isspace():
+            amid_text.add(tag)
+    names = {tag: tag.rpartition("}")[2].lower() for tag in firsts}
+    by_name = {name: firsts[tag] for tag, name in reversed(names.items())}
+    date = next(filter(None, (_date(by_name[name]) for name in _DATES if name in by_name)), None)
+    identifier = next(filter(None, (_identifier(by_name[name]) for name in _IDENTIFIERS if name in by_name)), None)
+    metadata = [tag for tag, name in names.items() if name in _METADATA and firsts[tag] is not root]
+    title = _title(by_name, metadata)
+    if "metadaten" in by_name:
+        _keep_headings(root)
+    drop(root, *metadata)
+    note_tags = [tag for tag, name in names.items() if name in _NOTES]
+    notes = take_notes(root, *note_tags) if note_tags else []
+    unwrap(root, *(tag for tag, name in names.items() if name in _INLINE or (tag in amid_text and name not in _BLOCKS)))
+    if "version" in by_name and "bloque" in by_name:
+        _keep_last_versions(root)
+    text = "\n".join([text_of(root), *notes])
+    if not any(line.count(" ") >= _SENTENCE_SPACES for line in text[:50_000].split("\n", 1000)):
+        raise error_page(text) if "error" in by_name else only_metadata()
+    has_error_status = "code" in by_name and (by_name["code"].text or "").startswith(("4", "5"))
+    if len(text) < _LONGEST_ERROR and ("error" in by_name or has_error_status):
+        raise error_page(text)
+    return Document(text, title, date=date, identifier=identifier)
+
+
+def _title(by_name: dict[str, Element], metadata: list[str]) -> str:
+    """A word such as `title` also names the headings of articles, so it counts only in metadata or at the very top."""
+    for name in _OWN_TITLES + _TITLES:
+        if (element := by_name.get(name)) is None:
+            continue
+        ancestors = list(element.iterancestors())
+        in_metadata = name != "titel" and any(ancestor.tag in metadata for ancestor in ancestors)
+        if name in _OWN_TITLES or in_metadata or len(ancestors) <= 1 or name.endswith(("shorttitle", "longtitle")):
+            drop(element, *metadata)
+            if " " in (title := line_of(element)):
+                return title
+    return ""
+
+
+def _date(element: Element) -> str | None:
+    return next(filter(None, map(stated_date, [element.text, *element.values()])), None)
+
+
+def _identifier(element: Element) -> str | None:
+    return text if re.fullmatch(f"{ECLI}|{CELEX}", text := (element.text or "").strip()) else None
+
+
+def _keep_headings(root: Element) -> None:
+    for block in root.iter("metadaten"):
+        block.tail = " ".join(map(line_of, block.iter("langue", *_HEADINGS_IN_METADATA)))
+
+
+def _keep_last_versions(root: Element) -> None:
+    """Spain's consolidated texts hold every past wording of an article, the one in force last."""
+    for block in root.iter("bloque"):
+        for superseded in block.findall("version")[:-1]:
+            superseded.clear()
