@@ -14,8 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from lexrubric import Document, Evidence, Result, Suggestion, write
+from lexrubric import Catchphrase, Document, Evidence, Result, Suggestion, write
 from lexrubric.errors import UsageError
+from lexrubric.readers import read_all_bytes
 from lexrubric.writers import xlsx
 
 KINDS = ["concepts", "catchphrases", "matches", "text"]
@@ -83,6 +84,33 @@ def test_json_lines(sample, kind):
     assert set(first) & set(KINDS) == {kind}
     if kind == "concepts":
         assert first["concepts"][0]["evidence"][0] == {"field": "text", "start": 0, "end": 24, "text": sample.text[:24]}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_json_is_one_array_of_the_same_records(sample, kind):
+    assert json.loads(sample.written(kind, "json")) == [*map(json.loads, sample.written(kind, "jsonl").splitlines())]
+    assert json.loads(sample.written(kind, "json", [])) == []
+
+
+def test_json_of_texts_is_read_back_as_a_corpus(sample):
+    documents = read_all_bytes(sample.written("text", "json"), "texts.json")
+    assert [(d.id, d.text) for d in documents] == [("32031R0012", sample.text), ("08133", "Nothing.")]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("The hive's lease ended.", "The hive's lease ended."),
+        (
+            f"{'Honeycombs ' * 9}lease\n{'beekeepers ' * 9}",
+            f"... {'Honeycombs ' * 2}lease {'beekeepers ' * 2}...",
+        ),
+    ],
+)
+def test_the_terminal_table_shows_a_catchphrase_among_its_words(sample, text, shown):
+    place = Evidence("text", text.index("lease"), text.index("lease") + 5, "lease")
+    result = Result(Document(text, id="a"), catchphrases=(Catchphrase("lease", 0.5, (place,)),))
+    assert sample.written("catchphrases", "table", [result]).decode().endswith(f"  {shown}\n")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -31,6 +31,7 @@ def act(tmp_path):
         ("a.ttl", b"@prefix"),
         ("a.html", b"<!DOCTYPE"),
         ("a.jsonl", b"{"),
+        ("a.json", b"["),
     ],
 )
 def test_the_suffix_picks_the_format(sample, tmp_path, name, start):

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from lexrubric.document import Evidence, Result
 from lexrubric.text.language_codes import library_code
-from lexrubric.writers.escaping import markup, one_line
+from lexrubric.writers.escaping import markup, markup_line
 from lexrubric.writers.formats import Kind, Outcomes
 from lexrubric.writers.links import concept_iri, document_iri, vocabulary_code
 
@@ -43,22 +43,22 @@ def _component(result: Result, prefix: str, today: str) -> Iterator[str]:
     dictionary = f"{prefix}__{code}"  # an eId is unique in the whole file
     iri, lang = document_iri(document.id, document.identifier), library_code(document.lang)
     yield f'<component eId="{prefix}">\n<doc name="classification">\n<meta>'
-    yield _identification(iri, today, lang, f'<FRBRalias name="id" value="{_text(document.id)}"/>')
+    yield _identification(iri, today, lang, f'<FRBRalias name="id" value="{markup_line(document.id)}"/>')
     if keywords:
         yield '<classification source="#lexrubric">'
         for rank, (value, label, evidence) in enumerate(keywords, 1):
             passage = f' href="#{prefix}__p_{rank}_1"' if evidence else ""
             yield (
-                f'  <keyword eId="{prefix}__kw_{rank}" value="{_text(value)}" showAs="{_text(label)}"'
+                f'  <keyword eId="{prefix}__kw_{rank}" value="{markup_line(value)}" showAs="{markup_line(label)}"'
                 f' dictionary="#{dictionary}"{passage}/>'
             )
         address = "http://eurovoc.europa.eu" if code == "eurovoc" else f"urn:lexrubric:{code}"
         yield '</classification>\n<references source="#lexrubric">'
-        yield f'  <TLCConcept eId="{dictionary}" href="{address}" showAs="{_text(name)}"/>\n</references>'
-    yield f"</meta>\n<mainBody>\n  <p><docTitle>{_text(document.title or document.id)}</docTitle></p>"
+        yield f'  <TLCConcept eId="{dictionary}" href="{address}" showAs="{markup_line(name)}"/>\n</references>'
+    yield f"</meta>\n<mainBody>\n  <p><docTitle>{markup_line(document.title or document.id)}</docTitle></p>"
     for rank, (*_, evidence) in enumerate(keywords, 1):
         for place, quoted in enumerate(evidence, 1):
-            yield f'  <p eId="{prefix}__p_{rank}_{place}">{_text(quoted.text)}</p>'
+            yield f'  <p eId="{prefix}__p_{rank}_{place}">{markup_line(quoted.text)}</p>'
     yield "</mainBody>\n</doc>\n</component>"
 
 
@@ -72,7 +72,3 @@ def _identification(iri: str, today: str, lang: str, alias: str = "") -> str:
         f"  <FRBRManifestation>{address}{made}</FRBRManifestation>\n"
         "</identification>"
     )
-
-
-def _text(text: str) -> str:
-    return markup(one_line(text))

@@ -18,5 +18,9 @@ def one_line(text: str) -> str:
 
 def markup(text: str) -> str:
     """Safe in the content or the quoted attribute of an XML or HTML element."""
-    text = re.sub(_NOT_IN_XML, " ", text)
+    text = text if text.isprintable() else re.sub(_NOT_IN_XML, " ", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def markup_line(text: str) -> str:
+    return markup(one_line(text))

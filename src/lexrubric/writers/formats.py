@@ -23,7 +23,7 @@ class Format:
     media_type: str
     suffixes: tuple[str, ...] = ()
     kinds: tuple[Kind, ...] = KINDS
-    shows_text: bool = False  # whatever the kind
+    shows_text: bool = False  # needs the document's text, whatever the kind
 
     @property
     def writer(self) -> Callable[[Outcomes, BinaryIO, Kind], None]:
@@ -33,8 +33,9 @@ class Format:
 
 _SPREADSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
-    "table": Format("terminal:write_table", "text/plain", (".txt",)),
-    "jsonl": Format("jsonl:write_jsonl", "application/jsonl", (".jsonl", ".ndjson", ".json", "")),
+    "table": Format("terminal:write_table", "text/plain", (".txt",), shows_text=True),
+    "jsonl": Format("jsonl:write_jsonl", "application/jsonl", (".jsonl", ".ndjson", "")),
+    "json": Format("json:write_json", "application/json", (".json",)),
     "csv": Format("csv:write_csv", "text/csv", (".csv",)),
     "csv-semicolon": Format("csv:write_semicolon_csv", "text/csv"),
     "tsv": Format("csv:write_tsv", "text/tab-separated-values", (".tsv",)),

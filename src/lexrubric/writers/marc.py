@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from lexrubric.document import Document, Result
 from lexrubric.text.language_codes import library_code
-from lexrubric.writers.escaping import markup, one_line
+from lexrubric.writers.escaping import markup_line
 from lexrubric.writers.formats import Kind, Outcomes
 from lexrubric.writers.links import vocabulary_code
 
@@ -29,7 +29,7 @@ def write_marcxml(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
 def _fields(result: Result, today: datetime.date) -> Iterator[str]:
     document = result.document
     yield f"<leader>{_LEADER}</leader>"
-    yield f'<controlfield tag="001">{markup(one_line(document.id))}</controlfield>'
+    yield f'<controlfield tag="001">{markup_line(document.id)}</controlfield>'
     yield f'<controlfield tag="008">{_fixed_data(document, today)}</controlfield>'
     if document.identifier:
         yield _field("024", "8 ", [("a", document.identifier)])
@@ -61,5 +61,5 @@ def _fixed_data(document: Document, today: datetime.date) -> str:
 
 
 def _field(tag: str, indicators: str, subfields: Subfields) -> str:
-    inside = "".join(f'<subfield code="{code}">{markup(one_line(text))}</subfield>' for code, text in subfields if text)
+    inside = "".join(f'<subfield code="{code}">{markup_line(text)}</subfield>' for code, text in subfields if text)
     return f'<datafield tag="{tag}" ind1="{indicators[0]}" ind2="{indicators[1]}">{inside}</datafield>'

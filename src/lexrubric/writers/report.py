@@ -1,5 +1,6 @@
 """One self-contained HTML page: each document beside its results, with the evidence highlighted. It has no script."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import pairwise
@@ -25,7 +26,7 @@ _HEAD = """\
 <h1>lexrubric: {kind}</h1>
 <main>
 """
-_PREVIEW = 160
+_PREVIEW = 160  # characters of a passage that are quoted beside its result
 
 
 class _Entry(NamedTuple):
@@ -102,13 +103,17 @@ def _item(entry: _Entry, marks: Sequence[_Mark]) -> str:
 
 def _highlighted(text: str, marks: Sequence[_Mark]) -> str:
     """Passages may overlap and elements may not, so the text is cut wherever a passage starts or ends."""
-    cuts = sorted({0, len(text), *(cut for mark in marks for cut in (mark.passage.start, mark.passage.end))})
-    pieces = []
+    starting = defaultdict(list)
+    for mark in marks:
+        starting[mark.passage.start].append(mark)
+    cuts = sorted({0, len(text), *starting, *(mark.passage.end for mark in marks)})
+    pieces: list[str] = []
+    over: list[_Mark] = []
     for start, end in pairwise(cuts):
         piece = markup(text[start:end])
-        if over := [mark for mark in marks if mark.passage.start <= start < mark.passage.end]:
-            for mark in over:
-                piece = f'<span id="{mark.anchor}">{piece}</span>' if mark.passage.start == start else piece
+        for mark in starting[start]:
+            piece = f'<span id="{mark.anchor}">{piece}</span>'
+        if over := [mark for mark in over + starting[start] if start < mark.passage.end]:
             piece = f'<mark title="{markup("; ".join(dict.fromkeys(mark.name for mark in over)))}">{piece}</mark>'
         pieces.append(piece)
     return "".join(pieces)

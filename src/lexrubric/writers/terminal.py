@@ -1,7 +1,9 @@
 """A table for people, written a document at a time."""
 
+import re
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
@@ -15,12 +17,16 @@ _HEADERS = {
     "catchphrases": ("score", "catchphrase", "evidence"),
     "matches": ("score", "case", "date", "why"),
 }
-_NARROWEST_PASSAGE = 40
+_FILE_WIDTH = 120
+_NARROWEST_PASSAGE = 40  # with less room than this, passages go below their rows
+_BELOW_SCORE = " " * len("  0.97   ")
+_AROUND_PHRASE = 30  # characters on each side
+_BORROWED = "(from similar cases)"
 
 
 def write_table(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
     on_terminal = stream.isatty()
-    width = shutil.get_terminal_size().columns - 1 if on_terminal else 120
+    width = shutil.get_terminal_size().columns - 1 if on_terminal else _FILE_WIDTH
     encoding = sys.stdout.encoding if on_terminal else "utf-8"
     gap = ""
     for outcome in outcomes:
@@ -63,7 +69,7 @@ def _body(result: Result, kind: Kind, width: int) -> Iterator[str]:
             yield from (" " * len(start) + line for line in more)
         else:
             yield start.rstrip()
-            yield from (" " * 9 + line for line in _wrapped(passage, width - 9, 2) if number)
+            yield from (_BELOW_SCORE + line for line in _wrapped(passage, width - len(_BELOW_SCORE), 2) if number)
 
 
 def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
@@ -72,11 +78,7 @@ def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
         return [(f"{c.score:.2f}", c.id, c.label, _passage(c.evidence, title)) for c in result.concepts or ()]
     if kind == "catchphrases":
         return [
-            (
-                f"{p.score:.2f}",
-                p.phrase,
-                _passage(p.evidence, title) if p.quoted else "(from similar cases)",
-            )
+            (f"{p.score:.2f}", p.phrase, _in_context(p.evidence, result.document) if p.quoted else _BORROWED)
             for p in result.catchphrases or ()
         ]
     return [
@@ -96,8 +98,22 @@ def _passage(evidence: Sequence[Evidence], title: str) -> str:
     return next((text for text in texts if text not in title), texts[0] if texts else "")
 
 
-def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
-    import textwrap
+def _in_context(evidence: Sequence[Evidence], document: Document) -> str:
+    """The first place of a phrase, with the whole words around it."""
+    if not evidence:
+        return ""
+    place = evidence[0]
+    text = getattr(document, place.field)
+    start, end = place.start - _AROUND_PHRASE, place.end + _AROUND_PHRASE
+    before, after = text[max(0, start) : place.start], text[place.end : end]
+    if start > 0:
+        before = re.sub(r"^\S*", "... ", before)
+    if end < len(text):
+        after = re.sub(r"\S*\Z", " ...", after, count=1)
+    return before + place.text + after
 
+
+def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
     width = max(width, 20)
-    return textwrap.wrap(text[: width * (most_lines + 1)], width, max_lines=most_lines, placeholder=" ...")
+    shown = text[: width * (most_lines + 1)]
+    return textwrap.wrap(shown, width, max_lines=most_lines, placeholder=" ...", break_on_hyphens=False)

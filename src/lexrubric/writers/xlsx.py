@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,7 +12,7 @@ import xlsxwriter
 from lexrubric.readers.members import PARTIAL_SUFFIX
 from lexrubric.writers.escaping import printable
 from lexrubric.writers.formats import Kind, Outcomes
-from lexrubric.writers.rows import header, rows
+from lexrubric.writers.rows import Cell, header, rows
 
 SHEET_ROWS = 1_048_575  # what Excel holds below a header; further rows go to further sheets
 _WIDTHS = {"id": 24, "label": 32, "phrase": 32, "uri": 32, "match_id": 24, "identifier": 14}
@@ -34,7 +35,7 @@ def write_xlsx(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
             shutil.copyfileobj(finished, stream)
 
 
-def _fill_sheet(workbook: Any, kind: Kind, sheet_rows: Any) -> None:
+def _fill_sheet(workbook: Any, kind: Kind, sheet_rows: Iterable[Sequence[Cell]]) -> None:
     earlier = len(workbook.worksheets())
     sheet = workbook.add_worksheet(f"{kind} {earlier + 1}" if earlier else kind)
     names = header(kind)
