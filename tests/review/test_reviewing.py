@@ -99,6 +99,14 @@ def test_only_finished_documents_enter_the_corpus(review):
     assert record["text"] == review.store.document(1).text
 
 
+def test_the_corpus_keeps_the_number_by_which_other_acts_cite_a_document(review, tmp_path):
+    (added,) = review.add([Document("Rules on the labelling of honey.", id="a.pdf", identifier="32001L0110")], "x")
+    review.change(added.key, 0, "first", [Choice("concept", HONEY, "accepted")], finished=True)
+    (tmp_path / "corpus.jsonl").write_bytes(exported(review, "corpus"))
+
+    assert lexrubric.read(tmp_path / "corpus.jsonl").identifier == "32001L0110"
+
+
 def test_a_model_learns_from_finished_documents_and_changes_no_decision(review, tmp_path):
     """This library files notices on glimmerwicks under copyright, which no shipped model could know."""
     chance, subjects = random.Random(1), {"glimmerwick": COPYRIGHT, "thistledrum": HONEY, "pebblewain": LABELLING}

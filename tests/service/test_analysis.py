@@ -40,6 +40,11 @@ def test_catchphrases_and_similar_cases(client, act):
     assert matches[0]["id"] == "syrup"
 
 
+def test_an_unknown_language_is_refused_rather_than_ignored(client, act):
+    reply = client.post("/api/concepts", json={"text": act, "lang": "xyz"})
+    assert reply.status_code == 400 and "xyz" in reply.json()["detail"]
+
+
 def test_similar_cases_need_an_index(serve, act):
     reply = serve(Indexer()).post("/api/similar", json={"text": act})
     assert reply.status_code == 400

@@ -6,9 +6,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from support import ROOT, run_cli
 
-from lexrubric.api.thesaurus import import_thesaurus, update_thesaurus
+from lexrubric.api.thesaurus import import_thesaurus, open_thesaurus, update_thesaurus
 from lexrubric.errors import LexrubricError, ModelError, UsageError
-from lexrubric.thesaurus import Concept, Thesaurus, default_thesaurus, installed_thesaurus, shipped_thesaurus
+from lexrubric.thesaurus import Concept, Thesaurus, installed_thesaurus, shipped_thesaurus
 from lexrubric.thesaurus.store import stored_path
 
 TENANCY = ROOT / "examples" / "tenancy-vocabulary.ttl"
@@ -59,7 +59,7 @@ def test_update_keeps_what_the_new_release_leaves_unsaid(server, turtle):
     server.reply = (200, {}, zipped(turtle(release("2.0", without=["5181"]))))
 
     done = run_cli("thesaurus", "update", "--url", server.url)
-    thesaurus = default_thesaurus()
+    thesaurus = open_thesaurus()
 
     assert done.returncode == 0 and "Installed EuroVoc 2.0" in done.stderr
     assert thesaurus.current("10") == "11"

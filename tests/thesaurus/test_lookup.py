@@ -1,7 +1,9 @@
 import pytest
 from support import ROOT, json_lines, run_cli
 
+from lexrubric import suggest
 from lexrubric.api.thesaurus import import_thesaurus, open_thesaurus, search_thesaurus, show_concept
+from lexrubric.api.vocabularies import model_and_thesaurus
 from lexrubric.errors import InputError
 
 TENANCY = ROOT / "examples" / "tenancy-vocabulary.ttl"
@@ -66,3 +68,32 @@ def test_import_and_show_in_a_legacy_locale():
     )
 
     assert "Narrower        arrears  arriérés de loyer" in done.stdout
+
+
+def test_a_file_stays_open_until_it_changes(turtle):
+    path = turtle(':a a skos:Concept ; skos:prefLabel "quay"@en .')
+    assert open_thesaurus(path) is open_thesaurus(path)
+    assert model_and_thesaurus(None, path)[0] is model_and_thesaurus(None, path)[0]
+
+    turtle(':a a skos:Concept ; skos:prefLabel "harbour"@en .')
+    assert [concept.label for concept in suggest("The harbour is closed.", thesaurus=path, limit=1)] == ["harbour"]
+
+
+def test_a_named_thesaurus_is_completed_for_a_model_once():
+    completed = model_and_thesaurus(None, "eurovoc")[1]
+    assert model_and_thesaurus(None, "eurovoc")[1] is completed is model_and_thesaurus(None, completed)[1]
+
+
+def test_a_term_means_its_english_label_then_another_label_then_a_synonym(turtle):
+    path = turtle("""
+        :a a skos:Concept ; skos:prefLabel "pain"@en, "douleur"@fr ; skos:altLabel "bread"@en, "twin"@en, "ache"@en .
+        :b a skos:Concept ; skos:prefLabel "loaf"@en, "pain"@fr ; skos:altLabel "douleur"@fr, "twin"@en .
+    """)
+    assert [*map(open_thesaurus(path).identify, ("Pain", "douleur", "ache", "twin"))] == ["a", "a", "a", None]
+    assert [show_concept(term, thesaurus=path).id for term in ("pain", "douleur")] == ["a", "a"]
+
+
+@pytest.mark.parametrize("tag", ["fra", "FR", "fr-BE"])
+def test_labels_are_found_under_any_code_of_their_language(turtle, tag):
+    path = turtle(f':a a skos:Concept ; skos:prefLabel "quay"@en, "quai"@{tag} .')
+    assert show_concept("a", lang=tag, thesaurus=path).label == "quai"

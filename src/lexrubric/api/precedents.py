@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 from lexrubric.api.batches import Cluster, run_all
 from lexrubric.api.loading import ModelSource, model_for
 from lexrubric.api.reading import Inputs, as_document, read_all
+from lexrubric.api.thesaurus import open_thesaurus
 from lexrubric.document import Document, Failure, Match, Result
 from lexrubric.errors import InputError, UsageError
 from lexrubric.evaluation.report import Report
@@ -199,10 +200,9 @@ def evaluate_precedents(documents: Inputs, index: IndexSource, *, jobs: int | No
 
 def _tagger(text_only: bool, catchphrase_model: ModelSource, concept_model: ModelSource) -> "Tagger":
     from lexrubric.precedents.tags import Tagger
-    from lexrubric.thesaurus import default_thesaurus
 
     if text_only:
-        return Tagger(thesaurus=cache(default_thesaurus))
+        return Tagger(thesaurus=cache(open_thesaurus))
     from lexrubric.api.catchphrases import catchphrase_task
     from lexrubric.api.concepts import concept_task
 
@@ -211,12 +211,11 @@ def _tagger(text_only: bool, catchphrase_model: ModelSource, concept_model: Mode
         f"{phrases.stored.name} {concepts.stored.name}",
         catchphrase_task(model=phrases, limit=_CATCHPHRASES),
         concept_task(model=concepts, evidence=False),
-        cache(default_thesaurus),
+        cache(open_thesaurus),
     )
 
 
 def _narrowing(index: "Index", catchphrases: list[str], concepts: list[str], years: Years) -> "Narrowing":
-    from lexrubric.api.thesaurus import open_thesaurus
     from lexrubric.precedents.search import Narrowing
     from lexrubric.precedents.tags import catchphrase_values, concept_values
     from lexrubric.text.years import parse_years

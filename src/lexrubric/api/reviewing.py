@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
@@ -13,15 +14,20 @@ import orjson
 from lexrubric import writers
 from lexrubric.api.serving import Indexer
 from lexrubric.batch.run import chunks, run_chunk, run_one
-from lexrubric.document import Document, Evidence, Failure, Match, Result, Suggestion
+from lexrubric.document import Document, Failure, Match, Result, Suggestion
 from lexrubric.errors import InputError, UsageError
 from lexrubric.review import exports
 from lexrubric.review.places import find_places
-from lexrubric.review.records import Case, Item, Kind, Listing, NotFoundError, Verdict, identity
+from lexrubric.review.records import Case, Item, Kind, NotFoundError, Verdict, identity
+from lexrubric.review.sheet import Sheet, make_sheet, shown_label
 from lexrubric.review.store import Arrival, Store
+from lexrubric.text.language import checked_language
+from lexrubric.thesaurus.store import thesaurus_folder
 
 _CONCEPTS = 40  # kept for each document, so that the cut-off can be lowered
 _FAINTEST = 0.01
+_JUST_ABOVE = 0.006  # a score plus this rounds to the slider's next hundredth
+_SIMILAR = 5
 
 
 @dataclass(frozen=True)
@@ -41,31 +47,7 @@ class Added:
     new: bool  # False if it was in the queue already
 
 
-@dataclass(frozen=True)
-class Row:
-    """A suggestion or addition as the reviewer sees it."""
-
-    kind: Kind
-    id: str
-    label: str
-    domain: str
-    score: float | None
-    evidence: tuple[Evidence, ...]
-    verdict: Verdict | None
-    reviewer: str | None
-    model: str
-    thesaurus: str
-
-
-@dataclass(frozen=True)
-class Sheet:
-    listing: Listing
-    rows: list[Row]  # by domain, and within one best first
-
-
 def default_folder() -> Path:
-    from lexrubric.thesaurus.store import thesaurus_folder
-
     return thesaurus_folder().with_name("review")
 
 
@@ -115,22 +97,10 @@ class Review:
 
     def sheet(self, case: Case, lang: str | None = None) -> Sheet:
         """The suggestions and additions, with their verdicts, and with names in `lang`."""
-        decisions, rows = case.decisions, []
-        for name, item in (
-            {i.identity: i for i in case.suggestions} | {n: d.item for n, d in decisions.items()}
-        ).items():
-            domains = self.indexer.thesaurus.at_level(item.id, "domain") if item.kind == "concept" else ()
-            domain = self.indexer.label("domain", domains[0], lang) if domains else ""
-            verdict, reviewer = (
-                (decisions[name].verdict, decisions[name].reviewer) if name in decisions else (None, None)
-            )
-            shown = (self._label(item, lang) or item.id, domain, item.score, item.evidence)
-            rows.append(Row(item.kind, item.id, *shown, verdict, reviewer, item.model, item.thesaurus))
-        places = {domain: place for place, domain in enumerate(dict.fromkeys(row.domain for row in rows if row.domain))}
-        return Sheet(case.listing, sorted(rows, key=lambda row: places.get(row.domain, len(places))))
+        return make_sheet(case, self.indexer.thesaurus, checked_language(lang))
 
     def similar(self, key: int) -> tuple[Match, ...]:
-        return run_one(self.indexer.task("similar", limit=5), self.store.document(key)).matches or ()
+        return run_one(self.indexer.task("similar", limit=_SIMILAR), self.store.document(key)).matches or ()
 
     def export(
         self,
@@ -150,7 +120,8 @@ class Review:
             _write_lines((line for _, case in cases for line in exports.as_history(case)), stream)
         else:
             wanted: Kind = "concept" if kind == "concepts" else "catchphrase"
-            results = (exports.as_result(*pair, wanted, lambda item: self._label(item, lang)) for pair in cases)
+            label = partial(shown_label, thesaurus=self.indexer.thesaurus, lang=checked_language(lang))
+            results = (exports.as_result(*pair, wanted, label) for pair in cases)
             writers.write(filter(None, results), stream, format=format, kind=kind)
 
     def _cases(self, batch: str | None, finished_only: bool) -> Iterator[tuple[Document, Case]]:
@@ -184,7 +155,7 @@ class Review:
         """The model adapts its threshold to each document. This is the nearest to its usual one that gives that set."""
         cutoff = round(self.indexer.scorer.stored.manifest["threshold"], 2)
         if left_out := ranked[len(assigned) :]:
-            cutoff = max(cutoff, round(left_out[0].score + 0.006, 2))
+            cutoff = max(cutoff, round(left_out[0].score + _JUST_ABOVE, 2))
         return min([cutoff, *(concept.score for concept in assigned)])
 
     def _concept(self, reference: str, model: str) -> Item:
@@ -192,20 +163,13 @@ class Review:
         if (found := thesaurus.by_reference(reference)) is None:
             raise UsageError(f"{reference!r} is not the id or URI of a concept in {thesaurus}. Search for it by name.")
         concept = thesaurus.concepts[thesaurus.current(found)]
-        label = self.indexer.label("concept", concept.id, None)
-        return Item("concept", concept.id, label, concept.uri, None, (), model, str(thesaurus))
+        return Item("concept", concept.id, thesaurus.label(concept.id), concept.uri, None, (), model, str(thesaurus))
 
     def _phrase(self, key: int, choice: Choice, model: str) -> Item:
         if not (phrase := " ".join(choice.id.split())):
             raise UsageError("The catchphrase is empty. Select or type a few words.")
         places = find_places(self.store.document(key), phrase, choice.near)
         return Item("catchphrase", phrase, phrase, "", None, places, model, "")
-
-    def _label(self, item: Item, lang: str | None) -> str:
-        """The name under which it was decided on, unless another language is asked for."""
-        if item.kind == "catchphrase" or (item.label and lang in (None, self.indexer.thesaurus.main_language)):
-            return item.label
-        return self.indexer.label("concept", item.id, lang) or item.label
 
 
 def _named(item: Document | Failure) -> Document | Failure:

@@ -19,6 +19,7 @@ from lexrubric.errors import UsageError
 
 TaskName = Literal["concepts", "catchphrases", "similar"]
 
+_LANGUAGE_SAMPLE = 20_000  # characters
 _WARM_UP = "Act on leases\n\n" + "The landlord shall give the tenant written notice of any increase in the rent. " * 5
 
 
@@ -60,30 +61,19 @@ class Indexer:
             self.task("similar")(documents)
         self.thesaurus.search("law", lang=self.thesaurus.main_language)
 
-    def label(self, level: Literal["concept", "domain"], id: str, lang: str | None) -> str:
-        """A name in `lang`, else in the thesaurus's main language, else the empty string."""
-        named = (self.thesaurus.concepts if level == "concept" else self.thesaurus.domains).get(id)
-        return (named.labels.get(lang or "") or named.labels.get(self.thesaurus.main_language, "")) if named else ""
-
-    def _new_task(
-        self, name: TaskName, include: Iterable[str] = (), exclude: Iterable[str] = (), **options: Any
-    ) -> Task:
-        from lexrubric.concepts.selection import resolve
-
+    def _new_task(self, name: TaskName, **options: Any) -> Task:
         if name == "catchphrases":
             return catchphrase_task(model=self.ranker, **options)
-        # Names become ids here, or every task would build its own table of all terms in all languages.
-        include, exclude = ([":".join(resolve(x, self.thesaurus)) for x in names] for names in (include, exclude))
-        return concept_task(model=self.scorer, thesaurus=self.thesaurus, include=include, exclude=exclude, **options)
+        return concept_task(model=self.scorer, thesaurus=self.thesaurus, **options)
 
 
 def language_shares(text: str, candidates: Iterable[str]) -> dict[str | None, float]:
     """How much of a text is in each candidate language, most first. None stands for the rest."""
     import pycld2
 
-    from lexrubric.readers.records import language_code
+    from lexrubric.text.language_codes import language_code
 
-    sample = "".join(character if character.isprintable() else " " for character in text[:20_000])
+    sample = "".join(character if character.isprintable() else " " for character in text[:_LANGUAGE_SAMPLE])
     found = {code: percent for _, code, percent, _ in pycld2.detect(sample, isPlainText=True, bestEffort=True)[2]}
     known = {code for _, code in pycld2.LANGUAGES}
     percents: dict[str | None, int] = {}

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -14,7 +14,8 @@ from lexrubric.messages import log
 from lexrubric.text.language import checked_language
 
 if TYPE_CHECKING:
-    from lexrubric.thesaurus import Concept, Group, Hit, Thesaurus
+    from lexrubric.thesaurus import Hit, Level, Thesaurus
+    from lexrubric.thesaurus.store import FileState
 
 ThesaurusSource: TypeAlias = "str | os.PathLike[str] | Thesaurus | None"
 """A vocabulary's file, its installed name, one that is already open, or None for EuroVoc."""
@@ -28,6 +29,7 @@ EUROVOC_RELEASE_URL = (
 """EuroVoc 4.24. The address of a later release cannot be worked out from its number."""
 
 _GET_ALL = "Run `lexrubric thesaurus update` for synonyms, the hierarchy and the other languages."
+_NEAR_HITS = 4  # offered when a term names no one concept
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,20 +97,20 @@ def import_thesaurus(
 def open_thesaurus(source: ThesaurusSource = None) -> "Thesaurus":
     """A vocabulary by its file or installed name; by default EuroVoc, as installed or else as shipped.
 
-    An installed one is kept open until its file changes, so repeated calls are cheap.
+    It is kept open until its file changes, so repeated calls are cheap.
     """
-    from lexrubric.thesaurus import Thesaurus, load_thesaurus
-    from lexrubric.thesaurus.store import installed_names, stored_path
+    from lexrubric.thesaurus import Thesaurus
+    from lexrubric.thesaurus.sources import vocabulary_file
+    from lexrubric.thesaurus.store import file_state, installed_names, stored_path
 
     if isinstance(source, Thesaurus):
         return source
     if source is not None and Path(source).exists():
-        return load_thesaurus(Path(source))
+        return _from_file(Path(source), file_state(vocabulary_file(Path(source))))
     name = "eurovoc" if source is None else os.fspath(source).casefold()
     if name not in (known := ["eurovoc", *installed_names()]):
         raise UsageError(f"{source} is neither a file nor an installed vocabulary ({', '.join(sorted(set(known)))}).")
-    path = stored_path(name)
-    return _opened(name, path, (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None)
+    return _installed(name, file_state(stored_path(name)))
 
 
 def search_thesaurus(
@@ -130,33 +132,36 @@ def show_concept(concept: str, *, lang: str | None = None, thesaurus: ThesaurusS
     found = opened.concepts[_identified(opened, concept, lang)]
     lang = lang or opened.main_language
 
-    def links(ids: Sequence[str], named: "Mapping[str, Concept | Group]") -> tuple[Link, ...]:
-        """A name that is missing in the language is given in the main one."""
-        labels = {id: named[id].labels if id in named else {} for id in ids}
-        return tuple(Link(id, names.get(lang) or names.get(opened.main_language, "")) for id, names in labels.items())
+    def links(ids: Sequence[str], level: "Level" = "concept") -> tuple[Link, ...]:
+        return tuple(Link(id, opened.label(id, lang, level)) for id in dict.fromkeys(ids))
 
     return Entry(
         found.id,
         found.uri,
-        links([found.id], opened.concepts)[0].label,
+        opened.label(found.id, lang),
         lang if lang in found.labels else opened.main_language,
         tuple(found.alt_labels.get(lang, ())),
-        links(found.broader, opened.concepts),
-        links(opened.narrower.get(found.id, ()), opened.concepts),
-        links(found.related, opened.concepts),
-        links(opened.at_level(found.id, "microthesaurus"), opened.microthesauri),
-        links(opened.at_level(found.id, "domain"), opened.domains),
+        links(found.broader),
+        links(opened.narrower.get(found.id, ())),
+        links(found.related),
+        links(opened.at_level(found.id, "microthesaurus"), "microthesaurus"),
+        links(opened.at_level(found.id, "domain"), "domain"),
         found.deprecated,
-        links([opened.current(successor) for successor in found.replaced_by], opened.concepts),
+        links([opened.current(successor) for successor in found.replaced_by]),
         str(opened),
     )
 
 
 def _identified(thesaurus: "Thesaurus", concept: str, lang: str | None) -> str:
+    from lexrubric.thesaurus import best_exact
+
     if found := thesaurus.by_reference(concept):
         return found
-    hits = thesaurus.search(concept, lang=lang, limit=4)
-    exact = [hit for hit in hits if hit.exact and hit.score == hits[0].score]
+    # A whole term of the main language beats any other, and building every language's table takes a second.
+    hits = thesaurus.search(concept, lang=lang or thesaurus.main_language, limit=_NEAR_HITS)
+    if not lang and not best_exact(hits):
+        hits = thesaurus.search(concept, limit=_NEAR_HITS)
+    exact = best_exact(hits)
     if len(exact) == 1:
         return exact[0].id
     if lang and not exact and (found := thesaurus.identify(concept)):
@@ -180,8 +185,14 @@ def _available(thesaurus: "Thesaurus", lang: str | None) -> str | None:
 
 
 @lru_cache(maxsize=4)
-def _opened(name: str, path: Path, stamp: tuple[int, int] | None) -> "Thesaurus":
-    """`path` and `stamp` are only part of the cache's key."""
+def _from_file(path: Path, state: "FileState") -> "Thesaurus":
+    from lexrubric.thesaurus import load_thesaurus
+
+    return load_thesaurus(path)
+
+
+@lru_cache(maxsize=4)
+def _installed(name: str, state: "FileState") -> "Thesaurus":
     from lexrubric.thesaurus import installed_thesaurus, shipped_thesaurus
 
     return installed_thesaurus(name) or shipped_thesaurus().knowing((), _shipped_replacements())

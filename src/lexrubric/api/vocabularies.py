@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from functools import lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexrubric.api.loading import ModelSource, model_for
@@ -12,6 +11,7 @@ from lexrubric.errors import UsageError
 if TYPE_CHECKING:
     from lexrubric.concepts.scoring import ConceptScorer
     from lexrubric.thesaurus import Thesaurus
+    from lexrubric.thesaurus.store import FileState
 
 GET_EUROVOC = "Run `lexrubric thesaurus update` once to install the whole of EuroVoc."
 
@@ -25,23 +25,19 @@ def model_and_thesaurus(
     """
     given = None if thesaurus is None else open_thesaurus(thesaurus)
     if model is None and given is not None and given.name != "EuroVoc":
-        from lexrubric.concepts.engine import restore
-        from lexrubric.concepts.training import train
-
-        return restore(train([], given)), given
+        return _term_finder(given), given
     scorer = model_for("concepts", model)
     manifest = scorer.stored.manifest
     if given is None:
-        from lexrubric.thesaurus.store import stored_path
+        from lexrubric.thesaurus.store import file_state, stored_path
 
-        path = stored_path(manifest["thesaurus"]["name"])
-        stamp = (path, path.stat().st_mtime_ns) if path.is_file() else None
-        return scorer, _own_thesaurus(scorer, None if languages is None else frozenset(languages), stamp)
+        state = file_state(stored_path(manifest["thesaurus"]["name"]))
+        return scorer, _own_thesaurus(scorer, None if languages is None else frozenset(languages), state)
     if given.name != manifest["thesaurus"]["name"] and not given.concepts.keys() & set(manifest["concepts"]):
         raise UsageError(
             f"The model was trained on {manifest['thesaurus']['name']}, not {given.name}. Give one or the other."
         )
-    return scorer, given.knowing(manifest["concepts"], manifest.get("replacements", {}))
+    return scorer, _completed_once(given, scorer)
 
 
 def training_thesaurus(thesaurus: ThesaurusSource, base: ModelSource) -> "Thesaurus":
@@ -57,17 +53,31 @@ def training_thesaurus(thesaurus: ThesaurusSource, base: ModelSource) -> "Thesau
     return opened.knowing(shipped["concepts"] if thesaurus is None else (), shipped["replacements"])
 
 
+@lru_cache(maxsize=4)
+def _term_finder(thesaurus: "Thesaurus") -> "ConceptScorer":
+    from lexrubric.concepts.engine import restore
+    from lexrubric.concepts.training import train
+
+    return restore(train([], thesaurus))
+
+
+def _completed(thesaurus: "Thesaurus", scorer: "ConceptScorer") -> "Thesaurus":
+    manifest = scorer.stored.manifest
+    return thesaurus.knowing(manifest["concepts"], manifest.get("replacements", {}))
+
+
+_completed_once = lru_cache(maxsize=4)(_completed)  # each copy would build its own tables of terms
+
+
 @lru_cache(maxsize=8)
-def _own_thesaurus(
-    scorer: "ConceptScorer", languages: frozenset[str] | None, stamp: tuple[Path, int] | None
-) -> "Thesaurus":
-    """The installed release, else the copy in the model, else the shipped names. `stamp` is only for the cache."""
+def _own_thesaurus(scorer: "ConceptScorer", languages: frozenset[str] | None, state: "FileState") -> "Thesaurus":
+    """The installed release, else the copy in the model, else the shipped names."""
+    from lexrubric.thesaurus import installed_thesaurus, shipped_thesaurus
     from lexrubric.thesaurus.packed import unpack
-    from lexrubric.thesaurus.sources import installed_thesaurus, shipped_thesaurus
 
     manifest, copy = scorer.stored.manifest, scorer.stored.arrays.get("thesaurus")
     languages = languages and languages | {"en", manifest["languages"][0]}
     found = installed_thesaurus(manifest["thesaurus"]["name"], languages)
     if found is None:
         found = shipped_thesaurus() if copy is None else unpack(copy.tobytes(), languages)
-    return found.knowing(manifest["concepts"], manifest.get("replacements", {}))
+    return _completed(found, scorer)

@@ -30,6 +30,7 @@ def as_training_record(document: Document, case: Case) -> dict[str, Any]:
         "id": document.id,
         "lang": document.lang,
         "date": document.date,
+        "identifier": document.identifier,
         "title": document.title,
         "text": document.text,
         "labels": [item.id for item in case.accepted("concept")],

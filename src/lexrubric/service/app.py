@@ -31,7 +31,7 @@ def create_app(review: Review, *, token: str | None = None, allow_learn: bool = 
     app.include_router(analysis.routes(lanes))
     app.include_router(lookup.routes(review.indexer))
     app.include_router(reviewing.routes(review, lanes, shared=token is not None))
-    app.include_router(reconciliation.routes(review.indexer))
+    app.include_router(reconciliation.routes(review.indexer.thesaurus))
     app.include_router(_page())
     return Guard(app, token)
 

@@ -8,16 +8,16 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field, TypeAdapter
 
-from lexrubric.api.serving import Indexer
 from lexrubric.api.thesaurus import show_concept
 from lexrubric.service.replies import json_reply
-from lexrubric.service.requests import Name, form_body, new_router, read_form
-from lexrubric.thesaurus import Hit
+from lexrubric.service.requests import NAME_LENGTH, Name, form_body, new_router, read_form
+from lexrubric.thesaurus import Hit, Thesaurus, best_exact
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _TYPES = [{"id": f"{_SKOS}Concept", "name": "Concept"}]
 _EXAMPLE = '{"q0": {"query": "data protection"}}'
 _SUGGESTED = 10
+_USUAL_CANDIDATES, _MOST_CANDIDATES = 5, 100
 
 
 class Question(BaseModel):
@@ -34,19 +34,18 @@ class QueriesForm(BaseModel):
 _QUESTIONS = TypeAdapter(Annotated[dict[str, Question], Field(max_length=200)])
 
 
-def routes(indexer: Indexer) -> APIRouter:
+def routes(thesaurus: Thesaurus) -> APIRouter:
     router = new_router("/reconcile", "reconciliation")
-    thesaurus = indexer.thesaurus
 
     def described(hit: Hit) -> dict[str, Any]:
-        broader = [indexer.label("concept", id, hit.lang) for id in thesaurus.concepts[hit.id].broader]
+        broader = [thesaurus.label(id, hit.lang) for id in thesaurus.concepts[hit.id].broader]
         facts = (hit.term not in (hit.label, hit.id) and f"used for {hit.term}", broader and f"under {broader[0]}")
         return {"id": hit.id, "name": hit.label, "description": "; ".join(fact for fact in facts if fact)}
 
     def candidates(question: Question) -> list[dict[str, Any]]:
-        limit = min(5 if question.limit is None else question.limit, 100)
-        hits = thesaurus.search(question.query[:300], limit=limit + 1)
-        best = [hit for hit in hits if hit.exact and hit.score == hits[0].score]
+        limit = min(_USUAL_CANDIDATES if question.limit is None else question.limit, _MOST_CANDIDATES)
+        hits = thesaurus.search(question.query[:NAME_LENGTH], limit=limit + 1)
+        best = best_exact(hits)
         # OpenRefine takes a match without asking, so a term that two concepts share is none.
         return [
             described(hit)

@@ -1,6 +1,7 @@
 """Reading requests: JSON, forms, files, and the fields that several routes share."""
 
 import asyncio
+from codecs import BOM_UTF8
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated, Any
@@ -14,13 +15,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from lexrubric.api.reading import from_text
 from lexrubric.api.uploads import read_upload
 from lexrubric.document import Document, Failure
-from lexrubric.readers.records import language_code
 from lexrubric.service.lanes import SMALL
 from lexrubric.service.replies import PROBLEMS
+from lexrubric.text.language import checked_language
 
 _FORM_TYPE = "application/x-www-form-urlencoded"
+_MOST_FIELDS = 100
+NAME_LENGTH = 300
 
-Name = Annotated[str, Field(max_length=300)]
+Name = Annotated[str, Field(max_length=NAME_LENGTH)]
 Language = Annotated[str, Field(pattern="^[a-zA-Z]{2,3}$", examples=["en"])]
 Title = Annotated[str, Field(max_length=20_000)]
 
@@ -40,7 +43,7 @@ class Text(Strict):
     def document(self) -> Document | Failure:
         if is_blank(self.text) and is_blank(self.title):
             return Failure(self.id, "", "The text is empty. Give the words of the document.")
-        return titled(self.text, self.title, id=self.id, lang=self.lang and language_code(self.lang))
+        return titled(self.text, self.title, id=self.id, lang=checked_language(self.lang))
 
 
 def titled(text: str, title: str, **fields: Any) -> Document:
@@ -54,7 +57,7 @@ def is_blank(text: str) -> bool:
 def uploaded(files: Iterable[UploadFile]) -> Iterator[Document | Failure]:
     """It waits for each file to be read, so use it in a lane."""
     for file in files:
-        yield from read_upload(file.file.read(), (file.filename or "upload")[:300])
+        yield from read_upload(file.file.read(), (file.filename or "upload")[:NAME_LENGTH])
 
 
 async def read_form(request: Request) -> dict[str, str]:
@@ -72,11 +75,11 @@ def form_body(fields: type[BaseModel]) -> dict[str, Any]:
 
 def _fields(body: bytes) -> dict[str, str]:
     try:
-        return dict(parse_qsl(body.decode(), keep_blank_values=True, errors="strict", max_num_fields=100))
+        return dict(parse_qsl(body.decode(), keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS))
     except UnicodeDecodeError as error:
         raise HTTPException(400, "The form is not in UTF-8. Encode it as UTF-8.") from error
     except ValueError as error:
-        raise HTTPException(400, "The form has more than 100 fields. Write each & in the text as %26.") from error
+        raise HTTPException(400, f"The form has over {_MOST_FIELDS} fields. Write each & in a text as %26.") from error
 
 
 def new_router(prefix: str, tag: str) -> APIRouter:
@@ -86,7 +89,7 @@ def new_router(prefix: str, tag: str) -> APIRouter:
 class _Request(Request):
     async def json(self) -> Any:
         """Unlike the standard parser, orjson refuses NaN and half a surrogate pair, which nothing could store."""
-        return orjson.loads((await self.body()).removeprefix(b"\xef\xbb\xbf"))
+        return orjson.loads((await self.body()).removeprefix(BOM_UTF8))
 
 
 class _Route(APIRoute):

@@ -13,10 +13,11 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, StringConstraints
 from starlette.background import BackgroundTask
 
-from lexrubric.api.reviewing import Added, Choice, Review, Sheet
+from lexrubric.api.reviewing import Added, Choice, Review
 from lexrubric.document import Document, Failure, Match
 from lexrubric.errors import InputError
 from lexrubric.review.records import Kind, Listing, Progress, Verdict
+from lexrubric.review.sheet import Sheet
 from lexrubric.service.analysis import Failed, failed
 from lexrubric.service.lanes import Lanes
 from lexrubric.service.replies import json_reply, reworded

@@ -25,6 +25,7 @@ from lexrubric.messages import log
 from lexrubric.service.app import create_app
 
 _USUAL_PORT = 8000
+_SWITCH_SECONDS = 0.0005  # a request needs the interpreter many times, and waits this long beside an upload
 
 
 def run(
@@ -49,9 +50,7 @@ def run(
 
         gc.freeze()  # or each full collection would walk the whole thesaurus while requests wait
         gc.set_threshold(2000, 10, 10)  # the command line puts off collecting, which suits only a short run
-        sys.setswitchinterval(
-            0.0005
-        )  # a request needs the interpreter many times, and waits this long beside an upload
+        sys.setswitchinterval(_SWITCH_SECONDS)
         name = socket.gethostname() if address.is_unspecified else f"[{bound}]" if address.version == 6 else bound
         log.info(f"Decisions are kept in {folder}. Open this address in a browser; Ctrl+C stops the service.")
         announce(f"http://{name}:{port}/" + (f"#token={token}" if token else ""))

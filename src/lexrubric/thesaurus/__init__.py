@@ -1,7 +1,7 @@
 """Concepts, their hierarchy and replacements, and where a thesaurus comes from."""
 
-from lexrubric.thesaurus.search import Hit
-from lexrubric.thesaurus.sources import default_thesaurus, load_thesaurus, shipped_thesaurus
+from lexrubric.thesaurus.search import Hit, best_exact
+from lexrubric.thesaurus.sources import load_thesaurus, shipped_thesaurus
 from lexrubric.thesaurus.store import installed_thesaurus
 from lexrubric.thesaurus.vocabulary import EUROVOC_URI, LEVELS, Concept, Group, Level, Thesaurus
 
@@ -13,7 +13,7 @@ __all__ = [
     "Hit",
     "Level",
     "Thesaurus",
-    "default_thesaurus",
+    "best_exact",
     "installed_thesaurus",
     "load_thesaurus",
     "shipped_thesaurus",

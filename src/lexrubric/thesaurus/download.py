@@ -32,7 +32,7 @@ def download(url: str, folder: Path) -> Path:
             for chunk in track(response.stream(_MEGABYTE), "Megabytes"):
                 stream.write(chunk)
                 if stream.tell() > _LARGEST:
-                    raise LexrubricError("it is larger than 2,000 MB")
+                    raise LexrubricError(f"it is larger than {_LARGEST // _MEGABYTE:,} MB")
     except urllib3.exceptions.ProtocolError as error:
         raise LexrubricError("the connection broke") from error
     except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:

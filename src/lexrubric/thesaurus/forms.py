@@ -1,6 +1,7 @@
 """Opening a vocabulary file of any form, plain, compressed or zipped."""
 
 import zipfile
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from io import BufferedReader
@@ -22,7 +23,6 @@ _TURTLE = (".ttl", ".nt", ".n3")
 _TABLES = (".tsv", ".csv", ".txt")
 _LINES = (".jsonl", ".ndjson")
 _FORMS = "Give SKOS (RDF/XML or Turtle), Annif's TSV or CSV, or JSON Lines."
-_BOM = b"\xef\xbb\xbf"
 
 
 def read_vocabulary(path: Path, lang: str | None = None) -> Thesaurus:
@@ -47,8 +47,8 @@ def _read(path: Path, lang: str | None) -> Thesaurus:
     tables = []
     statements = False
     for suffix, stream in _parts(path):
-        if stream.peek(3).startswith(_BOM):
-            stream.read(3)
+        if stream.peek().startswith(BOM_UTF8):
+            stream.read(len(BOM_UTF8))
         if suffix in _TABLES + _LINES:
             tables.append((suffix, stream.read()))
             continue

@@ -41,8 +41,11 @@ def unpack(packed: bytes, languages: Collection[str] | None = None) -> Thesaurus
     """The thesaurus, with labels in `languages` only if they are given."""
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         structure = orjson.loads(archive.read("structure"))
-        if structure["format"] > FORMAT_VERSION:
-            raise ModelError(f"{structure['name']} was stored by a newer lexrubric. Upgrade lexrubric.")
+        if (version := structure["format"]) > FORMAT_VERSION:
+            raise ModelError(
+                f"The thesaurus is stored in format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
+                "Upgrade lexrubric."
+            )
         labels: list[dict[str, str]] = [{} for _ in structure["concepts"]]
         alternatives: list[dict[str, list[str]]] = [{} for _ in labels]
         for name in archive.namelist():

@@ -16,8 +16,14 @@ from lexrubric.thesaurus.vocabulary import Thesaurus
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
 _BETWEEN_WORDS = re.compile(r"[^\w\n]+")
 _STROKES = {"ł": "l", "ø": "o", "đ": "d", "ħ": "h", "æ": "ae", "œ": "oe"}  # letters that do not decompose
-_CANDIDATES = 300
+_SHORT_WORD = 4  # letters
+_LONGEST_ENDING = 3
+_CANDIDATES = 300  # terms scored in the main language
+_OTHER_CANDIDATES = 30
+
+# What a match is worth beside one with a preferred label in the main language.
 _SYNONYM = 0.95
+_WHOLE_IN_OTHER_LANGUAGE = 0.94  # just under a whole synonym, and over any part of a term
 _OTHER_LANGUAGE = 0.6
 
 
@@ -33,6 +39,11 @@ class Hit:
     score: float  # 0 to 1, higher is better
     exact: bool  # the query is the whole term, the id or the URI
     deprecated: bool = False  # retired with no successor; one that has a successor gives way to it
+
+
+def best_exact(hits: Sequence[Hit]) -> list[Hit]:
+    """The best of a search's hits, if they are whole terms. More than one means that the term is ambiguous."""
+    return [hit for hit in hits if hit.exact and hit.score == hits[0].score]
 
 
 def folded(text: str) -> str:
@@ -82,23 +93,22 @@ class TermSearch:
         languages = [lang] if lang else sorted(thesaurus.languages, key=lambda code: (code != main, code))
         # A short word matches the start of a word only, a longer one also the inside of a compound.
         # Failing that, other endings are tried: "fisheries policies" finds "fisheries policy".
-        for stems in (words, [word[: max(4, len(word) - 3)] for word in words]) if words else ():
-            parts = [stem if len(stem) > 4 else f" {stem}" for stem in stems]
+        shortened = [word[: max(_SHORT_WORD, len(word) - _LONGEST_ENDING)] for word in words]
+        for stems in (words, shortened) if words else ():
+            parts = [stem if len(stem) > _SHORT_WORD else f" {stem}" for stem in stems]
             for code in languages:
                 if (terms := self._terms.get(code)) is None:
                     terms = self._terms[code] = _Terms(thesaurus, code)
-                for position in islice(
-                    terms.holding(parts), max(_CANDIDATES // (1 if code == main else 10), 3 * limit)
-                ):
+                most = max(_CANDIDATES if code == main else _OTHER_CANDIDATES, 3 * limit)
+                for position in islice(terms.holding(parts), most):
                     term, concept_id, preferred = terms.entries[position]
                     closeness = _closeness(words, stems, terms.keys[position])
                     exact = closeness == 1
-                    weight = (1 if preferred else _SYNONYM) * (
-                        1 if code == main else 0.94 if exact else _OTHER_LANGUAGE
-                    )
+                    language = 1 if code == main else _WHOLE_IN_OTHER_LANGUAGE if exact else _OTHER_LANGUAGE
+                    score = closeness * ((1 if preferred else _SYNONYM) * language)
                     concept_id = thesaurus.current(concept_id)
-                    if closeness * weight > best.get(concept_id, (0,))[0]:
-                        best[concept_id] = (closeness * weight, exact, term, code)
+                    if score > best.get(concept_id, (0,))[0]:
+                        best[concept_id] = (score, exact, term, code)
             if best:
                 break
         hits = [self._hit(concept_id, *found) for concept_id, found in best.items()]
@@ -106,7 +116,7 @@ class TermSearch:
 
     def _hit(self, concept_id: str, score: float, exact: bool, term: str, lang: str) -> Hit:
         concept = self._thesaurus.concepts[concept_id]
-        label = concept.labels.get(lang) or concept.labels.get(self._thesaurus.main_language) or term
+        label = self._thesaurus.label(concept_id, lang) or term
         return Hit(concept_id, concept.uri, label, term, lang, round(score, 4), exact, concept.deprecated)
 
 

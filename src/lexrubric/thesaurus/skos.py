@@ -134,7 +134,7 @@ class SkosReader:
         alternative: dict[str, list[str]] = {}
         ranked = sorted(self._terms("preferred", uri), key=lambda term: (not term[0], "-" in term[0]))
         for position, (tag, text) in enumerate([*ranked, *self._terms("alternative", uri)]):
-            lang = primary_language(tag) if len(tag) > 2 else tag or untagged
+            lang = primary_language(tag) if tag else untagged
             if position < len(ranked):
                 preferred.setdefault(lang, text)
             if text != preferred.get(lang) and text not in alternative.setdefault(lang, []):

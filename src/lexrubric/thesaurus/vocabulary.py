@@ -48,6 +48,16 @@ class Thesaurus:
     def __str__(self) -> str:
         return f"{self.name} {self.version}".strip()
 
+    def __hash__(self) -> int:
+        """So that what is worked out from a thesaurus can be cached."""
+        return hash((self.name, self.version))
+
+    def label(self, id: str, lang: str | None = None, level: Level = "concept") -> str:
+        """A name in `lang`, else in the main language, else the empty string."""
+        named = self.concepts if level == "concept" else self.domains if level == "domain" else self.microthesauri
+        labels = named[id].labels if id in named else {}
+        return labels.get(lang or "") or labels.get(self.main_language, "")
+
     def current(self, concept_id: str) -> str:
         """The concept to use in place of this one: itself, or the end of its chain of first replacements."""
         seen = set()
@@ -64,8 +74,14 @@ class Thesaurus:
         return codes if level == "microthesaurus" else sorted({code[:2] for code in codes})
 
     def identify(self, label: str) -> str | None:
-        """The id that a corpus means by an id, a URI (bare or in angle brackets) or a term in any language."""
-        return self.by_reference(label) or self._by_term.get(term_key(_unbracketed(label)))
+        """The id that a corpus means by an id, a URI (bare or in angle brackets) or a term in any language.
+
+        English labels win over the other preferred ones, and those over synonyms.
+        """
+        if found := self.by_reference(label):
+            return found
+        key = term_key(_unbracketed(label))
+        return self._by_english.get(key) or self._by_preferred.get(key) or self._by_synonym.get(key)
 
     def by_reference(self, reference: str) -> str | None:
         """The id meant by an id or a URI."""
@@ -80,7 +96,7 @@ class Thesaurus:
         return self._search.search(query, lang, limit)
 
     def knowing(self, concept_ids: Iterable[str], replacements: Mapping[str, str]) -> "Thesaurus":
-        """A copy that also holds what a model or an earlier release knew.
+        """The thesaurus with what a model or an earlier release knew: itself, if that adds nothing.
 
         Ids that it lacks become concepts with no labels. `replacements` (retired id to current id) apply
         wherever this release marks none of its own.
@@ -94,7 +110,7 @@ class Thesaurus:
             # A release that has turned a replacement round is right, and following both would go in a circle.
             if not concepts[retired].replaced_by and self.current(successor) != retired:
                 concepts[retired] = replace(concepts[retired], deprecated=True, replaced_by=(successor,))
-        return replace(self, concepts=concepts)
+        return self if concepts == self.concepts else replace(self, concepts=concepts)
 
     @cached_property
     def replacements(self) -> Mapping[str, str]:
@@ -137,15 +153,20 @@ class Thesaurus:
         return {concept.uri.replace("https://", "http://"): concept.id for concept in self.concepts.values()}
 
     @cached_property
-    def _by_term(self) -> dict[str, str]:
-        """Preferred labels win over alternative ones. A term that several concepts share names none."""
+    def _by_english(self) -> dict[str, str]:
+        return self._unambiguous((c.labels["en"], c.id) for c in self.concepts.values() if "en" in c.labels)
+
+    @cached_property
+    def _by_preferred(self) -> dict[str, str]:
+        return self._unambiguous((term, c.id) for c in self.concepts.values() for term in c.labels.values())
+
+    @cached_property
+    def _by_synonym(self) -> dict[str, str]:
         concepts = self.concepts.values()
-        alternative = ((term, c.id) for c in concepts for terms in c.alt_labels.values() for term in terms)
-        preferred = ((term, c.id) for c in concepts for term in c.labels.values())
-        english = ((c.labels["en"], c.id) for c in concepts if "en" in c.labels)
-        return self._unambiguous(alternative) | self._unambiguous(preferred) | self._unambiguous(english)
+        return self._unambiguous((term, c.id) for c in concepts for terms in c.alt_labels.values() for term in terms)
 
     def _unambiguous(self, terms: Iterable[tuple[str, str]]) -> dict[str, str]:
+        """A term that several concepts share names none."""
         meanings: dict[str, set[str]] = {}
         for term, concept_id in terms:
             meanings.setdefault(term_key(term), set()).add(self.current(concept_id))

@@ -25,7 +25,6 @@ export function showMore() {
   return loadQueue();
 }
 
-/** Returns the number of documents in all batches. */
 export async function loadQueue() {
   const number = ++loads;
   const queue = await get("review/documents", { batch, limit });
@@ -47,7 +46,6 @@ export async function loadQueue() {
     $("delete-batch").hidden = !batch;
     draw();
   }
-  return sum(queue.batches, "total");
 }
 
 export function markOpen(listing) {
