@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from lexrubric.errors import UsageError, needs_extra
-from lexrubric.files import READ_ERRORS, open_compressed
+from lexrubric.files import READ_ERRORS
 from lexrubric.papers.failures import one_line
+from lexrubric.papers.vector_files import wanted_vectors
 
 
 def train_vectors(sentences: Iterable[Sequence[str]], vocabulary: Sequence[str]) -> np.ndarray:
@@ -50,15 +51,10 @@ def _look_up(model: Any, vocabulary: Sequence[str]) -> np.ndarray:
 def _read_text(path: Path, vocabulary: Sequence[str]) -> np.ndarray:
     wanted = set(vocabulary)
     found: dict[str, np.ndarray] = {}
-    with open_compressed(path) as lines:
-        for number, line in enumerate(lines):
-            head, *rest = line.split(None, 1) or [b""]
-            if not rest or (number == 0 and head.removeprefix(b"\xef\xbb\xbf").isdigit()):  # "2000000 300"
-                continue
-            written = head.decode("utf-8-sig", "replace")
-            # Our words are in lower case: "France" serves for "france" unless the file has that too.
-            if (word := written.lower()) in wanted and (written == word or word not in found):
-                found[word] = np.array(rest[0].split(), np.float32)
+    for written, vector in wanted_vectors(path, lambda written: written.lower() in wanted):
+        # Our words are in lower case: "France" serves for "france" unless the file has that too.
+        if (word := written.lower()) == written or word not in found:
+            found[word] = vector
     if not found:
         raise ValueError("it has no word of the corpus")
     missing = np.zeros_like(next(iter(found.values())))
