@@ -3,8 +3,10 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import zipfile
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -74,6 +76,16 @@ def test_of_two_documents_with_one_id_the_first_is_kept(tmp_path):
 
     assert "line 2" in failure.source and "line 1" in failure.cause
     assert open_index(tmp_path / "index").document("a").text == "salvage"
+
+
+def test_file_names_that_are_not_utf_8_stay_apart_and_can_be_updated(tmp_path):
+    names = ["caf\udce9.txt", "caf\udce8.txt"]
+    first, second = (replace(made_up(name, seed), source=name) for seed, name in enumerate(names))
+
+    assert counts(index([first, second], tmp_path)) == (2, 0, 0, 0)
+    assert counts(index([first, replace(second, text="bail")], tmp_path)) == (0, 1, 1, 0)
+    assert remove_from_index(first.id, tmp_path) == 1
+    assert open_index(tmp_path).document(second.id).text == "bail"
 
 
 def test_an_index_may_lie_in_the_folder_that_it_indexes(tmp_path):
@@ -213,10 +225,20 @@ def test_other_formats_and_other_folders_are_left_alone(folder, tmp_path, draft)
     with closing(sqlite3.connect(moved / "catalogue.sqlite")) as database:
         database.execute("PRAGMA user_version = 2")
 
-    with pytest.raises(ModelError, match="index format 2"):
+    with pytest.raises(ModelError, match=r"index format 2.*Upgrade lexrubric"):
         index(made_up("new", 1), moved)
     with pytest.raises(UsageError, match="holds other files"):
         index(made_up("new", 1), tmp_path)
     with pytest.raises(ModelError, match="no index"):
         remove_from_index("a", folder)
     assert not folder.exists()
+
+
+def test_an_index_of_the_first_format_is_searched_and_updated_like_a_new_one(folder, tmp_path, cases, draft):
+    """The file is never made again. It fails when the hashes, the terms or the catalogue change with no migration."""
+    with zipfile.ZipFile(Path(__file__).with_name("version-1.zip")) as archive:
+        archive.extractall(old := tmp_path / "old")
+
+    assert similar(draft, old) == similar(draft, folder) != []
+    assert similar(draft, old, catchphrases="arrears") == similar(draft, folder, catchphrases="arrears") != []
+    assert counts(index([*cases.values(), made_up("new", 1)], old)) == (1, 0, 4, 0)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from lexrubric.api.batches import Cluster, run_all
 from lexrubric.api.loading import ModelSource, model_for
+from lexrubric.api.options import several
 from lexrubric.api.reading import Inputs, as_document, read_all
 from lexrubric.api.thesaurus import open_thesaurus
 from lexrubric.document import Document, Failure, Match, Result
@@ -70,7 +71,7 @@ def remove_from_index(ids: str | Iterable[str], index: IndexSource) -> int:
     """Erase documents from an index, and return their number. If one is not there, none is removed."""
     from lexrubric.precedents.indexing import remove_documents
 
-    return remove_documents(Path(index) if isinstance(index, str | os.PathLike) else index.folder, _several(ids))
+    return remove_documents(Path(index) if isinstance(index, str | os.PathLike) else index.folder, several(ids))
 
 
 def open_index(index: IndexSource) -> "Index":
@@ -99,7 +100,7 @@ def similar_task(
     if limit < 1:
         raise UsageError(f"The limit must be at least 1, not {limit}.")
     opened = open_index(index)
-    narrowing = _narrowing(opened, _several(catchphrases), _several(concepts), years)
+    narrowing = _narrowing(opened, several(catchphrases), several(concepts), years)
     shares = explain and opened.has_tags("catchphrase")
     tagger = Tagger(catchphrases=catchphrase_task(model=catchphrase_model, limit=_CATCHPHRASES) if shares else None)
 
@@ -238,7 +239,3 @@ def _dated(item: Item) -> Item:
     from lexrubric.readers.dates import find_date
 
     return replace(item, date=find_date(found[1]))
-
-
-def _several(values: str | Iterable[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(map(str, values))

@@ -71,10 +71,10 @@ def catalogue(folder: Path) -> Iterator[sqlite3.Connection]:
         database.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; BEGIN")
         if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
             raise ValueError(f"{CATALOGUE} is not a catalogue of lexrubric's")
-        if (version := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT_VERSION:
+        if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
             raise ModelError(
-                f"{folder} has index format {version}, and this lexrubric reads format {FORMAT_VERSION}. "
-                "Upgrade lexrubric, or build the index again in a new folder."
+                f"{folder} has index format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
+                "Upgrade lexrubric."
             )
         yield database
         database.commit()
@@ -108,6 +108,11 @@ def listed_segments(database: sqlite3.Connection) -> list[Listed]:
 
 def new_segment_name() -> str:
     return f"{os.urandom(8).hex()}.postings"
+
+
+def storable(text: str) -> str:
+    """SQLite refuses the lone surrogates that stand for the undecodable bytes of a file's name."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def pack_text(text: str) -> bytes:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.document import Document
-from lexrubric.precedents.catalogue import Kind, Listed, Tag, catalogue, listed_segments, unpack_text
+from lexrubric.precedents.catalogue import Kind, Listed, Tag, catalogue, listed_segments, storable, unpack_text
 from lexrubric.precedents.postings import LAST_KEY, Segment, open_segment
 
 
@@ -67,22 +67,29 @@ class Index:
 
     def keys_where(self, column: str, value: str) -> list[int]:
         with catalogue(self.folder) as database:
-            rows = database.execute(f"SELECT key FROM documents WHERE {column} = ?", [_storable(value)])
+            rows = database.execute(f"SELECT key FROM documents WHERE {column} = ?", [storable(value)])
             return [key for (key,) in rows]
 
     def keys_tagged(self, kind: Kind, values: Collection[str]) -> list[int]:
         with catalogue(self.folder) as database:
             query = "SELECT key FROM tags WHERE kind = ? AND value = ?"
-            return [key for value in values for (key,) in database.execute(query, [kind, _storable(value)])]
+            return [key for value in values for (key,) in database.execute(query, [kind, storable(value)])]
 
     def tags(self, kind: Kind) -> dict[str, str]:
         """Every value of that kind in the index, with a label of it."""
         with catalogue(self.folder) as database:
             return dict(database.execute("SELECT value, label FROM tags WHERE kind = ? GROUP BY value", [kind]))
 
-    def count_tagged(self, kind: Kind) -> int:
+    def values_holding(self, kind: Kind, part: str) -> list[str]:
         with catalogue(self.folder) as database:
-            return database.execute("SELECT count(DISTINCT key) FROM tags WHERE kind = ?", [kind]).fetchone()[0]
+            rows = database.execute("SELECT DISTINCT value FROM tags WHERE kind = ? AND instr(value, ?)", [kind, part])
+            return [value for (value,) in rows]
+
+    def count_untagged(self, kind: Kind) -> int:
+        with catalogue(self.folder) as database:
+            # The plus makes SQLite look a document's few tags up by its key, rather than all tags by their kind.
+            tagged = "SELECT 1 FROM tags WHERE tags.key = documents.key AND +kind = ?"
+            return database.execute(f"SELECT count(*) FROM documents WHERE NOT EXISTS ({tagged})", [kind]).fetchone()[0]
 
     def has_tags(self, kind: Kind) -> bool:
         with catalogue(self.folder) as database:
@@ -116,7 +123,3 @@ def _contents(database: sqlite3.Connection, key: int) -> tuple[str, list[Tag]]:
     (packed,) = database.execute("SELECT text FROM texts WHERE key = ?", [key]).fetchone() or (b"",)
     query = "SELECT kind, value, label FROM tags WHERE key = ? AND +kind = 'catchphrase' ORDER BY rowid"
     return unpack_text(packed), [Tag(*row) for row in database.execute(query, [key])]
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()

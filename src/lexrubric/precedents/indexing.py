@@ -16,7 +16,7 @@ from lexrubric.batch.run import chunks
 from lexrubric.document import Document, Failure
 from lexrubric.errors import UsageError
 from lexrubric.parallel import thread_map
-from lexrubric.precedents.catalogue import is_own_file, pack_text
+from lexrubric.precedents.catalogue import is_own_file, pack_text, storable
 from lexrubric.precedents.postings import count_terms
 from lexrubric.precedents.tags import Tagger
 from lexrubric.precedents.terms import searched_text
@@ -59,7 +59,7 @@ def add_documents(
 
         def prepare(chunk: Sequence[Document | Failure]) -> tuple[list[Entry], np.ndarray]:
             documents = [item for item in chunk if isinstance(item, Document)]
-            return _entries(documents, [gate.accepted[document.id] for document in documents], tagger)
+            return _entries(documents, [gate.accepted[storable(document.id)] for document in documents], tagger)
 
         for entries, postings in _batches(thread_map(prepare, chunks(gate.admitted(items)), jobs)):
             earlier = [writer.held[entry.row.id].key for entry in entries if entry.row.id in writer.held]
@@ -70,7 +70,7 @@ def add_documents(
 
 def remove_documents(folder: Path, ids: Iterable[str]) -> int:
     with writing(folder, create=False) as writer:
-        wanted = list(dict.fromkeys(ids))
+        wanted = list(dict.fromkeys(map(storable, ids)))
         if unknown := [id for id in wanted if id not in writer.held]:
             others = f" and {len(unknown) - 1} more" if len(unknown) > 1 else ""
             raise UsageError(f"{folder} has no document {unknown[0]!r}{others}. Nothing was removed: check the ids.")
@@ -90,7 +90,7 @@ class _Gate:
         self.failures: list[Failure] = []
 
     def admitted(self, items: Iterable[Document | Failure]) -> Iterator[Document]:
-        folder = os.path.realpath(self._writer.folder)
+        folder = storable(os.path.realpath(self._writer.folder))
         for item in items:
             origin = self._origin(item.source)
             if origin.startswith(folder) and is_own_file(origin[len(folder) + 1 :]):
@@ -104,10 +104,10 @@ class _Gate:
 
     def _origin(self, source: str) -> str:
         """The file that a document came from, wherever the command was run."""
-        return source if _NO_FILE.match(source) else self._absolute(_PLACE_IN_FILE.sub("", source))
+        return storable(source if _NO_FILE.match(source) else self._absolute(_PLACE_IN_FILE.sub("", source)))
 
     def _judge(self, document: Document, origin: str) -> Document | Failure | None:
-        id, checksum = document.id, _checksum(document)
+        id, checksum = storable(document.id), _checksum(document)
         if not id:
             return Failure(id, document.source, "a document needs an id to be indexed. Give it one.")
         if id in self._seen:
@@ -144,7 +144,7 @@ def _entries(
     for document, (key, origin, checksum), words, terms, tags in zip(
         documents, accepted, counted.words, counted.terms, tagger(documents), strict=True
     ):
-        id, title, origin = (text.encode(errors="replace").decode() for text in (document.id, document.title, origin))
+        id, title = storable(document.id), storable(document.title)
         row = Row(key, id, origin, checksum, tagger.name, title, document.date, document.identifier, words, terms)
         entries.append(Entry(row, pack_text(document.text), tags))
     return entries, counted.postings

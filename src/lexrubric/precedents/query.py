@@ -15,6 +15,8 @@ WINDOW = 100  # words; windows overlap by half
 # every case under that statute. In a language without these words, all windows weigh the same.
 _REPORTING = "held observed decision ruled opined reiterated precedent bench see vide settled principle"
 _RECITING = "shall section sub clause provided"
+_UNREPORTED = 0.4  # the weight that a window loses by reporting nothing
+_RECITED = 0.3  # the most that it loses by reciting
 
 
 class Query(NamedTuple):
@@ -38,7 +40,7 @@ def make_query(document: Document) -> Query:
     # "The Court held" stands before what was held, so the window before counts too.
     reporting = _counts(among(tokens, _REPORTING), np.maximum(starts - WINDOW, 0), ends)
     reciting = _counts(among(tokens, _RECITING), starts, ends)
-    weights = (1 - 0.4 / (1 + reporting)) * (1 - 0.3 * reciting / (2 + reciting))
+    weights = (1 - _UNREPORTED / (1 + reporting)) * (1 - _RECITED * reciting / (2 + reciting))
     return Query(tokens, terms, uses, np.stack([starts, ends], 1), weights / weights.max())
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexrubric.jit import kernel
 from lexrubric.precedents.index import Snapshot
-from lexrubric.precedents.postings import PER_USE, look_up
+from lexrubric.precedents.postings import LAST_KEY, PER_USE, look_up
 from lexrubric.precedents.query import Query
 
 _K1 = 1.2
@@ -76,7 +76,7 @@ def _gather(
     for term in range(len(ranges)):
         for at in range(ranges[term, 0], ranges[term, 1]):
             posting = np.int64(postings[at])
-            key, frequency = posting >> 8 & 0xFFFFFF, np.float32(posting & 0xFF)
+            key, frequency = posting >> 8 & LAST_KEY, np.float32(posting & 0xFF)
             if key >= len(positions) or positions[key] < 0:
                 return False
             document = positions[key]

@@ -63,15 +63,17 @@ def catchphrase_values(index: Index, phrase: str) -> list[str]:
     (wanted,) = plain_forms([phrase])
     if not wanted.strip():
         raise UsageError(f"{phrase!r} has no words, so it cannot be a catchphrase.")
-    return [value for value in _tags(index, "catchphrase") if wanted in value]
+    _check_tagged(index, "catchphrase")
+    return index.values_holding("catchphrase", wanted)
 
 
 def concept_values(index: Index, concept: str, thesaurus: Thesaurus) -> list[str]:
     """The concepts in the index that an id, a URI or a term means. They may come from another vocabulary."""
+    _check_tagged(index, "concept")
     known, key = _concept_id(thesaurus, concept), term_key(concept)
     values = [
         value
-        for value, label in _tags(index, "concept").items()
+        for value, label in index.tags("concept").items()
         if thesaurus.current(value) == known or key in (term_key(value), term_key(label))
     ]
     if not values and not known:
@@ -79,12 +81,11 @@ def concept_values(index: Index, concept: str, thesaurus: Thesaurus) -> list[str
     return values
 
 
-def _tags(index: Index, kind: Kind) -> dict[str, str]:
-    if not (tags := index.tags(kind)):
+def _check_tagged(index: Index, kind: Kind) -> None:
+    if not index.has_tags(kind):
         raise UsageError(f"The index at {index.folder} has no {kind}s. Index its documents again without --text-only.")
-    if untagged := len(index) - index.count_tagged(kind):
+    if untagged := index.count_untagged(kind):
         log.warning(f"Documents with no {kind}s ({untagged:,}) are left out when narrowing by {kind}.")
-    return tags
 
 
 def _concept_id(thesaurus: Thesaurus, label: str) -> str | None:

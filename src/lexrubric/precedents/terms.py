@@ -28,6 +28,7 @@ _QUOTATIONS = [
     re.compile(rf"{opening}(?<![\w.,].)[^{opening}{closing}]{{60,3000}}[{closing}]")
     for opening, closing in (('"', '"'), ("“", "”"), ("„", "“”"), ("«", "»"))
 ]
+_OPENING = 5000  # characters, in which a title is looked for
 
 NO_TERM = 0
 
@@ -41,7 +42,7 @@ class Terms(NamedTuple):
 
 def searched_text(document: Document) -> str:
     """The text, and after it a title that it does not hold, so that offsets in the text stay valid."""
-    if document.title in document.text[:5000]:
+    if document.title in document.text[:_OPENING]:
         return document.text
     return f"{document.text}\n\n{document.title}"
 
