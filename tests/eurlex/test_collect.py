@@ -1,8 +1,10 @@
 """What a collection holds, and that it holds it once."""
 
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import pytest
 from eurlex.collecting import acts, gather, ids, records
@@ -13,7 +15,7 @@ import lexrubric
 from lexrubric.errors import InputError, UsageError
 from lexrubric.eurlex import fetch_act, listing
 from lexrubric.eurlex.names import LANGUAGES, checked_celex
-from lexrubric.eurlex.store import SKIPPED, open_store
+from lexrubric.eurlex.store import LEDGER, SKIPPED, open_store
 
 DESCRIPTOR = b'<DOC><FMX><DOC.MAIN.PUB><REF.PHYS FILE="L_1.xml" TYPE="DOC.XML"/></DOC.MAIN.PUB></FMX></DOC>'
 ACT = b"""<ACT><BIB.INSTANCE/><TITLE><TI><P>Regulation on eels</P></TI></TITLE><ENACTING.TERMS><ARTICLE>
@@ -204,10 +206,20 @@ def test_two_runs_cannot_share_a_folder(tmp_path):
         gather(cellar, tmp_path)
 
 
+def test_a_folder_of_a_newer_format_is_left_alone(tmp_path):
+    with Cellar(acts(2)) as cellar:
+        gather(cellar, tmp_path, celex="32020R0000", languages="EN-gb")
+        with closing(sqlite3.connect(tmp_path / LEDGER)) as ledger:
+            ledger.execute("PRAGMA user_version = 2")
+        with pytest.raises(UsageError, match=r"format 2.*Upgrade lexrubric"):
+            gather(cellar, tmp_path)
+    assert ids(tmp_path) == ["32020R0000"]
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"languages": "ger"}, "not an official EU language"),
+        ({"languages": "ca"}, "not an official EU language"),
         ({"types": "REG> }"}, "not a type"),
         ({"celex": '32016R0679" }'}, "not a CELEX number"),
         ({"years": ()}, "Say what to collect"),

@@ -1,7 +1,9 @@
 import io
+import shutil
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 from support import ROOT, run_cli
@@ -137,3 +139,15 @@ def test_knowing_adds_ids_and_replacements_but_the_release_has_the_last_word():
 
     assert thesaurus.concepts["new"] == Concept("new", "http://x.org/new", {})
     assert thesaurus.replacements == {"a": "b", "c": "d", "old": "b"}
+
+
+def test_the_first_format_opens_and_a_newer_one_is_left_alone():
+    """The stored file is never made again."""
+    fresh = import_thesaurus(TENANCY, name="tenancy")
+    shutil.copy(Path(__file__).with_name("version-1.zip"), stored_path("tenancy"))
+    assert installed_thesaurus("tenancy").concepts == fresh.concepts
+
+    with zipfile.ZipFile(stored_path("tenancy"), "w") as archive:
+        archive.writestr("structure", '{"format": 2}')
+    with pytest.raises(ModelError, match=r"format 2.*Upgrade lexrubric"):
+        import_thesaurus(TENANCY, name="tenancy")

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable
 from contextlib import closing
-from datetime import date
+from datetime import MAXYEAR, date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexrubric.api.options import several
 from lexrubric.errors import InputError, UsageError
 from lexrubric.eurlex import names
 
@@ -37,9 +38,9 @@ def collect(
     from lexrubric.eurlex.store import open_store
 
     try:
-        codes = names.LANGUAGES if "all" in (given := _several(languages)) else given
-        codes = list(dict.fromkeys(map(names.checked_language, codes)))
-        kinds, numbers = [*map(names.checked_type, _several(types))], [*map(names.checked_celex, _several(celex))]
+        codes = names.LANGUAGES if "all" in (given := several(languages)) else given
+        codes = list(dict.fromkeys(map(names.official_language, codes)))
+        kinds, numbers = [*map(names.checked_type, several(types))], [*map(names.checked_celex, several(celex))]
     except InputError as error:
         raise UsageError(str(error)) from error
     years = sorted(set(years))
@@ -47,7 +48,7 @@ def collect(
         raise UsageError("Say what to collect: a language, and either --years and --type, or --celex.")
     if not rate > 0:
         raise UsageError(f"The rate is {rate}. Give the requests a second, above 0.")
-    if wrong := [year for year in years if not 1000 <= year <= 9998]:
+    if wrong := [year for year in years if not 1000 <= year < MAXYEAR]:
         raise UsageError(f"{wrong[0]} is not a year. Write it in full, as in 2016.")
 
     summary = Summary(Path(output))
@@ -60,7 +61,3 @@ def collect(
             kept = summary.collected + summary.known
             raise InputError(f"{error} The {kept:,} documents so far are kept." if kept else str(error)) from error
     return summary
-
-
-def _several(values: str | Iterable[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)

@@ -122,7 +122,7 @@ def finetune(
         from lexrubric.papers.encoder import training
         from lexrubric.papers.encoder.pretrained import Pretrained
 
-    read, held = _read(corpus, lang), None if dev is None else _read(dev, lang)
+    read, held = _read(corpus, lang, jobs), None if dev is None else _read(dev, lang, jobs)
     if not lang and len(found := read.languages()) > 1:
         raise UsageError(
             f"The corpus is in {', '.join(found)}, and an encoder is tuned for one. Choose it with --lang."
@@ -182,7 +182,7 @@ def run_experiment(
     failures: list[Failure] = []
     with _writing(folder), needs_extra("papers"):
         for language in chosen:
-            read = _read(language.corpus, language.code)
+            read = _read(language.corpus, language.code, jobs)
             failures += read.failures
             documents, known = read.in_language(language.code), _path(cache) or folder / "analysis.sqlite"
             place = folder / language.code
@@ -191,11 +191,11 @@ def run_experiment(
     return scores, failures
 
 
-def _read(corpus: Inputs, lang: str | None) -> "Corpus":
+def _read(corpus: Inputs, lang: str | None, jobs: int | None = None) -> "Corpus":
     from lexrubric.papers.eurovoc.corpus import gather
     from lexrubric.text.language import checked_language
 
-    read = gather(read_all(corpus), checked_language(lang, None))
+    read = gather(read_all(corpus, jobs=jobs), checked_language(lang))
     report_failures(read.failures)
     return read
 

@@ -22,6 +22,9 @@ FIRST_WAIT = 1.0  # seconds; it doubles with each attempt
 LONGEST_WAIT = 900
 MAX_BYTES = 200_000_000
 _REDIRECTS = (301, 302, 303, 307, 308)
+_MOST_REDIRECTS = 5
+_SILENT_WAIT = 20  # seconds; a longer one is announced
+_SHORT_PAGE = 8000  # bytes
 
 
 class Unavailable(InputError):
@@ -48,7 +51,7 @@ class Reply(NamedTuple):
 
     def says(self, words: bytes) -> bool:
         """Whether this is a short page with these words. A law may quote anything."""
-        return len(self.body) < 8000 and words in self.body
+        return len(self.body) < _SHORT_PAGE and words in self.body
 
 
 class Client:
@@ -86,7 +89,7 @@ class Client:
         raise Unavailable(f"{self.endpoint} points to {address[:80]!r}, and no other host is asked. Try again later.")
 
     def _follow(self, url: str, headers: Mapping[str, str], form: str | None) -> Reply:
-        for _ in range(6):
+        for _ in range(1 + _MOST_REDIRECTS):
             reply = self._insist(url, headers, form)
             if reply.status not in _REDIRECTS or "location" not in reply.headers:
                 return reply
@@ -116,7 +119,7 @@ class Client:
                 wait = max(wait, _retry_after(reply))
             if wait > LONGEST_WAIT:
                 raise Unreachable(f"{self.endpoint} asks for a pause of {wait / 60:.0f} minutes. Run again after that.")
-            if wait > 20:
+            if wait > _SILENT_WAIT:
                 log.info(f"The service is not answering. Waiting {wait:.0f} seconds.")
             self._next_turn = max(self._next_turn, time.monotonic() + wait)  # it binds the next request, too
             if attempt >= (2 if kind is Overlong and form else attempts):  # a slow query is better made smaller

@@ -10,9 +10,9 @@ from lxml import etree
 from lexrubric.eurlex.client import Client, Overlong
 from lexrubric.eurlex.names import LANGUAGES
 from lexrubric.eurlex.sparql import Row, quoted, select
+from lexrubric.thesaurus import EUROVOC_URI
 
-BATCH = 50
-_EUROVOC = "http://eurovoc.europa.eu/"
+BATCH = 50  # acts described by one query
 
 
 @dataclass
@@ -115,8 +115,8 @@ def _ask(client: Client, query: str, numbers: Sequence[str], tries: int = 3) -> 
 
 def _add_fact(act: Act, name: str, value: str) -> None:
     act.indexed = True
-    if name == "work_is_about_concept_eurovoc" and value.startswith(_EUROVOC):
-        act.concepts.add(value.removeprefix(_EUROVOC))
+    if name == "work_is_about_concept_eurovoc" and value.startswith(EUROVOC_URI):
+        act.concepts.add(value.removeprefix(EUROVOC_URI))
     elif name == "work_date_document" and re.match(r"\d{4}-\d\d-\d\d", value):
         act.dates.add(value[:10])
     elif name == "work_has_resource-type":

@@ -4,7 +4,7 @@ import re
 
 from lexrubric.errors import InputError
 from lexrubric.text.language import OFFICIAL_LANGUAGES
-from lexrubric.text.language_codes import eu_code
+from lexrubric.text.language_codes import eu_code, language_code
 
 DEFAULT_ENDPOINT = "https://publications.europa.eu"
 DEFAULT_RATE = 2.0  # requests a second, redirects included; the service publishes no limit
@@ -22,12 +22,10 @@ def checked_celex(number: str) -> str:
     return celex
 
 
-def checked_language(code: str) -> str:
-    """The two-letter code, given that or Cellar's three-letter one."""
-    for short, long in LANGUAGES.items():
-        if code.strip().lower() in (short, long):
-            return short
-    raise InputError(f"{code!r} is not an official EU language. Choose from: {', '.join(LANGUAGES)}.")
+def official_language(given: str) -> str:
+    if (code := language_code(given)) is None or code not in LANGUAGES:
+        raise InputError(f"{given!r} is not an official EU language. Choose from: {', '.join(LANGUAGES)}.")
+    return code
 
 
 def checked_type(code: str) -> str:

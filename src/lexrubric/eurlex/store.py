@@ -5,6 +5,7 @@ The corpus files alone say what has been collected, so no interruption can leave
 
 import os
 import sqlite3
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -72,7 +73,10 @@ def open_store(folder: Path, languages: Sequence[str]) -> Iterator[Store]:
             ledger = stack.enter_context(closing(sqlite3.connect(folder / LEDGER, timeout=0)))
             ledger.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")  # held until closed
             if (version := ledger.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
-                raise UsageError(f"{folder} was collected in format {version} by a newer lexrubric. Upgrade lexrubric.")
+                raise UsageError(
+                    f"{folder} was collected in format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
+                    "Upgrade lexrubric."
+                )
             ledger.executescript(_TABLES)
             corpora = {}
             for lang in languages:
@@ -98,7 +102,7 @@ def _recover(path: Path, lang: str, ledger: sqlite3.Connection) -> None:
         for number, line in enumerate(corpus, 1):
             whole = line.endswith(b"\n")
             try:
-                celex = str(orjson.loads(line.removeprefix(b"\xef\xbb\xbf"))["id"]) if line.strip() else ""
+                celex = str(orjson.loads(line.removeprefix(BOM_UTF8))["id"]) if line.strip() else ""
             except (ValueError, KeyError, TypeError) as error:
                 if whole or not b'{"id":"'.startswith(line[:7].rstrip(b"\0")):
                     raise UsageError(f"{path}, line {number}: not a record. Mend or remove the line.") from error

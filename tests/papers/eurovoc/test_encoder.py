@@ -89,6 +89,9 @@ def test_a_resumed_training_ends_as_an_unbroken_one(corpus, encoder, tmp_path, m
         finetune(corpus, tmp_path / "b", encoder=encoder, settings=settings)
     with pytest.raises(UsageError, match="another learning_rate"):
         finetune(corpus, tmp_path / "b", encoder=encoder, settings=replace(settings, learning_rate=1))
+    with monkeypatch.context() as older, pytest.raises(UsageError, match=r"checkpoint format 1.*Upgrade lexrubric"):
+        older.setattr("lexrubric.papers.encoder.checkpoint.FORMAT_VERSION", 0)
+        finetune(corpus, tmp_path / "b", encoder=encoder, settings=settings)
     resumed, _ = finetune(corpus, tmp_path / "b", encoder=encoder, settings=settings)
 
     assert resumed.name == unbroken.name

@@ -90,6 +90,7 @@ def test_only_the_missing_cell_is_run_again(finished, moved):
         ("grid.toml", "epochs = 4", "epochs = 5", "its epochs"),
         ("run/en/run.json", '"thesaurus": "', '"thesaurus": "Old ', "its thesaurus"),
         ("run/en/run.json", '"split for seed 1": "', '"split for seed 1": "0', "its split for seed 1"),
+        ("run/en/run.json", '"format": 1', '"format": 2', "run format 2.*Upgrade lexrubric"),
     ],
 )
 def test_it_refuses_to_resume_with_anything_else(moved, name, old, new, complaint):

@@ -68,14 +68,18 @@ class Checkpoint:
         try:
             with safetensors.safe_open(self.path, "pt") as file:
                 facts = orjson.loads(file.metadata()["lexrubric"])
+                if (version := facts["format"]) > FORMAT_VERSION:
+                    raise UsageError(
+                        f"{self.path} has checkpoint format {version}, and this lexrubric reads up to "
+                        f"{FORMAT_VERSION}. Upgrade lexrubric, or delete that file to start again."
+                    )
                 for key in file.keys():  # noqa: SIM118 (not a dictionary)
                     part, name = key.split("/", 1)
                     parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
-            saved = {"format": facts["format"], **facts["identity"]}
+            saved = dict(facts["identity"])
         except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
             raise UsageError(f"{self.path} is damaged ({one_line(error)}). Delete it to start again.") from error
-        wanted = {"format": FORMAT_VERSION, **self.identity}
-        if changed := [key for key, value in wanted.items() if saved.get(key) != value]:
+        if changed := [key for key, value in self.identity.items() if saved.get(key) != value]:
             raise UsageError(
                 f"{self.path} is an unfinished training with another {' and '.join(changed)}. "
                 "Repeat the earlier call to finish it, or delete that file to start again."

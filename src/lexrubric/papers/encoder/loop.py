@@ -18,6 +18,8 @@ from lexrubric.parallel import slices
 
 CHECKPOINT_SECONDS = 600  # and after each epoch
 _WARM_UP_STEPS = 50
+_LONG_INPUT = 2048  # tokens; past this, activations are computed again rather than kept in memory
+_SORTED_BATCHES = 10  # are drawn together, and divided by length
 
 
 class Examples(NamedTuple):
@@ -71,7 +73,7 @@ def _start(encoder: Any, train: Examples, settings: Training, device: torch.devi
     frequency = (train.gold.sum(axis=0) + 0.5) / (len(train.inputs) + 1)
     network.head.bias.data = torch.logit(torch.from_numpy(frequency)).float()
     network.head.weight.data.zero_()
-    if max(map(token_count, train.inputs)) > 2048 and encoder.supports_gradient_checkpointing:
+    if max(map(token_count, train.inputs)) > _LONG_INPUT and encoder.supports_gradient_checkpointing:
         encoder.activation_checkpointing_enable()
     network.to(device)
     parts = [{"params": encoder.parameters()}, {"params": network.head.parameters(), "lr": settings.head_learning_rate}]
@@ -83,7 +85,7 @@ def _batches(inputs: Sequence[Encoded], size: int, chance: np.random.Generator) 
     """Random batches of documents of like length, since padding costs as much as text."""
     order = chance.permutation(len(inputs)).tolist()
     batches = []
-    for stretch in slices(len(order), 10 * size):
+    for stretch in slices(len(order), _SORTED_BATCHES * size):
         by_length = sorted(order[stretch], key=lambda position: token_count(inputs[position]))
         batches += [by_length[part] for part in slices(len(by_length), size)]
     return [batches[place] for place in chance.permutation(len(batches))]

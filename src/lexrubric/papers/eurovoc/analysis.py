@@ -28,7 +28,8 @@ CACHE_VERSION = 1
 
 _CONTENT = frozenset(("NOUN", "PROPN", "VERB", "ADJ", "ADV"))
 _NUMERIC_ENTITIES = frozenset(("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"))
-_LINE = re.compile(r"\S(?:[^\r\n]{0,50000}\S(?!\S)|\S{0,50000})")  # spaCy needs a gigabyte for 100,000 characters
+_LONGEST = 50_000  # characters in a paragraph: spaCy needs a gigabyte for 100,000
+_LINE = re.compile(rf"\S(?:[^\r\n]{{0,{_LONGEST}}}\S(?!\S)|\S{{0,{_LONGEST}}})")
 _BATCH = 50  # texts between two commits of the cache
 
 Sentence = tuple[int, int, list[str]]  # start and end in the paragraph, content words
@@ -117,7 +118,7 @@ def paragraphs(text: str, limit: int | None = None) -> Iterator[tuple[int, str]]
     """Each paragraph and its offset. A line break inside a sentence, as in wrapped text, ends none."""
     start = end = 0
     for line in _LINE.finditer(text):
-        wrapped = end and line[0][0].islower() and text[end - 1] not in ".,;:" and line.end() - start < 50_000
+        wrapped = end and line[0][0].islower() and text[end - 1] not in ".,;:" and line.end() - start < _LONGEST
         if not wrapped:
             if end:
                 yield start, text[start:end]

@@ -26,6 +26,7 @@ from lexrubric.thesaurus import Thesaurus
 from lexrubric.thesaurus.packed import pack, unpack
 
 _CHUNK = 256  # test documents scored at once
+_ONE_ROUND_FROM = 5000  # training documents; more rounds would add little, in each of some fifty cells
 
 
 class Grid:
@@ -106,7 +107,7 @@ class Grid:
                 for given, (title, text) in zip(inputs, kept, strict=True)
             ]
 
-        rounds = 1 if len(train) > 5000 else None  # more would add little, in each of some fifty cells
+        rounds = 1 if len(train) > _ONE_ROUND_FROM else None
         model = training.train(shown(train), self._names, rounds=rounds, seed=seed, jobs=self._jobs)
         scorer = engine.restore(model)
         return model, (scorer.rank(shown(test[chunk])) for chunk in slices(len(test), _CHUNK))

@@ -1,5 +1,6 @@
 """What a run keeps on disk for one language: what it was run on, its splits, and a file for each finished cell."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,10 +24,17 @@ class Record:
 
     def facts(self) -> dict[str, Any]:
         """Empty until there is work to protect, so that a setting that made the first cell fail can be mended."""
-        has_work = any(next(self.folder.glob(f"{row}/seed-*"), None) for row in (*CONFIGURATIONS, WHOLE_TEXT))
-        if has_work and (facts := self.read("run.json")) is None:
+        facts = self.read("run.json")
+        if facts and (version := facts.get("format", 0)) > FORMAT_VERSION:
+            raise UsageError(
+                f"{self.folder} has run format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
+                "Upgrade lexrubric."
+            )
+        if not any(next(self.folder.glob(f"{row}/seed-*"), None) for row in (*CONFIGURATIONS, WHOLE_TEXT)):
+            return {}
+        if facts is None:
             raise UsageError(f"{self.folder} has results but no run.json to say what of. Give a new --output.")
-        return facts if has_work else {}
+        return facts
 
     def pin(self, facts: Mapping[str, Any]) -> None:
         """Add to the facts, or refuse if one has changed: its cells could not be compared with the earlier ones."""
@@ -64,11 +72,8 @@ def short_hash(value: Any) -> str:
 
 
 def file_hash(path: Path) -> str:
-    digest = xxhash.xxh3_64()
     with path.open("rb") as file:
-        while block := file.read(1 << 24):
-            digest.update(block)
-    return digest.hexdigest()
+        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
 
 
 def thesaurus_identity(thesaurus: Thesaurus) -> str:
