@@ -1,6 +1,7 @@
 """Suggesting concepts."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 from lexrubric.api.batches import Cluster, run_all
@@ -15,7 +16,8 @@ from lexrubric.messages import log
 
 if TYPE_CHECKING:
     from lexrubric.concepts.scoring import ConceptScorer
-    from lexrubric.concepts.selection import Selector
+    from lexrubric.concepts.selection import Choice, Selector
+    from lexrubric.thesaurus import Thesaurus
 
 
 class SuggestOptions(TypedDict, total=False):
@@ -63,25 +65,33 @@ def concept_task(
     evidence: bool = True,
 ) -> Task:
     """The work of `suggest` as a task for a batch."""
-    from lexrubric.concepts.selection import Choice, Selector
+    from lexrubric.concepts.selection import Choice
     from lexrubric.text.language import checked_language
 
     label_lang = checked_language(label_lang)
     scorer, vocabulary = model_and_thesaurus(model, thesaurus, [label_lang or "en"])
-    manifest = scorer.stored.manifest
     if label_lang and label_lang not in vocabulary.languages:
         remedy = GET_EUROVOC if vocabulary.name == "EuroVoc" else "Choose another language for them."
         raise UsageError(f"{vocabulary} has no names in {label_lang!r}. {remedy}")
     choice = Choice(limit, threshold, level, _names(include), _names(exclude), label_lang or "en", evidence)
+    return in_languages(_task(scorer, vocabulary, choice), scorer.stored.manifest["languages"], lang)
+
+
+@lru_cache(maxsize=32)
+def _task(scorer: "ConceptScorer", vocabulary: "Thesaurus", choice: "Choice") -> Task:
+    """Kept, since working out which concepts a choice allows takes ten times as long as one document."""
+    from lexrubric.concepts.selection import Selector
+
+    manifest = scorer.stored.manifest
     selector = Selector(manifest["concepts"], vocabulary, manifest["threshold"], choice)
     if selector.ungrouped:
         log.warning(f"{selector.ungrouped} newer concepts belong to no microthesaurus or domain here. {GET_EUROVOC}")
-    return in_languages(_ConceptTask(scorer, selector), manifest["languages"], lang)
+    return _ConceptTask(scorer, selector)
 
 
-def _names(given: Collection[str]) -> list[str]:
+def _names(given: Collection[str]) -> tuple[str, ...]:
     """One name is as good as a list of one, and an id as good as a number."""
-    return [str(name) for name in ([given] if isinstance(given, str | int) else given)]
+    return tuple(map(str, [given] if isinstance(given, str | int) else given))
 
 
 class _ConceptTask:

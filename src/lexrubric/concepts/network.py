@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+_BLOCK = 64
 _BATCH = 512
 _RATE = 0.01
 
@@ -27,7 +28,9 @@ class Network(NamedTuple):
         return inner, outer, outer @ self.last + signals @ self.direct + self.bias
 
     def log_odds(self, signals: np.ndarray) -> np.ndarray:
-        return self.layers(signals)[2]
+        """In blocks too small for BLAS to share out: its threads would spin, and take the cores from ours."""
+        padded = np.concatenate([signals, np.zeros((-len(signals) % _BLOCK, signals.shape[1]), signals.dtype)])
+        return self.layers(padded.reshape(-1, _BLOCK, signals.shape[1]))[2].ravel()[: len(signals)]
 
 
 def probability(log_odds: np.ndarray) -> np.ndarray:

@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
 
+from lexrubric.concepts.rows import Rows, offsets_of
 from lexrubric.concepts.scoring import Ranking
 from lexrubric.document import Evidence, Suggestion
 from lexrubric.errors import UsageError
@@ -33,10 +36,9 @@ class Selector:
             raise UsageError(f"There is no level {choice.level!r}. Choose from: {', '.join(LEVELS)}.")
         if (choice.limit or 0) < 0 or not 0 <= (choice.threshold or 0) <= 1:
             raise UsageError("A limit cannot be negative, and a threshold lies between 0 and 1.")
-        self.groups = {"concept": {}, "microthesaurus": thesaurus.microthesauri, "domain": thesaurus.domains}[
-            choice.level
-        ]
-        if choice.level != "concept" and not self.groups:
+        groups = thesaurus.domains if choice.level == "domain" else thesaurus.microthesauri
+        self._groups = list(groups.values())
+        if choice.level != "concept" and not groups:
             raise UsageError(f"{thesaurus.name} has no {choice.level} level. Leave the level out.")
         self.thesaurus, self.default_threshold, self.choice = thesaurus, default_threshold, choice
         # The thesaurus may have retired a concept since the model was trained.
@@ -64,41 +66,41 @@ class Selector:
         concepts = (self.thesaurus.concepts[self.ids[number]] for number in ranking.concepts[chosen].tolist())
         found = zip(concepts, scores[chosen].tolist(), self._evidence(ranking, chosen), strict=True)
         flat = [Suggestion(c.id, c.uri, self._label(c), score, evidence) for c, score, evidence in found]
-        counts = chosen.sum(axis=1)
-        return [
-            tuple(flat[end - count : end])
-            for count, end in zip(counts.tolist(), np.cumsum(counts).tolist(), strict=True)
-        ]
+        return _by_document(flat, chosen.sum(axis=1))
 
     def _select_groups(self, ranking: Ranking, scores: np.ndarray) -> list[tuple[Suggestion, ...]]:
         """A group's score is the chance that any of its concepts is assigned; its evidence is its best concept's."""
+        rows, columns = np.nonzero(scores >= 0)
+        memberships = self._memberships.take(ranking.concepts[rows, columns])
+        rows, columns = rows[memberships.owners], columns[memberships.owners]
+        cells = rows * memberships.width + memberships.columns
+        none_assigned = np.ones(len(scores) * memberships.width)
+        np.multiply.at(none_assigned, cells, 1 - scores[rows, columns])
+
+        cells, leaders = np.unique(cells, return_index=True)
+        order = np.lexsort((leaders, none_assigned[cells], rows[leaders]))
+        order = order[(1 - none_assigned[cells[order]]).round(4) >= self._cutoff(_GROUP_CUTOFF)]
+        if self.choice.limit is not None:
+            owners = rows[leaders[order]]
+            order = order[np.arange(len(order)) - np.searchsorted(owners, owners) < self.choice.limit]
+        cells, rows, columns = cells[order], rows[leaders[order]], columns[leaders[order]]
+
         chosen = np.zeros(scores.shape, np.bool_)
-        picks = []
-        for row, (concepts, chances) in enumerate(zip(ranking.concepts.tolist(), scores.tolist(), strict=True)):
-            none_assigned: dict[str, float] = {}
-            leader: dict[str, int] = {}
-            for column, (concept, chance) in enumerate(zip(concepts, chances, strict=True)):
-                for code in self.thesaurus.at_level(self.ids[concept], self.choice.level) if chance >= 0 else ():
-                    none_assigned[code] = none_assigned.get(code, 1) * (1 - chance)
-                    leader.setdefault(code, column)
-            ranked = [
-                (code, round(1 - none_assigned[code], 4)) for code in sorted(leader, key=none_assigned.__getitem__)
-            ]
-            kept = [
-                (code, score, leader[code])
-                for code, score in ranked
-                if score >= self._cutoff(_GROUP_CUTOFF) and code in self.groups
-            ]
-            picks.append(kept[: self.choice.limit])
-            chosen[row, [column for _, _, column in picks[-1]]] = True
-        evidence = dict(zip(map(tuple, np.argwhere(chosen).tolist()), self._evidence(ranking, chosen), strict=True))
-        return [
-            tuple(
-                Suggestion(code, self.groups[code].uri, self._label(self.groups[code]), score, evidence[row, column])
-                for code, score, column in kept
-            )
-            for row, kept in enumerate(picks)
-        ]
+        chosen[rows, columns] = True
+        evidence, place = self._evidence(ranking, chosen), np.cumsum(chosen).reshape(chosen.shape) - 1
+        groups = (self._groups[number] for number in (cells % memberships.width).tolist())
+        found = zip(groups, (1 - none_assigned[cells]).round(4).tolist(), place[rows, columns].tolist(), strict=True)
+        flat = [Suggestion(g.code, g.uri, self._label(g), score, evidence[at]) for g, score, at in found]
+        return _by_document(flat, np.bincount(rows, minlength=len(scores)))
+
+    @cached_property
+    def _memberships(self) -> Rows:
+        """From each concept to its places in `_groups`."""
+        numbers = {group.code: number for number, group in enumerate(self._groups)}
+        codes = (self.thesaurus.at_level(id, self.choice.level) for id in self.ids)
+        lists = [[numbers[code] for code in own if code in numbers] for own in codes]
+        columns = np.fromiter(chain(*lists), np.int32)
+        return Rows(offsets_of(list(map(len, lists))), columns, np.ones(len(columns), np.float32), len(numbers))
 
     def _cutoff(self, default: float | np.ndarray) -> float | np.ndarray:
         if self.choice.threshold is not None:
@@ -122,6 +124,10 @@ class Selector:
         levels = {level for level, _ in wanted}
         at_level = self.thesaurus.at_level
         return np.array([any((level, x) in wanted for level in levels for x in at_level(id, level)) for id in self.ids])
+
+
+def _by_document(flat: Sequence[Suggestion], counts: np.ndarray) -> list[tuple[Suggestion, ...]]:
+    return [tuple(flat[start:end]) for start, end in pairwise(offsets_of(counts).tolist())]
 
 
 def resolve(name: str, thesaurus: Thesaurus) -> tuple[Level, str]:
