@@ -93,6 +93,19 @@ def test_a_column_that_cannot_be_told_is_asked_for(tmp_path):
     assert "--labels-column" in read("text,topic\nBees.,1851\n", "a.csv", labelled=True)[0].cause
 
 
+@pytest.mark.parametrize(
+    ("typed", "date"),
+    [
+        *((typed, "2031-03-14") for typed in ("14/03/2031", "3/14/2031 0:00", "14-3-2031", "2031/03/14", "14.3.2031")),
+        ("03/03/2031", "2031-03-03"),
+        ("01/02/2031", "2031"),
+        ("14/03/31", None),
+    ],
+)
+def test_a_date_in_figures_is_kept_as_far_as_it_is_certain(typed, date):
+    assert read(f"text,date\nBees.,{typed}\n", "a.csv")[0].date == date
+
+
 def test_a_table_needs_no_suffix():
     assert [document.text for document in read("ref,text\na,Bees.\nb,Wax.\n", "-")] == ["Bees.", "Wax."]
 

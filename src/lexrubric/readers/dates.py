@@ -31,6 +31,7 @@ _YEAR_FIRST = (
 )
 _MONTH_FIRST = r"(?P<month>[a-z]{3,}) (?P<day>\d\d?), (?P<year>\d{4})"
 _DOTTED = r"(?<![\d.])(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})"
+_FIGURES = r"(\d{1,4})[/.-](\d\d?)[/.-](\d{1,4})(?: \d\d?:\d\d.*)?"
 
 
 def find_date(text: str) -> str | None:
@@ -44,7 +45,18 @@ def find_date(text: str) -> str | None:
                 month = 10  # Croatian, where Polish means November
             if date := iso_date(match["year"], month, match["day"] or match["day_before"]):
                 return date
-    return None
+    return _date_in_figures(text)
+
+
+def _date_in_figures(text: str) -> str | None:
+    """A date that stands alone, as in a spreadsheet's cell. None if its day and month cannot be told apart."""
+    if not (match := re.fullmatch(_FIGURES, text)):
+        return None
+    first, second, third = match.groups()
+    if len(first) == 4:
+        return iso_date(first, second, third)
+    readings = {iso_date(third, second, first), iso_date(third, first, second)} - {None}
+    return readings.pop() if len(readings) == 1 else None
 
 
 def _month(name: str) -> int:
