@@ -1,4 +1,4 @@
-"""The readers: what they get from real files, how fast beside the bare libraries, and a folder on every core."""
+"""What the readers get from real files, how fast they are, and what each output format costs."""
 
 import json
 import shutil
@@ -25,6 +25,7 @@ def run(bench: Bench) -> None:
     accuracy(folder, manifest)
     speed(folder, manifest)
     one_act(bench)
+    outputs(bench)
 
 
 def _plain(text: str) -> str:
@@ -126,6 +127,12 @@ def _typeset(lines: list[str], path: Path) -> None:
     page = PageTemplate(frames=[Frame(40, 40, 250, 750), Frame(305, 40, 250, 750)], onPage=header)
     style = getSampleStyleSheet()["Normal"]
     BaseDocTemplate(str(path), pageTemplates=[page]).build([Paragraph(escape(line), style) for line in lines])
+
+
+def outputs(bench: Bench) -> None:
+    corpus, suffixes = bench.data("eurlex57k/test.en"), (".jsonl", ".ttl", ".marcxml", ".csv", ".html", ".txt", ".xlsx")
+    timings = [timed(bench.lexrubric("suggest", corpus, "-o", bench.work / f"concepts{suffix}")) for suffix in suffixes]
+    print_table("`suggest` for 6,000 acts, seconds", suffixes, [[f"{timing.seconds:.1f}" for timing in timings]])
 
 
 def cores(bench: Bench) -> None:
