@@ -1,5 +1,6 @@
 """From bytes to text, in one Unicode form."""
 
+import codecs
 import io
 import unicodedata
 from collections.abc import Iterator
@@ -21,6 +22,11 @@ def encoding_of(data: bytes) -> str | None:
 
 def decode(data: bytes) -> str:
     return data.decode(encoding_of(data) or "utf-8", "replace").removeprefix("\ufeff")
+
+
+def as_utf8(data: bytes) -> bytes:
+    encoding = encoding_of(data) or "utf-8"
+    return (data if encoding == "utf-8" else data.decode(encoding, "replace").encode()).removeprefix(codecs.BOM_UTF8)
 
 
 def text_lines(stream: IO[bytes], encoding: str) -> Iterator[str]:

@@ -8,7 +8,6 @@ from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers import eurlex_pages
 from lexrubric.readers.dates import stated_date
-from lexrubric.readers.decoding import decode
 from lexrubric.readers.error_pages import refuse_error_page
 from lexrubric.readers.identifiers import identifier_in
 from lexrubric.readers.page_furniture import main_content
@@ -60,7 +59,7 @@ def parse_mhtml(data: bytes) -> Document:
 
     for part in email.message_from_bytes(data).walk():
         if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
-            return parse_html(decode(page).encode())
+            return parse_html(page)
     raise _no_text()
 
 

@@ -12,7 +12,7 @@ from lxml import etree
 
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
-from lexrubric.readers.decoding import decode
+from lexrubric.readers.decoding import as_utf8
 
 Element = Any
 
@@ -62,7 +62,7 @@ def html_tree(data: bytes) -> Element | None:
 def _checked(data: bytes) -> bytes:
     if len(data) > 3 * limits.TAGS and data.count(b"<") + data.count(b"=") > limits.TAGS:
         raise limits.too_many("tags and attributes", limits.TAGS)
-    return decode(data).encode()
+    return as_utf8(data)
 
 
 def _without_named_characters(data: bytes) -> bytes:
