@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import orjson
+from filelock import FileLock, Timeout
 
 from lexrubric.errors import UsageError
 from lexrubric.files import replacing
@@ -19,6 +20,7 @@ from lexrubric.files import replacing
 FORMAT_VERSION = 1
 LEDGER = Path(".collect") / "ledger.sqlite"  # hidden, so that `train` takes only the corpus from the folder
 SKIPPED = Path(".collect") / "skipped.txt"
+_LOCK = Path(".collect") / "lock"
 
 _TABLES = f"""
     PRAGMA user_version = {FORMAT_VERSION};
@@ -70,8 +72,8 @@ def open_store(folder: Path, languages: Sequence[str]) -> Iterator[Store]:
     try:
         with ExitStack() as stack:
             (folder / LEDGER).parent.mkdir(parents=True, exist_ok=True)
-            ledger = stack.enter_context(closing(sqlite3.connect(folder / LEDGER, timeout=0)))
-            ledger.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")  # held until closed
+            stack.enter_context(FileLock(folder / _LOCK, timeout=0))
+            ledger = stack.enter_context(closing(sqlite3.connect(folder / LEDGER)))
             if (version := ledger.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
                 raise UsageError(
                     f"{folder} was collected in format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
@@ -85,9 +87,9 @@ def open_store(folder: Path, languages: Sequence[str]) -> Iterator[Store]:
                 corpora[lang] = stack.enter_context(path.open("ab"))
             stack.callback(_write_skipped, folder / SKIPPED, ledger)
             yield Store(ledger, corpora)
+    except Timeout as error:
+        raise UsageError(f"Another `lexrubric collect` is writing to {folder}. Wait for it to end.") from error
     except sqlite3.Error as error:
-        if error.sqlite_errorname == "SQLITE_BUSY":
-            raise UsageError(f"Another `lexrubric collect` is writing to {folder}. Wait for it to end.") from error
         raise UsageError(
             f"Cannot use {folder / LEDGER} ({error}). Free some space or delete that file: the corpus stays."
         ) from error
