@@ -53,6 +53,16 @@ def test_failures_keep_their_places_and_other_languages_get_concepts(review):
     assert {item.kind for item in review.store.case(added.key).suggestions} == {"concept"}
 
 
+def test_a_queued_document_keeps_its_key_and_meets_no_model_again(review, monkeypatch):
+    queued, other, ranked = review.store.document(1), Document("Rules on the labelling of honey.", id="b"), []
+    rank = review.indexer.scorer.rank
+    monkeypatch.setattr(review.indexer.scorer, "rank", lambda documents: ranked.extend(documents) or rank(documents))
+    added = review.add([other, queued, other], "April")
+
+    assert [(one.key, one.new) for one in added] == [(2, True), (1, False), (2, False)]
+    assert {document.id for document in ranked} == {"b"}
+
+
 def test_a_change_with_an_unknown_concept_saves_nothing(review):
     with pytest.raises(LexrubricError, match="'none' is not the id"):
         review.change(1, 0, "first", [Choice("concept", HONEY, "accepted"), Choice("concept", "none", "accepted")])

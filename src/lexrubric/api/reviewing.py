@@ -59,15 +59,9 @@ class Review:
         """Queue documents with the present models' suggestions, which stay as they are from then on."""
         outcomes: list[Added | Failure] = []
         for chunk in chunks(map(_named, items)):
-            results = run_chunk(self.indexer.task("concepts", lang=lang, limit=_CONCEPTS, threshold=_FAINTEST), chunk)
-            arrivals = self._arrivals([result for result in results if isinstance(result, Result)])
-            keys = iter(self.store.add(arrivals, batch))
-            for result in results:
-                if isinstance(result, Result):
-                    key, new = next(keys)
-                    outcomes.append(Added(key, result.document.id, new))
-                else:
-                    outcomes.append(result)
+            queued = [self._queued(item) for item in chunk]
+            new = self._add_new([item for item, known in zip(chunk, queued, strict=True) if not known], batch, lang)
+            outcomes += [known or next(new) for known in queued]
         return outcomes
 
     def add_indexed(self, documents: Sequence[Document], batch: str, reviewer: str, lang: str | None = None) -> None:
@@ -133,6 +127,21 @@ class Review:
         for key in sorted(worked):
             with suppress(NotFoundError):  # deleted meanwhile
                 yield self.store.document(key), self.store.case(key)
+
+    def _queued(self, item: Document | Failure) -> Added | None:
+        """Asked before any model runs, so that an upload that was broken off is quick to send again."""
+        key = self.store.key_of(item) if isinstance(item, Document) else None
+        return Added(key, item.id, False) if key else None
+
+    def _add_new(self, chunk: Sequence[Document | Failure], batch: str, lang: str | None) -> Iterator[Added | Failure]:
+        results = run_chunk(self.indexer.task("concepts", lang=lang, limit=_CONCEPTS, threshold=_FAINTEST), chunk)
+        keys = iter(self.store.add(self._arrivals([one for one in results if isinstance(one, Result)]), batch))
+        for result in results:
+            if isinstance(result, Result):
+                key, new = next(keys)
+                yield Added(key, result.document.id, new)
+            else:
+                yield result
 
     def _arrivals(self, results: Sequence[Result]) -> list[Arrival]:
         documents = [result.document for result in results]

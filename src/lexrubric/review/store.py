@@ -46,13 +46,17 @@ class Store:
         prints = [_fingerprint(arrival.document) for arrival in arrivals]
         with self._database.transaction(writes=True) as database:
             for arrival, fingerprint in zip(arrivals, prints, strict=True):
-                if known := database.execute(
-                    "SELECT key FROM documents WHERE fingerprint = ?", [fingerprint]
-                ).fetchone():
-                    keys.append((known[0], False))
+                if known := _key_of(database, fingerprint):
+                    keys.append((known, False))
                 else:
                     keys.append((_insert(database, arrival, fingerprint, batch), True))
         return keys
+
+    def key_of(self, document: Document) -> int | None:
+        """That of the queued document with the same id and words, if there is one."""
+        fingerprint = _fingerprint(document)
+        with self._database.transaction() as database:
+            return _key_of(database, fingerprint)
 
     def queue(self, batch: str | None = None, offset: int = 0, limit: int = -1) -> list[Listing]:
         """Least certain first, and the finished last."""
@@ -116,6 +120,11 @@ class Store:
             if not database.execute("DELETE FROM documents WHERE batch = ?", [batch]).rowcount:
                 raise NotFoundError(f"There is no batch {batch!r}. It may have been deleted already.")
         self._database.rewrite()
+
+
+def _key_of(database: sqlite3.Connection, fingerprint: str) -> int | None:
+    row = database.execute("SELECT key FROM documents WHERE fingerprint = ?", [fingerprint]).fetchone()
+    return row[0] if row else None
 
 
 def _insert(database: sqlite3.Connection, arrival: Arrival, fingerprint: str, batch: str) -> int:
