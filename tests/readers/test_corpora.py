@@ -205,3 +205,12 @@ def test_a_cut_off_corpus_keeps_what_came_before(count):
 
     assert len(documents) > 0.8 * count
     assert "cut short" in failure.cause
+
+
+def test_each_line_of_json_is_decoded_or_refused_on_its_own():
+    text = "Les ruches déclarées à la mairie près du château sont protégées dès l'été."
+    line = f'{{"text": "{text}"}}\n'
+    clean, code_page, mixed = read(line.encode() + line.encode("cp1252") + line.encode()[:-3] + b'\xe9"}', "a.jsonl")
+
+    assert clean.text == code_page.text == text
+    assert "mixes UTF-8 with another encoding, after" in mixed.cause

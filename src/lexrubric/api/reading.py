@@ -79,6 +79,8 @@ def read_list(path: str | os.PathLike[str]) -> str:
         return decode(Path(path).read_bytes())
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the name.") from error
+    except InputError as error:
+        raise UsageError(f"{path}: {error}") from error
 
 
 def as_results(items: Iterable[Result | Document | Failure]) -> Iterator[Result | Failure]:

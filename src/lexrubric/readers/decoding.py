@@ -6,18 +6,30 @@ import unicodedata
 from collections.abc import Iterator
 from typing import IO
 
-import chardet
-
+from lexrubric.errors import InputError
 from lexrubric.readers import limits
 
 _WIDE = ("utf-16", "utf-32")
+_ACCENTS_A_STRAY = 5
 
 
 def encoding_of(data: bytes) -> str | None:
     """The encoding of a file or of its start, or None if it is not text."""
+    import chardet
+
     name = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)["encoding"]
+    if name and not name.startswith("utf"):
+        _refuse_mixture(data)
     # ASCII goes by the name of a superset. What starts as ASCII most often goes on as UTF-8.
     return "utf-8" if name == "utf-8-sig" or (name == "cp1252" and data.isascii()) else name
+
+
+def _refuse_mixture(data: bytes) -> None:
+    """Read as a code page, UTF-8 with a few bytes from elsewhere would have two wrong letters for each accent."""
+    text = data.decode(errors="replace")
+    if len(data) - len(text) > _ACCENTS_A_STRAY * text.count("\ufffd") > 0:
+        before = text[: text.index("\ufffd")][-30:].strip()
+        raise InputError(f"mixes UTF-8 with another encoding, after {before!r}. Mend that, and save it as UTF-8.")
 
 
 def decode(data: bytes) -> str:

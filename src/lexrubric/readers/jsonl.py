@@ -1,6 +1,5 @@
 """Corpora in JSON Lines, ours or Annif's, and JSON files of one record or a list."""
 
-import codecs
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from typing import IO, Any
@@ -71,17 +70,15 @@ def _read_lines(lines: Iterable[Any], origin: Origin, records: "_Records") -> It
 
 
 def _lenient(line: bytes | str) -> Any:
-    """What other programs write and orjson refuses: a byte-order mark, NaN for a gap, half a surrogate pair."""
+    """What other programs write and orjson refuses: a byte-order mark, a code page, NaN for a gap, half a surrogate pair."""
     import json
 
     try:
-        text = line if isinstance(line, str) else line.removeprefix(codecs.BOM_UTF8).decode()
+        text = line if isinstance(line, str) else decode(line)
         if not text.strip():
             return None
         record = json.loads(text, strict=False, parse_constant=lambda _: None)
         return orjson.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
-    except UnicodeDecodeError as error:
-        raise InputError("not UTF-8, unlike the lines before it. Save the file as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         raise InputError("not valid JSON. Mend or remove the line.") from error
 

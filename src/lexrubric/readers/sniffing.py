@@ -55,10 +55,10 @@ def _unarmour(data: bytes) -> bytes:
     return binascii.a2b_base64(data.replace(b"_", b"/"))
 
 
-def declared_markup(head: bytes) -> str | None:
-    """Markup that says what it is can be told without knowing its encoding."""
+def plain_format(head: bytes) -> str | None:
+    """Markup and JSON can mostly be told without knowing the encoding."""
     format = text_format(head[:4096].decode("latin-1"), "")
-    return format if format in ("html", "xml") and b"\0" not in head[:4096] else None
+    return format if format in ("html", "xml", "json") and b"\0" not in head[:4096] else None
 
 
 def text_format(head: str, name: str) -> str:

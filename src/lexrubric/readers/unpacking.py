@@ -53,9 +53,9 @@ def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[F
 
 def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) -> Iterable[Found]:
     """The records of a corpus, or the one document in markup or plain text."""
-    if format := sniffing.declared_markup(head):
+    if (format := sniffing.plain_format(head)) in ("html", "xml"):
         return [Unparsed(format, (_whole(head, rest),), origin)]
-    if (encoding := encoding_of(head)) is None:
+    if (encoding := "utf-8" if format == "json" else encoding_of(head)) is None:
         raise InputError("not a document in a format that is read. Save it as PDF, DOCX, HTML or text.")
     start = head.decode(encoding, "replace").removeprefix("\ufeff")
     format = sniffing.text_format(start, origin.id)
