@@ -74,3 +74,16 @@ def test_a_busy_port_and_a_weak_token_get_one_line():
     assert (busy.returncode, weak.returncode) == (2, 2)
     assert "--port" in busy.stderr
     assert "16 characters" in weak.stderr
+
+
+def test_a_standing_block_list_holds_on_every_route(tmp_path, act):
+    (listed := tmp_path / "blocked.txt").write_text("honey\n")
+    with serving(tmp_path, "--exclude-file", listed) as address:
+        own = requests.post(f"{address}api/concepts?exclude=893", json={"text": act}).json()["concepts"]
+        annif = requests.post(f"{address}v1/projects/eurovoc-en/suggest", data={"text": act}).json()["results"]
+        key = requests.post(f"{address}api/review/documents", json={"text": act}).json()["key"]
+        rows = requests.get(f"{address}api/review/documents/{key}").json()["rows"]
+
+    assert own and not {"1907", "893"} & {concept["id"] for concept in own}
+    assert {"honey", "labelling"} & {result["label"] for result in annif} == {"labelling"}
+    assert {"1907", "893"} & {row["id"] for row in rows} == {"893"}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from lexrubric.api.batches import Cluster, run_all
 from lexrubric.api.loading import ModelSource, model_for
+from lexrubric.api.options import several
 from lexrubric.api.reading import Inputs, as_document
 from lexrubric.batch.run import Task, in_languages, run_one
 from lexrubric.document import Catchphrase, Document, Failure, Result
@@ -24,8 +25,7 @@ def catchphrase_task(
     if limit is not None and limit < 1:
         raise UsageError(f"The limit must be at least 1, not {limit}.")
     ranker = model_for("catchphrases", model)
-    stops = (stop_phrases,) if isinstance(stop_phrases, str) else tuple(stop_phrases)
-    lister = Lister(ranker, limit or (RAW_LENGTH if raw else USUAL_LENGTH), raw, stops)
+    lister = Lister(ranker, limit or (RAW_LENGTH if raw else USUAL_LENGTH), raw, tuple(several(stop_phrases)))
     return in_languages(lister, ranker.stored.manifest["languages"], lang)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 from lexrubric.api.batches import Cluster, run_all
 from lexrubric.api.loading import ModelSource
+from lexrubric.api.options import several
 from lexrubric.api.reading import Inputs, as_document
 from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.api.vocabularies import GET_EUROVOC, model_and_thesaurus
@@ -73,7 +74,9 @@ def concept_task(
     if label_lang and label_lang not in vocabulary.languages:
         remedy = GET_EUROVOC if vocabulary.name == "EuroVoc" else "Choose another language for them."
         raise UsageError(f"{vocabulary} has no names in {label_lang!r}. {remedy}")
-    choice = Choice(limit, threshold, level, _names(include), _names(exclude), label_lang or "en", evidence)
+    choice = Choice(
+        limit, threshold, level, tuple(several(include)), tuple(several(exclude)), label_lang or "en", evidence
+    )
     return in_languages(_task(scorer, vocabulary, choice), scorer.stored.manifest["languages"], lang)
 
 
@@ -87,11 +90,6 @@ def _task(scorer: "ConceptScorer", vocabulary: "Thesaurus", choice: "Choice") ->
     if selector.ungrouped:
         log.warning(f"{selector.ungrouped} newer concepts belong to no microthesaurus or domain here. {GET_EUROVOC}")
     return _ConceptTask(scorer, selector)
-
-
-def _names(given: Collection[str]) -> tuple[str, ...]:
-    """One name is as good as a list of one, and an id as good as a number."""
-    return tuple(map(str, [given] if isinstance(given, str | int) else given))
 
 
 class _ConceptTask:

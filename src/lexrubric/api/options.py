@@ -4,4 +4,5 @@ from collections.abc import Iterable
 
 
 def several(values: str | Iterable[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(map(str, values))
+    """An id may come as a number."""
+    return list(map(str, [values] if isinstance(values, str | int) else values))

@@ -133,10 +133,9 @@ def _is_celex(item: object) -> bool:
 
 def _fetch(given: str, lang: str | None, endpoint: str | None) -> Document | Failure:
     from lexrubric import eurlex
-    from lexrubric.text.language_codes import language_code
 
     celex = given[len(_CELEX_PREFIX) :].strip().upper()
     try:
-        return eurlex.fetch_act(celex, language_code(lang or "en") or lang or "en", endpoint or eurlex.DEFAULT_ENDPOINT)
+        return eurlex.fetch_act(celex, lang or "en", endpoint or eurlex.DEFAULT_ENDPOINT)
     except InputError as error:
         return Failure(celex, given, str(error))

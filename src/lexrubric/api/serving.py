@@ -1,7 +1,7 @@
 """Models, a thesaurus and an index that are opened once, for a process that answers many requests."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from lexrubric.api.catchphrases import catchphrase_task
 from lexrubric.api.concepts import concept_task
-from lexrubric.api.loading import ModelSource, model_for
+from lexrubric.api.loading import ModelSource, is_shipped, model_for
 from lexrubric.api.precedents import IndexSource, open_index, similar_task
 from lexrubric.api.reading import from_text
 from lexrubric.api.thesaurus import ThesaurusSource
@@ -19,7 +19,6 @@ from lexrubric.errors import UsageError
 
 TaskName = Literal["concepts", "catchphrases", "similar"]
 
-_LANGUAGE_SAMPLE = 20_000  # characters
 _WARM_UP = "Act on leases\n\n" + "The landlord shall give the tenant written notice of any increase in the rent. " * 5
 
 
@@ -31,7 +30,11 @@ class Indexer:
         thesaurus: ThesaurusSource = None,
         catchphrase_model: ModelSource = None,
         index: "IndexSource | None" = None,
+        include: Collection[str] = (),
+        exclude: Collection[str] = (),
     ) -> None:
+        """A request's own `exclude` adds to this one, and its `include` takes this one's place."""
+        self._include, self._exclude = tuple(include), tuple(exclude)
         self.scorer, self.thesaurus = model_and_thesaurus(model, thesaurus)
         self.ranker = model_for("catchphrases", catchphrase_model)
         self.index = None if index is None else open_index(index)
@@ -64,31 +67,15 @@ class Indexer:
     def _new_task(self, name: TaskName, **options: Any) -> Task:
         if name == "catchphrases":
             return catchphrase_task(model=self.ranker, **options)
+        options["include"] = options.get("include") or self._include
+        options["exclude"] = (*self._exclude, *options.get("exclude", ()))
         return concept_task(model=self.scorer, thesaurus=self.thesaurus, **options)
-
-
-def language_shares(text: str, candidates: Iterable[str]) -> dict[str | None, float]:
-    """How much of a text is in each candidate language, most first. None stands for the rest."""
-    import pycld2
-
-    from lexrubric.text.language_codes import language_code
-
-    sample = "".join(character if character.isprintable() else " " for character in text[:_LANGUAGE_SAMPLE])
-    found = {code: percent for _, code, percent, _ in pycld2.detect(sample, isPlainText=True, bestEffort=True)[2]}
-    known = {code for _, code in pycld2.LANGUAGES}
-    percents: dict[str | None, int] = {}
-    for candidate in candidates:
-        if (code := language_code(candidate)) not in known:
-            raise UsageError(f"{candidate!r} is not a language that can be detected. Give a code such as en or fr.")
-        percents[candidate] = found.get(code, 0)
-    percents[None] = max(0, 100 - sum(percents.values()))
-    return {code: percent / 100 for code, percent in sorted(percents.items(), key=lambda pair: -pair[1])}
 
 
 def _modified(model: ModelSource) -> datetime | None:
     from lexrubric.models.folder import MANIFEST, SHIPPED
 
-    folder = SHIPPED / "concepts" if model is None else model
+    folder = SHIPPED / "concepts" if is_shipped(model) else model
     if not isinstance(folder, str | os.PathLike):
         return None
     return datetime.fromtimestamp(Path(folder, MANIFEST).stat().st_mtime, UTC)

@@ -129,7 +129,7 @@ def show_concept(concept: str, *, lang: str | None = None, thesaurus: ThesaurusS
     """The entry of a concept, given by its id, its URI or one of its terms."""
     opened = open_thesaurus(thesaurus)
     lang = _available(opened, lang)
-    found = opened.concepts[_identified(opened, concept, lang)]
+    found = opened.concepts[_identified(opened, str(concept), lang)]
     lang = lang or opened.main_language
 
     def links(ids: Sequence[str], level: "Level" = "concept") -> tuple[Link, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from lexrubric.api.loading import ModelSource, model_for
+from lexrubric.api.loading import ModelSource, is_shipped, model_for
 from lexrubric.api.thesaurus import ThesaurusSource, open_thesaurus
 from lexrubric.errors import UsageError
 
@@ -24,7 +24,7 @@ def model_and_thesaurus(
     A vocabulary other than EuroVoc, given with no model, becomes a model that finds its terms.
     """
     given = None if thesaurus is None else open_thesaurus(thesaurus)
-    if model is None and given is not None and given.name != "EuroVoc":
+    if is_shipped(model) and given is not None and given.name != "EuroVoc":
         return _term_finder(given), given
     scorer = model_for("concepts", model)
     manifest = scorer.stored.manifest

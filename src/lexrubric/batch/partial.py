@@ -6,15 +6,15 @@ Lines is continued, so its journal needs no results. Any other draft is written 
 
 import os
 import shutil
-import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 import orjson
+from filelock import FileLock, Timeout
 
 from lexrubric.batch.stream import Description
 from lexrubric.batch.values import from_line, to_line, with_text
@@ -45,23 +45,14 @@ class PartialWork:
         self._held = ExitStack()
 
     def __enter__(self) -> "PartialWork":
-        is_new = not self.folder.is_dir()
         try:
             # Private, in case the output is. On Windows, the finished file would stay so.
             self.folder.mkdir(0o700 if os.name == "posix" else 0o777, exist_ok=True)
+            self._held.enter_context(FileLock(self.folder / "lock", timeout=0))
+        except Timeout as error:
+            raise UsageError(f"Another run is writing {self._output}. Wait, or choose another output.") from error
         except OSError as error:
             raise UsageError(unwritable(self._output, error)) from error
-        try:
-            # A lock that ends with its process on every system, and imports ten times as fast as `filelock`.
-            lock = self._held.enter_context(closing(sqlite3.connect(self.folder / "lock", timeout=0)))
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            if not is_new:  # some network drives have no locks, and a new folder needs none
-                self._held.close()
-                raise UsageError(
-                    f"Another run is writing {self._output}, or {self.folder} cannot be locked ({error}). "
-                    "Wait for that run, or choose another output."
-                ) from error
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:

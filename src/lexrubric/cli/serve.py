@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lexrubric.cli.options import model_option, thesaurus_option
+from lexrubric.cli.options import model_option, takes_selection, thesaurus_option
 from lexrubric.errors import needs_extra
 
 _folder = click.Path(path_type=Path)
@@ -19,6 +19,7 @@ _folder = click.Path(path_type=Path)
 @model_option
 @click.option("--catchphrase-model", type=_folder, metavar="DIR", help="A model folder.  [default: shipped]")
 @thesaurus_option
+@takes_selection
 @click.option("--in", "index", type=_folder, metavar="INDEX", help="An index in which to find similar cases.")
 @click.option("--allow-learn", is_flag=True, help="Keep what Annif's clients send to `learn`, as finished documents.")
 def serve(host: str, port: int | None, data: Path | None, token: str | None, allow_learn: bool, **sources: Any) -> None:

@@ -1,5 +1,6 @@
 """`lexrubric thesaurus`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -102,6 +103,7 @@ def _print(value: object) -> None:
 
 
 def _announce(installed: "Thesaurus") -> None:
-    languages = ", ".join(sorted(installed.languages))
+    named = Counter(lang for concept in installed.concepts.values() for lang in concept.labels)
+    languages = ", ".join(f"{lang} ({count:,})" for lang, count in sorted(named.items()))
     use = "" if installed.name == "EuroVoc" else f' Use it with --thesaurus "{installed.name}".'
     log.info(f"Installed {installed}: {len(installed.concepts):,} concepts, in {languages}.{use}")

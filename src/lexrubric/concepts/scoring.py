@@ -30,6 +30,8 @@ class ConceptScorer(Protocol):
 
     stored: StoredModel
 
+    def __hash__(self) -> int: ...
+
     def rank(self, documents: Sequence[Document]) -> Ranking:
         """Each document's `lang` is set, and is one of the model's. Called from several threads at once."""
         ...

@@ -70,7 +70,7 @@ def _read_lines(lines: Iterable[Any], origin: Origin, records: "_Records") -> It
 
 
 def _lenient(line: bytes | str) -> Any:
-    """What other programs write and orjson refuses: a byte-order mark, a code page, NaN for a gap, half a surrogate pair."""
+    """What other programs write and orjson refuses: a byte-order mark, a code page, NaN, half a surrogate pair."""
     import json
 
     try:

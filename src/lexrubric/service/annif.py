@@ -10,12 +10,13 @@ from pydantic import BaseModel, Field
 
 from lexrubric import __version__
 from lexrubric.api.reviewing import Review
-from lexrubric.api.serving import Indexer, language_shares
+from lexrubric.api.serving import Indexer
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.service.lanes import Lanes
 from lexrubric.service.replies import TitledError, json_reply
 from lexrubric.service.requests import form_body, is_blank, new_router, read_form, titled
+from lexrubric.text.language import language_shares
 
 _TITLE = "Annif REST API"
 _BATCH_DOCUMENTS = 32

@@ -1,7 +1,7 @@
 """Telling which language a document is in."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import pycld2
@@ -16,6 +16,7 @@ OFFICIAL_LANGUAGES = (
 )
 
 _SAMPLE = 600  # characters from each of three places: a cover page or an annex may be in another language
+_LONG_SAMPLE = 20_000
 _REJECTED_BY_CLD2 = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 
 
@@ -34,6 +35,19 @@ def detect_language(text: str, expected: Collection[str] = OFFICIAL_LANGUAGES) -
     if code in ("bs", "sr") and "hr" in expected and code not in expected and not re.search("[а-я]", text):
         return "hr"
     return code if sure and code != "un" else None
+
+
+def language_shares(text: str, candidates: Iterable[str]) -> dict[str | None, float]:
+    """How much of a text is in each candidate language, most first. None stands for the rest."""
+    guesses = pycld2.detect(_REJECTED_BY_CLD2.sub(" ", text[:_LONG_SAMPLE]), isPlainText=True, bestEffort=True)[2]
+    found, known = {code: percent for _, code, percent, _ in guesses}, {code for _, code in pycld2.LANGUAGES}
+    percents: dict[str | None, int] = {}
+    for candidate in candidates:
+        if (code := language_code(candidate)) not in known:
+            raise UsageError(f"{candidate!r} is not a language that can be detected. Give a code such as en or fr.")
+        percents[candidate] = found.get(code, 0)
+    percents[None] = max(0, 100 - sum(percents.values()))
+    return {code: percent / 100 for code, percent in sorted(percents.items(), key=lambda pair: -pair[1])}
 
 
 def checked_language(lang: str | None, supported: Collection[str] | None = None) -> str | None:

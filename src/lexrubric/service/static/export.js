@@ -9,6 +9,7 @@ const NAMES = {
   csv: "CSV",
   "csv-semicolon": "CSV with semicolons",
   tsv: "Tab-separated values",
+  json: "JSON",
   jsonl: "JSON Lines",
   turtle: "RDF in Turtle (ELI, Dublin Core)",
   akn: "Akoma Ntoso",
