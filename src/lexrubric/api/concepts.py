@@ -74,9 +74,8 @@ def concept_task(
     if label_lang and label_lang not in vocabulary.languages:
         remedy = GET_EUROVOC if vocabulary.name == "EuroVoc" else "Choose another language for them."
         raise UsageError(f"{vocabulary} has no names in {label_lang!r}. {remedy}")
-    choice = Choice(
-        limit, threshold, level, tuple(several(include)), tuple(several(exclude)), label_lang or "en", evidence
-    )
+    include, exclude = tuple(several(include)), tuple(several(exclude))
+    choice = Choice(limit, threshold, level, include, exclude, label_lang or "en", evidence)
     return in_languages(_task(scorer, vocabulary, choice), scorer.stored.manifest["languages"], lang)
 
 

@@ -41,6 +41,7 @@ class Selector:
         if choice.level != "concept" and not groups:
             raise UsageError(f"{thesaurus.name} has no {choice.level} level. Leave the level out.")
         self.thesaurus, self.default_threshold, self.choice = thesaurus, default_threshold, choice
+        self._names: dict[int, tuple[str, str, str]] = {}
         # The thesaurus may have retired a concept since the model was trained.
         retired = thesaurus.replacements
         self._merges = not retired.keys().isdisjoint(concept_ids)
@@ -63,9 +64,9 @@ class Selector:
         chosen = scores >= cutoffs
         if self.choice.limit is not None:
             chosen &= np.cumsum(chosen, axis=1) <= self.choice.limit
-        concepts = (self.thesaurus.concepts[self.ids[number]] for number in ranking.concepts[chosen].tolist())
-        found = zip(concepts, scores[chosen].tolist(), self._evidence(ranking, chosen), strict=True)
-        flat = [Suggestion(c.id, c.uri, self._label(c), score, evidence) for c, score, evidence in found]
+        named = map(self._named, ranking.concepts[chosen].tolist())
+        found = zip(named, scores[chosen].tolist(), self._evidence(ranking, chosen), strict=True)
+        flat = [Suggestion(id, uri, label, score, evidence) for (id, uri, label), score, evidence in found]
         return _by_document(flat, chosen.sum(axis=1))
 
     def _select_groups(self, ranking: Ranking, scores: np.ndarray) -> list[tuple[Suggestion, ...]]:
@@ -109,6 +110,12 @@ class Selector:
 
     def _evidence(self, ranking: Ranking, chosen: np.ndarray) -> list[tuple[Evidence, ...]]:
         return ranking.explain(chosen) if self.choice.evidence and chosen.any() else [()] * int(chosen.sum())
+
+    def _named(self, number: int) -> tuple[str, str, str]:
+        if number not in self._names:
+            concept = self.thesaurus.concepts[self.ids[number]]
+            self._names[number] = concept.id, concept.uri, self._label(concept)
+        return self._names[number]
 
     def _label(self, named: Concept | Group) -> str:
         """The newest concepts have English names only, and some have none until the thesaurus is updated."""

@@ -1,5 +1,6 @@
 """Stages as named arrays, at three bytes a weight."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import get_type_hints
 
 import numpy as np
@@ -25,13 +26,19 @@ def stage_arrays(stage: Stage) -> dict[str, np.ndarray]:
 
 
 def restore_stage(arrays: Arrays) -> Stage:
-    knowledge = Knowledge._make(
+    # NumPy unpacks the tables while this thread is busy loading the first kernel.
+    with ThreadPoolExecutor(1) as pool:
+        knowledge = pool.submit(_restore_knowledge, arrays)
+        space = FeatureSpace(arrays["keys"], arrays["rarities"], int(arrays["cue_count"][0]))
+    network = under("network", arrays)
+    return Stage(space, knowledge.result(), Network(**network) if network else None, float(arrays["least_familiar"][0]))
+
+
+def _restore_knowledge(arrays: Arrays) -> Knowledge:
+    return Knowledge._make(
         _restore_table(under(name, arrays)) if kind is Table else arrays[name]
         for name, kind in get_type_hints(Knowledge).items()
     )
-    space = FeatureSpace(arrays["keys"], arrays["rarities"], int(arrays["cue_count"][0]))
-    network = under("network", arrays)
-    return Stage(space, knowledge, Network(**network) if network else None, float(arrays["least_familiar"][0]))
 
 
 def _table_arrays(table: Table) -> dict[str, np.ndarray]:

@@ -104,9 +104,9 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 def load(folder: Path) -> StoredModel:
     manifest = read_manifest(folder)
     try:
-        # Copy-on-write, because Numba compiles read-only arrays as a second type.
+        # Copy-on-write, because Numba compiles read-only arrays as a second type. NumPy is slower with a Path.
         arrays = {
-            file.stem: np.asarray(np.load(file, mmap_mode="c", allow_pickle=False))
+            file.stem: np.asarray(np.load(str(file), mmap_mode="c", allow_pickle=False))
             for file in (folder / f"arrays-{manifest['checksum']}").glob("*.npy")
         }
         if _checksum(arrays) != manifest["checksum"]:
