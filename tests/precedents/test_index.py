@@ -211,7 +211,8 @@ def test_one_flipped_bit_never_changes_a_result_silently(folder, draft):
     (path,) = folder.glob("*.postings")
     sound, expected, noticed = path.read_bytes(), similar(draft, folder), 0
     for at in range(0, len(sound), 131):
-        path.write_bytes(sound[:at] + bytes([sound[at] ^ 64]) + sound[at + 1 :])
+        with path.open("r+b") as file:  # Windows lets nobody truncate a file that is mapped
+            file.write(sound[:at] + bytes([sound[at] ^ 64]) + sound[at + 1 :])
         try:
             assert similar(draft, folder) == expected
         except ModelError:

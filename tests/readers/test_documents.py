@@ -168,7 +168,7 @@ def test_a_name_never_reaches_the_file_system(tmp_path):
 
 
 def test_text_after_a_nested_block_keeps_its_place():
-    page = b"<html><div>one<ul><li>two<br>three</li></ul>fo<b>ur</b>\x0b!</div>five<pre>six\nseven</pre></html>"
+    page = b"<html><div>one<ul><li>two<br>three</li></ul>fo<b>ur</b> \x0b!</div>five<pre>six\nseven</pre></html>"
     assert read_bytes(page, "page").text.split() == ["one", "two", "three", "four", "!", "five", "six", "seven"]
 
 

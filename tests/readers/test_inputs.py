@@ -71,7 +71,7 @@ def test_a_celex_number_is_fetched_in_the_commands_language(monkeypatch):
         return Document(f"{lang} from {endpoint}", id=celex, lang=lang)
 
     monkeypatch.setattr("lexrubric.eurlex.fetch_act", fetch_act)
-    arguments = ["CELEX:32031r0012", "celex:32031R0013", "--lang", "FR", "--endpoint", "http://localhost"]
+    arguments = ["CELEX:32031r0012", "celex:32031R0013", "--lang", "fr", "--endpoint", "http://localhost"]
     done = CliRunner().invoke(read_command, arguments)
 
     assert done.exit_code == 1

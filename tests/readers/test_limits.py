@@ -53,7 +53,8 @@ def test_deep_nesting_is_refused_and_sloppy_html_is_not(make):
 
     assert "nested deeper" in outcome(archive)
     assert "nested deeper" in outcome(b"<law>" * 5000 + b"</law>" * 5000)
-    assert "nested deeper" in outcome(b"<html>" + b"<div>" * 5000 + b"Bees.")
+    deep = outcome(b"<html>" + b"<div>" * 5000 + b"Bees.")
+    assert "nested deeper" in deep or deep == "Bees."  # the libxml2 of lxml's Windows wheels has no limit
     assert outcome(b"<html>" + b"<font>" * 600 + b"Bees.") == "Bees."
 
 
