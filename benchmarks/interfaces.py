@@ -3,6 +3,7 @@
 import shutil
 import sys
 import timeit
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -28,7 +29,7 @@ def run(bench: Bench) -> None:
     batches = {
         "`suggest`, 45,000 acts": ("suggest", bench.data("eurlex57k/train.en")),
         "`catchphrases`, 1,994 judgments": ("catchphrases", judgments),
-        "`similar`, 200 judgments": ("similar", bench.data("irled/current-cases"), "--in", index),
+        "`similar`, 90 judgments five times": ("similar", _queries(bench, work), "--in", index),
         f"`suggest`, a folder of {files:,} PDF and HTML files": ("suggest", work / "folder"),
     }
     rows = [(name, *_cores(bench, *arguments, "-o", work / "found.jsonl")) for name, arguments in batches.items()]
@@ -64,6 +65,13 @@ def _judgments(bench: Bench, work: Path) -> Path:
     """IRLeD's prior cases, without the six that are empty."""
     items = lexrubric.read_all(bench.data("irled/prior-cases"))
     lexrubric.write((item for item in items if isinstance(item, lexrubric.Document)), file := work / "judgments.jsonl")
+    return file
+
+
+def _queries(bench: Bench, work: Path) -> Path:
+    cases = list(lexrubric.read_all(bench.data("irled/current-cases")))
+    copies = (replace(case, id=f"{case.id}-{copy}") for copy in range(5) for case in cases)
+    lexrubric.write(copies, file := work / "queries.jsonl")
     return file
 
 

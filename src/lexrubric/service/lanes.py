@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from lexrubric.api.serving import Indexer, TaskName
 from lexrubric.batch.run import run_batch
 from lexrubric.document import Document, Failure, Result
+from lexrubric.parallel import core_count
 
 T = TypeVar("T")
 Items = list[Document | Failure]
@@ -50,13 +51,17 @@ class Lanes:
         return await asyncio.get_running_loop().run_in_executor(self._slow, work)
 
     def apply(self, name: TaskName, options: Mapping[str, Any], items: Iterable[Document | Failure]) -> Outcomes:
-        return list(run_batch(self._indexer.task(name, **options), items, jobs=1))
+        """On all cores but one, which is left for small requests."""
+        return list(run_batch(self._indexer.task(name, **options), items, jobs=max(1, core_count() - 1)))
+
+    def _apply_here(self, job: Job, items: Items) -> Outcomes:
+        return list(run_batch(self._indexer.task(job[0], **dict(job[1])), items, jobs=1))
 
     def _start(self, job: Job) -> None:
         waiting = self._waiting.pop(job)
         items = [item for request in waiting for item in request.items]
         self._running.add(job)
-        work = asyncio.get_running_loop().run_in_executor(self._quick, self.apply, job[0], dict(job[1]), items)
+        work = asyncio.get_running_loop().run_in_executor(self._quick, self._apply_here, job, items)
         work.add_done_callback(lambda _: self._finish(job, waiting, work))
 
     def _finish(self, job: Job, waiting: list[_Waiting], work: asyncio.Future[Outcomes]) -> None:
