@@ -121,10 +121,10 @@ def test_the_page_may_load_nothing_from_elsewhere(client):
 
 
 def test_a_fault_is_logged_without_the_document(client, monkeypatch, caplog):
-    def fail(self, name, options, items):
+    def fail(task, items, jobs):
         raise KeyError(items[0].text)
 
-    monkeypatch.setattr("lexrubric.service.lanes.Lanes.apply", fail)
+    monkeypatch.setattr("lexrubric.service.lanes.run_batch", fail)
     words = "confidential wording"
     reply = client.post("/api/concepts", json={"text": words})
     client.get("/api/health")  # the line is logged after the reply is sent

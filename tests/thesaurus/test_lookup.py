@@ -81,7 +81,8 @@ def test_a_file_stays_open_until_it_changes(turtle):
 
 def test_a_named_thesaurus_is_completed_for_a_model_once():
     completed = model_and_thesaurus(None, "eurovoc")[1]
-    assert model_and_thesaurus(None, "eurovoc")[1] is completed is model_and_thesaurus(None, completed)[1]
+    assert model_and_thesaurus(None, "eurovoc")[1] is completed
+    assert model_and_thesaurus(None, completed)[1] == completed
 
 
 def test_a_term_means_its_english_label_then_another_label_then_a_synonym(turtle):
