@@ -1,4 +1,4 @@
-"""Opening a compressed file; writing a file whole or not at all."""
+"""Opening a compressed file; writing a file whole or not at all; telling when one has changed."""
 
 import gzip
 import lzma
@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
+
+FileState = tuple[Path, tuple[int, int, int] | None]
 
 
 def open_compressed(path: Path) -> BinaryIO:
@@ -31,3 +33,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def file_state(path: Path) -> FileState:
+    """A key under which to cache what was read from a file, until it changes."""
+    try:
+        status = path.stat()
+    except OSError:  # which reading it will explain
+        return path.absolute(), None
+    return path.absolute(), (status.st_ino, status.st_size, status.st_mtime_ns)

@@ -1,13 +1,13 @@
 """Opening a model folder with the engine that it names."""
 
 import os
-from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from lexrubric.errors import ModelError
+from lexrubric.files import FileState, file_state
 
 if TYPE_CHECKING:
     from lexrubric.models import StoredModel
@@ -49,7 +49,7 @@ def model_for(task: str, model: ModelSource) -> Any:
     """The engine of a model that does `task`."""
     if is_shipped(model):
         return _shipped(task)
-    opened: Any = _recently_opened(Path(model), _stamp(Path(model))) if isinstance(model, str | os.PathLike) else model
+    opened: Any = _kept_open(Path(model)) if isinstance(model, str | os.PathLike) else model
     if (found := opened.stored.manifest["task"]) != task:
         raise ModelError(f"That model finds {found}, not {task}. Give one made by `lexrubric train {task}`.")
     return opened
@@ -66,19 +66,16 @@ def describe_model(model: Model) -> dict[str, Any]:
     return described | ({"concepts": len(manifest["concepts"])} if "concepts" in manifest else {})
 
 
-@lru_cache(maxsize=4)
-def _recently_opened(folder: Path, stamp: object) -> Model:
-    """Opening takes a hundred times as long as one document. `stamp` changes whenever the model is saved."""
-    return load_model(folder)
-
-
-def _stamp(folder: Path) -> object:
+def _kept_open(folder: Path) -> Model:
+    """Until it is saved again, since opening takes a hundred times as long as one document."""
     from lexrubric.models.folder import MANIFEST
 
-    with suppress(OSError):  # which opening it will explain
-        status = (folder / MANIFEST).stat()
-        return folder.absolute(), status.st_ino, status.st_size, status.st_mtime_ns
-    return None
+    return _opened(folder, file_state(folder / MANIFEST))
+
+
+@lru_cache(maxsize=4)
+def _opened(folder: Path, state: FileState) -> Model:
+    return load_model(folder)
 
 
 @cache

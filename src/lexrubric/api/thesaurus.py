@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, TypeAlias
 from urllib.parse import quote
 
 from lexrubric.errors import InputError, LexrubricError, UsageError
+from lexrubric.files import FileState, file_state
 from lexrubric.messages import log
 from lexrubric.text.language import checked_language
 
 if TYPE_CHECKING:
     from lexrubric.thesaurus import Hit, Level, Thesaurus
-    from lexrubric.thesaurus.store import FileState
 
 ThesaurusSource: TypeAlias = "str | os.PathLike[str] | Thesaurus | None"
 """A vocabulary's file, its installed name, one that is already open, or None for EuroVoc."""
@@ -101,7 +101,7 @@ def open_thesaurus(source: ThesaurusSource = None) -> "Thesaurus":
     """
     from lexrubric.thesaurus import Thesaurus
     from lexrubric.thesaurus.sources import vocabulary_file
-    from lexrubric.thesaurus.store import file_state, installed_names, stored_path
+    from lexrubric.thesaurus.store import installed_names, stored_path
 
     if isinstance(source, Thesaurus):
         return source
@@ -185,14 +185,14 @@ def _available(thesaurus: "Thesaurus", lang: str | None) -> str | None:
 
 
 @lru_cache(maxsize=4)
-def _from_file(path: Path, state: "FileState") -> "Thesaurus":
+def _from_file(path: Path, state: FileState) -> "Thesaurus":
     from lexrubric.thesaurus import load_thesaurus
 
     return load_thesaurus(path)
 
 
 @lru_cache(maxsize=4)
-def _installed(name: str, state: "FileState") -> "Thesaurus":
+def _installed(name: str, state: FileState) -> "Thesaurus":
     from lexrubric.thesaurus import installed_thesaurus, shipped_thesaurus
 
     return installed_thesaurus(name) or shipped_thesaurus().knowing((), _shipped_replacements())

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from lexrubric.api.loading import ModelSource, is_shipped, model_for
 from lexrubric.api.thesaurus import ThesaurusSource, open_thesaurus
 from lexrubric.errors import UsageError
+from lexrubric.files import FileState, file_state
 
 if TYPE_CHECKING:
     from lexrubric.concepts.scoring import ConceptScorer
     from lexrubric.thesaurus import Thesaurus
-    from lexrubric.thesaurus.store import FileState
 
 GET_EUROVOC = "Run `lexrubric thesaurus update` once to install the whole of EuroVoc."
 
@@ -29,7 +29,7 @@ def model_and_thesaurus(
     scorer = model_for("concepts", model)
     manifest = scorer.stored.manifest
     if given is None:
-        from lexrubric.thesaurus.store import file_state, stored_path
+        from lexrubric.thesaurus.store import stored_path
 
         state = file_state(stored_path(manifest["thesaurus"]["name"]))
         return scorer, _own_thesaurus(scorer, None if languages is None else frozenset(languages), state)
@@ -70,7 +70,7 @@ _completed_once = lru_cache(maxsize=4)(_completed)  # each copy would build its 
 
 
 @lru_cache(maxsize=8)
-def _own_thesaurus(scorer: "ConceptScorer", languages: frozenset[str] | None, state: "FileState") -> "Thesaurus":
+def _own_thesaurus(scorer: "ConceptScorer", languages: frozenset[str] | None, state: FileState) -> "Thesaurus":
     """The installed release, else the copy in the model, else the shipped names."""
     from lexrubric.thesaurus import installed_thesaurus, shipped_thesaurus
     from lexrubric.thesaurus.packed import unpack

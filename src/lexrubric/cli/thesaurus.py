@@ -1,6 +1,5 @@
 """`lexrubric thesaurus`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -103,7 +102,6 @@ def _print(value: object) -> None:
 
 
 def _announce(installed: "Thesaurus") -> None:
-    named = Counter(lang for concept in installed.concepts.values() for lang in concept.labels)
-    languages = ", ".join(f"{lang} ({count:,})" for lang, count in sorted(named.items()))
+    languages = ", ".join(f"{lang} ({count:,})" for lang, count in sorted(installed.named_in.items()))
     use = "" if installed.name == "EuroVoc" else f' Use it with --thesaurus "{installed.name}".'
     log.info(f"Installed {installed}: {len(installed.concepts):,} concepts, in {languages}.{use}")

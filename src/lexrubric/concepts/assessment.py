@@ -55,11 +55,12 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
             set_table[level] = tally.micro(tally.labels) | {"macro_f1": tally.macro_f1(tally.labels)}
 
     ranked, assigned, gold = ids[0], ids[1], [set(document.labels) for document in documents]
+    tally = Tally.of(assigned, gold)
     tables = {"Ranking": ranking_table, "Assigned sets": set_table}
     if "frequencies" in arrays:
         frequencies = dict(zip(manifest["concepts"], arrays["frequencies"].tolist(), strict=True))
-        tables["By a concept's number of training documents"] = by_frequency(Tally.of(assigned, gold), frequencies)
-    if troubled := _most_errors(Tally.of(assigned, gold), thesaurus):
+        tables["By a concept's number of training documents"] = by_frequency(tally, frequencies)
+    if troubled := _most_errors(tally, thesaurus):
         tables["The concepts with the most errors"] = troubled
     if len(languages := sorted({document.lang or "" for document in documents})) > 1:
         rows = list(zip(ranked, assigned, gold, strict=True))
@@ -86,7 +87,7 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
 def _most_errors(tally: Tally, thesaurus: Thesaurus) -> dict[str, dict[str, float]]:
     errors = tally.gold + tally.assigned - tally.right - tally.right
     return {
-        f"{id} {_name(id, thesaurus)}": {
+        f"{id} {thesaurus.label(id) or id}": {
             "gold": tally.gold[id],
             "missed": tally.gold[id] - tally.right[id],
             "wrong": tally.assigned[id] - tally.right[id],
@@ -96,13 +97,9 @@ def _most_errors(tally: Tally, thesaurus: Thesaurus) -> dict[str, dict[str, floa
     }
 
 
-def _name(id: str, thesaurus: Thesaurus) -> str:
-    return thesaurus.concepts[id].labels.get(thesaurus.main_language, id)
-
-
 def _worst(documents: Sequence[Document], ranked: Sequence[Sequence[str]], thesaurus: Thesaurus) -> tuple[Miss, ...]:
     def named(ids: Sequence[str], leaving: Sequence[str]) -> tuple[str, ...]:
-        return tuple(_name(id, thesaurus) for id in ids if id not in leaving)
+        return tuple(thesaurus.label(id) or id for id in ids if id not in leaving)
 
     scores = [r_precision_at(hits(row, d.labels), len(d.labels), 5) for row, d in zip(ranked, documents, strict=True)]
     return tuple(

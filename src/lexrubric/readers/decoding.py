@@ -18,10 +18,12 @@ def encoding_of(data: bytes) -> str | None:
     import chardet
 
     name = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)["encoding"]
+    # ASCII goes by the name of a superset. What starts as ASCII most often goes on as UTF-8.
+    if name == "utf-8-sig" or (name == "cp1252" and data.isascii()):
+        return "utf-8"
     if name and not name.startswith("utf"):
         _refuse_mixture(data)
-    # ASCII goes by the name of a superset. What starts as ASCII most often goes on as UTF-8.
-    return "utf-8" if name == "utf-8-sig" or (name == "cp1252" and data.isascii()) else name
+    return name
 
 
 def _refuse_mixture(data: bytes) -> None:

@@ -50,18 +50,17 @@ class Lanes:
     async def slowly(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._slow, work)
 
-    def apply(self, name: TaskName, options: Mapping[str, Any], items: Iterable[Document | Failure]) -> Outcomes:
-        """On all cores but one, which is left for small requests."""
-        return list(run_batch(self._indexer.task(name, **options), items, jobs=max(1, core_count() - 1)))
-
-    def _apply_here(self, job: Job, items: Items) -> Outcomes:
-        return list(run_batch(self._indexer.task(job[0], **dict(job[1])), items, jobs=1))
+    def apply(
+        self, name: TaskName, options: Mapping[str, Any], items: Iterable[Document | Failure], jobs: int | None = None
+    ) -> Outcomes:
+        """By default on all cores but one, which is left for small requests."""
+        return list(run_batch(self._indexer.task(name, **options), items, jobs or max(1, core_count() - 1)))
 
     def _start(self, job: Job) -> None:
         waiting = self._waiting.pop(job)
         items = [item for request in waiting for item in request.items]
         self._running.add(job)
-        work = asyncio.get_running_loop().run_in_executor(self._quick, self._apply_here, job, items)
+        work = asyncio.get_running_loop().run_in_executor(self._quick, self.apply, job[0], dict(job[1]), items, 1)
         work.add_done_callback(lambda _: self._finish(job, waiting, work))
 
     def _finish(self, job: Job, waiting: list[_Waiting], work: asyncio.Future[Outcomes]) -> None:

@@ -13,8 +13,6 @@ from lexrubric.files import READ_ERRORS, replacing
 from lexrubric.thesaurus.packed import pack, unpack
 from lexrubric.thesaurus.vocabulary import Thesaurus
 
-FileState = tuple[Path, tuple[int, int] | None]
-
 
 def thesaurus_folder() -> Path:
     return Path(os.environ.get("LEXRUBRIC_DATA") or user_data_path("lexrubric", appauthor=False)) / "thesauri"
@@ -22,12 +20,6 @@ def thesaurus_folder() -> Path:
 
 def stored_path(name: str) -> Path:
     return thesaurus_folder() / f"{quote(name.casefold(), safe='')}.zip"
-
-
-def file_state(path: Path) -> FileState:
-    """A key under which to cache what was read from a file, until it changes."""
-    status = path.stat() if path.is_file() else None
-    return path.absolute(), status and (status.st_mtime_ns, status.st_size)
 
 
 def installed_names() -> list[str]:

@@ -124,15 +124,20 @@ class Thesaurus:
         return next((concept.uri.removesuffix(concept.id) for concept in own), "")
 
     @cached_property
+    def named_in(self) -> Counter[str]:
+        """How many concepts have a label in each language."""
+        return Counter(lang for concept in self.concepts.values() for lang in concept.labels)
+
+    @cached_property
     def languages(self) -> frozenset[str]:
-        return frozenset(lang for concept in self.concepts.values() for lang in concept.labels)
+        return frozenset(self.named_in)
 
     @cached_property
     def main_language(self) -> str:
         """English if there is any, else the language with most labels."""
         if "en" in self.languages or not self.languages:
             return "en"
-        return Counter(lang for concept in self.concepts.values() for lang in concept.labels).most_common(1)[0][0]
+        return self.named_in.most_common(1)[0][0]
 
     @cached_property
     def narrower(self) -> Mapping[str, Sequence[str]]:

@@ -110,7 +110,7 @@ def _languages(documents: Sequence[Document], thesaurus: Thesaurus) -> list[str]
     trained = [lang for lang, _ in Counter(d.lang for d in documents).most_common() if lang] or [
         thesaurus.main_language
     ]
-    named = Counter(lang for concept in thesaurus.concepts.values() for lang in concept.labels)
+    named = thesaurus.named_in
     covered = [lang for lang in OFFICIAL_LANGUAGES if named[lang] >= len(thesaurus.concepts) / 2]
     return list(dict.fromkeys([*trained, *(covered if named[trained[0]] >= len(thesaurus.concepts) / 2 else [])]))
 
