@@ -7,9 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from lxml import etree
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+
+# That of lxml's Windows wheels drops control characters from HTML, and has no limit on its depth.
+OLD_LIBXML2 = etree.LIBXML_VERSION < (2, 14)
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the benchmark data in ../shared")
 

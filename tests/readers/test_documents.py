@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import SHARED, needs_shared
+from support import OLD_LIBXML2, SHARED, needs_shared
 
 import lexrubric
 from lexrubric import Document, Failure
@@ -168,8 +168,9 @@ def test_a_name_never_reaches_the_file_system(tmp_path):
 
 
 def test_text_after_a_nested_block_keeps_its_place():
-    page = b"<html><div>one<ul><li>two<br>three</li></ul>fo<b>ur</b> \x0b!</div>five<pre>six\nseven</pre></html>"
-    assert read_bytes(page, "page").text.split() == ["one", "two", "three", "four", "!", "five", "six", "seven"]
+    page = b"<html><div>one<ul><li>two<br>three</li></ul>fo<b>ur</b>\x0b!</div>five<pre>six\nseven</pre></html>"
+    four = ["four!"] if OLD_LIBXML2 else ["four", "!"]
+    assert read_bytes(page, "page").text.split() == ["one", "two", "three", *four, "five", "six", "seven"]
 
 
 @given(st.sampled_from(FORMATS), st.data())

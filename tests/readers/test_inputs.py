@@ -65,13 +65,13 @@ def test_odd_folder_entries(tmp_path):
 
 
 def test_a_celex_number_is_fetched_in_the_commands_language(monkeypatch):
-    def fetch_act(celex, lang, endpoint):
+    def fetch_one(celex, lang, endpoint):
         if celex == "32031R0013":
             raise InputError("no such act")
         return Document(f"{lang} from {endpoint}", id=celex, lang=lang)
 
-    monkeypatch.setattr("lexrubric.eurlex.fetch_act", fetch_act)
-    arguments = ["CELEX:32031r0012", "celex:32031R0013", "--lang", "fr", "--endpoint", "http://localhost"]
+    monkeypatch.setattr("lexrubric.eurlex.collector.fetch_one", fetch_one)
+    arguments = ["CELEX:32031r0012", "celex:32031R0013", "--lang", "FR", "--endpoint", "http://localhost"]
     done = CliRunner().invoke(read_command, arguments)
 
     assert done.exit_code == 1

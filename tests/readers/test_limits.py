@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import openpyxl
 import pytest
+from support import OLD_LIBXML2
 
 from lexrubric import Failure
 from lexrubric.readers import limits, read_all_bytes
@@ -54,7 +55,7 @@ def test_deep_nesting_is_refused_and_sloppy_html_is_not(make):
     assert "nested deeper" in outcome(archive)
     assert "nested deeper" in outcome(b"<law>" * 5000 + b"</law>" * 5000)
     deep = outcome(b"<html>" + b"<div>" * 5000 + b"Bees.")
-    assert "nested deeper" in deep or deep == "Bees."  # the libxml2 of lxml's Windows wheels has no limit
+    assert deep == "Bees." if OLD_LIBXML2 else "nested deeper" in deep
     assert outcome(b"<html>" + b"<font>" * 600 + b"Bees.") == "Bees."
 
 
