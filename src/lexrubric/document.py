@@ -1,7 +1,30 @@
 """The frozen values that every part passes around."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
+
+from lexrubric.errors import LexrubricError
+
+
+class Source(str):
+    """Where a document comes from. It reads as in a message, "laws.zip/acts.csv, row 7", and keeps the parts apart."""
+
+    file: str  # the path as it was given; empty for an upload, a pipe or a download
+    name: str  # the file, upload or download, followed by the member if it is an archive: "laws.zip/acts.csv"
+    place: str  # within that: "row 7"
+
+    def __new__(cls, name: str = "", place: str = "", file: str = "") -> Self:
+        source = super().__new__(cls, f"{name}, {place}" if place else name)
+        source.name, source.place, source.file = name, place, file
+        return source
+
+    def at(self, place: str) -> "Source":
+        return Source(self.name, f"{self.place}, {place}" if self.place else place, self.file)
+
+    @staticmethod
+    def of(source: str) -> "Source":
+        """A program that makes its own documents may give any text as their source."""
+        return source if isinstance(source, Source) else Source(source)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +40,7 @@ class Document:
     labels: tuple[str, ...] = ()  # gold concepts, as the corpus gives them: ids, URIs or terms
     catchphrases: tuple[str, ...] = ()  # gold
     cites: tuple[str, ...] = ()  # gold: ids of the prior cases that it cites
-    source: str = ""  # for messages: "acts.jsonl, line 7"
+    source: str = ""  # a Source, if the document was read
     notes: tuple[str, ...] = ()  # what the user should know, such as pages that were scans
 
     @property
@@ -89,7 +112,13 @@ class Failure:
 
     id: str
     source: str
-    cause: str
+    cause: str  # the whole message, which ends with the remedy
+    code: str = "other"  # as in LexrubricError
+    remedy: str = ""  # the end of the message, if that names an option of the command line
+
+    @classmethod
+    def of(cls, error: LexrubricError, id: str, source: str) -> Self:
+        return cls(id, source, str(error), error.code, error.remedy)
 
     def __str__(self) -> str:
         return f"{self.source or self.id}: {self.cause}" if self.source or self.id else self.cause

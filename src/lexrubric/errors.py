@@ -5,7 +5,15 @@ from contextlib import contextmanager
 
 
 class LexrubricError(Exception):
-    """Base of every error that is the user's to mend rather than a fault of the program."""
+    """Base of every error that is the user's to mend rather than a fault of the program.
+
+    `code` names the cause for programs, and stays the same when the wording changes. A `remedy` that names an option
+    of the command line is given apart from the `cause`, so that the service can put its own in that place.
+    """
+
+    def __init__(self, cause: str, remedy: str = "", *, code: str = "other") -> None:
+        super().__init__(f"{cause} {remedy}" if remedy else cause)
+        self.cause, self.remedy, self.code = cause, remedy, code
 
 
 class InputError(LexrubricError):
@@ -28,5 +36,6 @@ def needs_extra(extra: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise UsageError(
             f"This needs the '{extra}' extra ({error.name} is missing). "
-            f'In the lexrubric folder, run: pip install ".[{extra}]"'
+            f'In the lexrubric folder, run: pip install ".[{extra}]"',
+            code="missing-extra",
         ) from error
