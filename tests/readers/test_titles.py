@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lexrubric.api.reading import as_document
 from lexrubric.readers import read_bytes
-from lexrubric.readers.title import find_title
+from lexrubric.readers.metadata.title import find_title
 
 # An invented regulation as the Official Journal would head it: three lines of title, then its author.
 HEADINGS = """\

@@ -53,7 +53,7 @@ def _model_version(model: ModelSource) -> str:
 def _thesaurus_version(thesaurus: ThesaurusSource) -> str | None:
     import xxhash
 
-    from lexrubric.readers.stamps import stamp
+    from lexrubric.readers.sources.stamps import stamp
     from lexrubric.thesaurus.packed import pack
     from lexrubric.thesaurus.store import thesaurus_folder
 

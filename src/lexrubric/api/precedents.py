@@ -236,6 +236,6 @@ def _dated(item: Item) -> Item:
     """Law reports end a judgment's first line with its date, as in "[1988] INSC 17 (19 January 1988)"."""
     if isinstance(item, Failure) or item.date or not (found := _REPORTED_DATE.match(item.text)):
         return item
-    from lexrubric.readers.dates import find_date
+    from lexrubric.readers.metadata.dates import find_date
 
     return replace(item, date=find_date(found[1]))

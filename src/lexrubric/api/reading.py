@@ -48,7 +48,7 @@ def read_all(
         return read_inputs(items, jobs=jobs, columns=columns, skip=skip)
 
     def describe() -> Description | None:
-        from lexrubric.readers.stamps import stamp
+        from lexrubric.readers.sources.stamps import stamp
 
         if not isinstance(given, Collection) or not all(isinstance(item, str | os.PathLike) for item in given):
             return None
@@ -103,7 +103,7 @@ def as_document(document: Document | str) -> Document:
 
 def from_text(text: str) -> Document:
     """Offsets then count in the text as it was given."""
-    from lexrubric.readers.title import find_title
+    from lexrubric.readers.metadata.title import find_title
 
     return Document(text, find_title(text))
 

@@ -21,7 +21,7 @@ from lexrubric.batch.values import from_line, to_line, with_text
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import LexrubricError, UsageError
 from lexrubric.messages import log
-from lexrubric.readers.members import PARTIAL_SUFFIX
+from lexrubric.readers.sources.members import PARTIAL_SUFFIX
 from lexrubric.writers.destination import unwritable
 from lexrubric.writers.formats import kind_of
 

@@ -5,7 +5,7 @@ document to the module of its format, which is imported only then. To add a form
 a module, and a line in `parsing`.
 """
 
-from lexrubric.readers.inputs import Input, read_all_bytes, read_bytes, read_inputs
 from lexrubric.readers.origin import Columns
+from lexrubric.readers.sources.inputs import Input, read_all_bytes, read_bytes, read_inputs
 
 __all__ = ["Columns", "Input", "read_all_bytes", "read_bytes", "read_inputs"]

@@ -6,11 +6,11 @@ from importlib import import_module
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
-from lexrubric.readers.dates import own_date
 from lexrubric.readers.decoding import composed
-from lexrubric.readers.identifiers import find_identifier
+from lexrubric.readers.metadata.dates import own_date
+from lexrubric.readers.metadata.identifiers import find_identifier
+from lexrubric.readers.metadata.title import find_title
 from lexrubric.readers.origin import Unparsed
-from lexrubric.readers.title import find_title
 
 # Each takes the parts of one document and gives its text, with whatever else the format states.
 _PARSERS = {
@@ -27,7 +27,7 @@ _PARSERS = {
 
 def parse(unparsed: Unparsed) -> Document | Failure:
     module, function = _PARSERS[unparsed.format]
-    parser, origin = getattr(import_module(f"lexrubric.readers.{module}"), function), unparsed.origin
+    parser, origin = getattr(import_module(f"lexrubric.readers.formats.{module}"), function), unparsed.origin
     try:
         document = _completed(parser(*unparsed.parts))
     except InputError as error:

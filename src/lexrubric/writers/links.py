@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from lexrubric.readers.identifiers import CELEX
+from lexrubric.readers.metadata.identifiers import CELEX
 
 _RESOURCE = "http://publications.europa.eu/resource"
 

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 
-from lexrubric.readers.members import PARTIAL_SUFFIX
+from lexrubric.readers.sources.members import PARTIAL_SUFFIX
 from lexrubric.writers.escaping import printable
 from lexrubric.writers.formats import Kind, Outcomes
 from lexrubric.writers.rows import Cell, header, rows

@@ -4,10 +4,10 @@ from copy import copy
 from functools import lru_cache
 
 from lexrubric.document import Document
-from lexrubric.readers.dates import stated_date
-from lexrubric.readers.identifiers import identifier_in
-from lexrubric.readers.title import joined_title
-from lexrubric.readers.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
+from lexrubric.readers.formats.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
+from lexrubric.readers.metadata.dates import stated_date
+from lexrubric.readers.metadata.identifiers import identifier_in
+from lexrubric.readers.metadata.title import joined_title
 
 _INLINE_NAMES = (
     "ref span i b u a sup sub inline date term def ins mod quotedText abbr mref rref rmod mmod time person "

@@ -1,7 +1,7 @@
 """Plain text."""
 
 from lexrubric.document import Document
-from lexrubric.readers.error_pages import refuse_server_reply
+from lexrubric.readers.formats.error_pages import refuse_server_reply
 
 
 def parse_text(data: bytes) -> Document:

@@ -12,10 +12,10 @@ from typing import Any
 
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
-from lexrubric.readers.members import PARTIAL_SUFFIX, unreadable, walk
 from lexrubric.readers.origin import Columns, Member, Origin, storable
 from lexrubric.readers.pool import parse_all
-from lexrubric.readers.unpacking import Found, unpack
+from lexrubric.readers.sources.members import PARTIAL_SUFFIX, unreadable, walk
+from lexrubric.readers.sources.unpacking import Found, unpack
 
 Input = str | os.PathLike[str] | Document
 """A path, "-" for standard input, or a document that is already read."""

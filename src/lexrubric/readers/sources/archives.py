@@ -12,8 +12,8 @@ from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.files import READ_ERRORS
 from lexrubric.readers import limits
-from lexrubric.readers.members import belongs_to_page, is_hidden, member
 from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
+from lexrubric.readers.sources.members import belongs_to_page, is_hidden, member
 
 MEMBER_ERRORS = (*READ_ERRORS, zipfile.BadZipFile)
 _ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
@@ -48,7 +48,7 @@ def _contents(
     elif kind.startswith(b"text") and "content.xml" in names:
         yield Unparsed("odt", _read_all(archive, ["content.xml"]), origin)
     elif "xl/workbook.xml" in names:
-        from lexrubric.readers.workbook import check_extent, read_workbook
+        from lexrubric.readers.corpora.workbook import check_extent, read_workbook
 
         _check_size(archive, sorted(names))
         for name in names:  # a sheet may have any name

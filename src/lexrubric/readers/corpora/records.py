@@ -10,8 +10,8 @@ from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import composed
+from lexrubric.readers.metadata.title import find_title
 from lexrubric.readers.origin import Columns
-from lexrubric.readers.title import find_title
 from lexrubric.text.language_codes import language_code
 
 # The headers that name each field, without case, accents, spaces or punctuation. Earlier ones win.
@@ -152,7 +152,7 @@ def _iso_date(given: str) -> str | None:
         return None
     if match := re.match(r"\s*(\d{4}-\d\d-\d\d)", given):
         return match[1]
-    from lexrubric.readers.dates import find_date
+    from lexrubric.readers.metadata.dates import find_date
 
     year = re.search(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", given)
     return find_date(given) or (year[0] if year else None)

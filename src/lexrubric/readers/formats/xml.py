@@ -4,15 +4,15 @@ import re
 
 from lexrubric.document import Document
 from lexrubric.errors import InputError
-from lexrubric.readers.act_kinds import word_set
-from lexrubric.readers.akn import read_akn
-from lexrubric.readers.docx import read_word
-from lexrubric.readers.error_pages import error_page, only_metadata
-from lexrubric.readers.formex import is_formex, read_formex, text_in_force
-from lexrubric.readers.html import parse_html
-from lexrubric.readers.national_xml import read_national
-from lexrubric.readers.odt import read_odt
-from lexrubric.readers.trees import line_of, local_name, xml_tree
+from lexrubric.readers.formats.akn import read_akn
+from lexrubric.readers.formats.docx import read_word
+from lexrubric.readers.formats.error_pages import error_page, only_metadata
+from lexrubric.readers.formats.formex import is_formex, read_formex, text_in_force
+from lexrubric.readers.formats.html import parse_html
+from lexrubric.readers.formats.national_xml import read_national
+from lexrubric.readers.formats.odt import read_odt
+from lexrubric.readers.formats.trees import line_of, local_name, xml_tree
+from lexrubric.readers.metadata.act_kinds import word_set
 
 _ERROR_ROOTS = word_set("error errors fault exception exceptionreport errorresponse")
 _NOTICE_ROOTS = word_set("notice rdf sparql feed rss urlset oai-pmh searchretrieveresponse schema dc mods")

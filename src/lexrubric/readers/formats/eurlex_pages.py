@@ -4,8 +4,8 @@ import re
 from itertools import islice
 
 from lexrubric.errors import InputError
-from lexrubric.readers.title import joined_title
-from lexrubric.readers.trees import Element, line_of
+from lexrubric.readers.formats.trees import Element, line_of
+from lexrubric.readers.metadata.title import joined_title
 
 _TITLE_CLASSES = {"doc-ti", "oj-doc-ti", "title-doc-first", "title-doc-last"}
 _PROPOSAL_CLASSES = {"Statut", "Typedudocument_cp", "Titreobjet_cp", "Typedudocument", "Titreobjet"}

@@ -12,9 +12,9 @@ from pypdfium2 import raw
 from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
-from lexrubric.readers.pdf_columns import in_reading_order
-from lexrubric.readers.printed import dehyphenated, unwrapped, without_running_lines
-from lexrubric.readers.title import find_title
+from lexrubric.readers.formats.pdf_columns import in_reading_order
+from lexrubric.readers.formats.printed import dehyphenated, unwrapped, without_running_lines
+from lexrubric.readers.metadata.title import find_title
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across documents
 _STAMP = 200  # a scan may carry this many characters of real text, added by a court's or a library's system

@@ -9,9 +9,9 @@ from itertools import chain, islice
 
 from lexrubric.document import Document, Failure
 from lexrubric.readers import limits
+from lexrubric.readers.corpora.records import Layout
+from lexrubric.readers.corpora.tables import BROKEN, HEADER_ROWS, Row, fields_named, read_rows
 from lexrubric.readers.origin import Columns, Origin
-from lexrubric.readers.records import Layout
-from lexrubric.readers.tables import BROKEN, HEADER_ROWS, Row, fields_named, read_rows
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _ANNIF_LINE = r"[^\t]+\t(?:\s*<?https?://\S++)+\s*"

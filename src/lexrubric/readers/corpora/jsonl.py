@@ -10,9 +10,9 @@ from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.messages import log
 from lexrubric.readers import limits
+from lexrubric.readers.corpora.records import Layout
 from lexrubric.readers.decoding import decode, text_lines
 from lexrubric.readers.origin import Columns, Origin
-from lexrubric.readers.records import Layout
 
 
 def read_json(

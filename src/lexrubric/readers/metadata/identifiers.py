@@ -2,7 +2,7 @@
 
 import re
 
-from lexrubric.readers.act_kinds import kinds_in, own_part
+from lexrubric.readers.metadata.act_kinds import kinds_in, own_part
 
 CELEX = r"[0-9CE](?:19|20)\d\d[A-Z]{1,2}\d{3,4}(?:R?\(\d\d\))?"
 ECLI = r"ECLI:[A-Z]{2}:[A-Z0-9]{1,7}:\d{4}:[A-Z0-9.]{0,24}[A-Z0-9]"

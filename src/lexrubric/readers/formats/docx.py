@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import islice
 
 from lexrubric.document import Document
-from lexrubric.readers.title import MASTHEAD_LINES, joined_title
-from lexrubric.readers.trees import Element, anywhere, drop, local_name, xml_tree
+from lexrubric.readers.formats.trees import Element, anywhere, drop, local_name, xml_tree
+from lexrubric.readers.metadata.title import MASTHEAD_LINES, joined_title
 
 # `Fallback` repeats a text box for old readers; `tabs` holds tab stops, not tabs.
 _LEFT_OUT = anywhere(["del", "moveFrom", "Fallback", "tabs"])

@@ -3,7 +3,7 @@
 import datetime
 import re
 
-from lexrubric.readers.act_kinds import folded, own_part
+from lexrubric.readers.metadata.act_kinds import folded, own_part
 
 # How each month's name starts, without case or accents. The longest start that fits wins.
 _MONTH_STARTS = (

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 
-from lexrubric.readers.act_kinds import folded, kinds_in, word_set
+from lexrubric.readers.metadata.act_kinds import folded, kinds_in, word_set
 
 _HEAD = 3000  # characters searched
 MASTHEAD_LINES = 14  # that may stand above a title

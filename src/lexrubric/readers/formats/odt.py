@@ -3,8 +3,18 @@
 from itertools import islice
 
 from lexrubric.document import Document
-from lexrubric.readers.title import MASTHEAD_LINES, joined_title
-from lexrubric.readers.trees import Element, anywhere, drop, first, line_of, take_notes, text_of, unwrap, xml_tree
+from lexrubric.readers.formats.trees import (
+    Element,
+    anywhere,
+    drop,
+    first,
+    line_of,
+    take_notes,
+    text_of,
+    unwrap,
+    xml_tree,
+)
+from lexrubric.readers.metadata.title import MASTHEAD_LINES, joined_title
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _LEFT_OUT = anywhere(["tracked-changes", "annotation", "note-citation", "binary-data", "desc", "table-of-content"])

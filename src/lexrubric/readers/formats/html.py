@@ -6,13 +6,13 @@ from lxml import etree
 
 from lexrubric.document import Document
 from lexrubric.errors import InputError
-from lexrubric.readers import eurlex_pages
-from lexrubric.readers.dates import stated_date
-from lexrubric.readers.error_pages import refuse_error_page
-from lexrubric.readers.identifiers import identifier_in
-from lexrubric.readers.page_furniture import main_content
-from lexrubric.readers.title import find_title
-from lexrubric.readers.trees import Element, drop, html_tree, line_of, text_of, unwrap, without_controls
+from lexrubric.readers.formats import eurlex_pages
+from lexrubric.readers.formats.error_pages import refuse_error_page
+from lexrubric.readers.formats.page_furniture import main_content
+from lexrubric.readers.formats.trees import Element, drop, html_tree, line_of, text_of, unwrap, without_controls
+from lexrubric.readers.metadata.dates import stated_date
+from lexrubric.readers.metadata.identifiers import identifier_in
+from lexrubric.readers.metadata.title import find_title
 
 # Not the head as a whole: the parser knows no HTML5 elements, and leaves those in it if it was never closed.
 _NEVER_TEXT = (

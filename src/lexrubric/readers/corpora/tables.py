@@ -6,8 +6,8 @@ from itertools import chain, islice
 
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
+from lexrubric.readers.corpora.records import Layout
 from lexrubric.readers.origin import Columns, Origin
-from lexrubric.readers.records import Layout
 
 Row = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""

@@ -3,11 +3,11 @@
 import re
 
 from lexrubric.document import Document
-from lexrubric.readers.act_kinds import word_set
-from lexrubric.readers.dates import stated_date
-from lexrubric.readers.error_pages import error_page, only_metadata
-from lexrubric.readers.identifiers import CELEX, ECLI
-from lexrubric.readers.trees import Element, drop, line_of, take_notes, text_of, unwrap
+from lexrubric.readers.formats.error_pages import error_page, only_metadata
+from lexrubric.readers.formats.trees import Element, drop, line_of, take_notes, text_of, unwrap
+from lexrubric.readers.metadata.act_kinds import word_set
+from lexrubric.readers.metadata.dates import stated_date
+from lexrubric.readers.metadata.identifiers import CELEX, ECLI
 
 # All names are in lower case, without a namespace.
 _METADATA = word_set(

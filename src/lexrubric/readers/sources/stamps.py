@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import xxhash
 
-from lexrubric.readers.inputs import expanded
-from lexrubric.readers.members import PARTIAL_SUFFIX, is_hidden
+from lexrubric.readers.sources.inputs import expanded
+from lexrubric.readers.sources.members import PARTIAL_SUFFIX, is_hidden
 
 
 def stamp(paths: Iterable[str]) -> str | None:

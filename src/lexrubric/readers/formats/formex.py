@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from lxml import etree
 
 from lexrubric.document import Document
-from lexrubric.readers.dates import stated_date
-from lexrubric.readers.title import joined_title
-from lexrubric.readers.trees import Element, drop, line_of, take_notes, text_of, unwrap, xml_tree
+from lexrubric.readers.formats.trees import Element, drop, line_of, take_notes, text_of, unwrap, xml_tree
+from lexrubric.readers.metadata.dates import stated_date
+from lexrubric.readers.metadata.title import joined_title
 
 _INLINE = ("HT", "DATE", "QUOT.START", "QUOT.END", "REF.DOC.OJ", "REF.DOC", "FT", "LINK", "NO.CASE", "NO.ECLI")
 _INLINE_IN_CASE_LAW = ("REF.DOC.ECR", "REF.NP.ECR", "IE", "ADDR", "EXPONENT", "IND", "FORMULA", "EXPR", "ANONYMOUS")

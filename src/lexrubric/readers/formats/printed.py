@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from lexrubric.readers.title import find_title
+from lexrubric.readers.metadata.title import find_title
 
 _EDGE = 6  # lines at the top and at the bottom of a page that may be running
 _NUMBER = re.compile(r"\d+")

@@ -11,8 +11,8 @@ import python_calamine as calamine
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
+from lexrubric.readers.corpora.tables import Row, read_rows
 from lexrubric.readers.origin import Columns, Origin
-from lexrubric.readers.tables import Row, read_rows
 
 
 def read_workbook(data: bytes, origin: Origin, columns: Columns) -> Iterator[Document | Failure]:

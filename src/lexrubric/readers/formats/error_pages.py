@@ -3,7 +3,7 @@
 import re
 
 from lexrubric.errors import InputError
-from lexrubric.readers.title import find_title
+from lexrubric.readers.metadata.title import find_title
 
 _LONGEST = 2000  # characters; no error page says more, once its menus are gone
 _TOP_LINES = 8

@@ -9,10 +9,11 @@ from typing import IO, Any
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.files import READ_ERRORS
-from lexrubric.readers import limits, sniffing
+from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode, encoding_of, text_lines
-from lexrubric.readers.members import unreadable
 from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
+from lexrubric.readers.sources import sniffing
+from lexrubric.readers.sources.members import unreadable
 
 Found = Document | Failure | Unparsed
 
@@ -36,13 +37,13 @@ def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[F
     elif format in ("gzip", "lzma", "bz2"):
         yield from _contents(import_module(format).open(_rejoined(head, stream)), origin.unwrapped(), columns)
     elif format == "zip":
-        from lexrubric.readers.archives import MEMBER_ERRORS, open_zip
+        from lexrubric.readers.sources.archives import MEMBER_ERRORS, open_zip
 
         seekable = stream if _size_on_disk(stream) else io.BytesIO(_whole(head, stream))
         for item in open_zip(seekable, origin, columns):
             yield from unpack(item, columns, MEMBER_ERRORS) if isinstance(item, Member) else [item]
     elif format == "p7m":
-        from lexrubric.readers.envelope import signed_content
+        from lexrubric.readers.sources.envelope import signed_content
 
         yield from _contents(io.BytesIO(signed_content(_whole(head, stream))), origin.unwrapped(), columns)
     elif format == "ole":
@@ -60,11 +61,11 @@ def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) 
     start = head.decode(encoding, "replace").removeprefix("\ufeff")
     format = sniffing.text_format(start, origin.id)
     if format == "json":
-        from lexrubric.readers.jsonl import read_json
+        from lexrubric.readers.corpora.jsonl import read_json
 
         return read_json(_rejoined(head, rest), start, encoding, origin, columns)
     if format == "text":
-        from lexrubric.readers.delimited import read_delimited, separator_of
+        from lexrubric.readers.corpora.delimited import read_delimited, separator_of
 
         if separator := separator_of(start, origin.id, columns):
             return read_delimited(text_lines(_rejoined(head, rest), encoding), separator, origin, columns)

@@ -1,0 +1,1 @@
+"""What a text says about itself: its title, date and identifier."""
