@@ -8,13 +8,13 @@ import numpy as np
 from lexrubric.concepts import features
 from lexrubric.concepts.evidence import find_evidence
 from lexrubric.concepts.lexicon import Lexicon
-from lexrubric.concepts.products import Table
-from lexrubric.concepts.rows import Rows
 from lexrubric.concepts.scoring import Ranking
 from lexrubric.concepts.stage import Scored
 from lexrubric.concepts.storage import restore_stage
 from lexrubric.document import Document
 from lexrubric.models import StoredModel, under
+from lexrubric.sparse.products import Table
+from lexrubric.sparse.rows import Rows
 
 _POINTER_WEIGHT = 0.15  # a term or citation, against the linear score, in what the re-ranker makes of them
 _CENTROID_WEIGHT = 0.5

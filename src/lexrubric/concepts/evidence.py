@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from lexrubric.concepts.features import Features
-from lexrubric.concepts.products import Table
-from lexrubric.concepts.rows import Rows, offsets_of
 from lexrubric.document import Document, Evidence
 from lexrubric.jit import kernel
+from lexrubric.sparse.products import Table
+from lexrubric.sparse.rows import Rows, offsets_of
 from lexrubric.text.tokens import PUNCTUATION, SENTENCE
 
 _MOST_PASSAGES = 3

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.concepts.lexicon import LONGEST_TERM, NESTED, TERM_KINDS, Lexicon, term_part
-from lexrubric.concepts.rows import offsets_of
 from lexrubric.concepts.words import content_words
 from lexrubric.document import Document
 from lexrubric.jit import int64, kernel
+from lexrubric.sparse.rows import offsets_of
 from lexrubric.text.citations import cited_acts
 from lexrubric.text.hashing import join
 from lexrubric.text.table import find, slot_of

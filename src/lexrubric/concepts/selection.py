@@ -7,10 +7,10 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from lexrubric.concepts.rows import Rows, offsets_of
 from lexrubric.concepts.scoring import Ranking
 from lexrubric.document import Evidence, Suggestion
 from lexrubric.errors import UsageError
+from lexrubric.sparse.rows import Rows, offsets_of
 from lexrubric.thesaurus import LEVELS, Concept, Group, Level, Thesaurus
 
 _FAINTEST = 0.05  # with a limit but no threshold: below this a suggestion is a guess

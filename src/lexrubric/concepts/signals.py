@@ -6,9 +6,9 @@ import numpy as np
 
 from lexrubric.concepts.lexicon import TERM_KINDS
 from lexrubric.concepts.network import probability
-from lexrubric.concepts.products import Table, best_products, products_at
-from lexrubric.concepts.rows import Rows, from_grid
 from lexrubric.concepts.vectors import Vectors
+from lexrubric.sparse.products import Table, best_products, products_at
+from lexrubric.sparse.rows import Rows, from_grid
 
 _QUERY_FEATURES = 60
 _NEIGHBOURS = 30

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.concepts.network import Network, probability
-from lexrubric.concepts.products import lookup
-from lexrubric.concepts.rows import from_grid
 from lexrubric.concepts.signals import Knowledge, Signals, shortlist, signals
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
+from lexrubric.sparse.products import lookup
+from lexrubric.sparse.rows import from_grid
 
 _UNTRAINED_ODDS = 0.8  # makes up for what a linear model would have added to a concept that is named
 _NOVEL_SHARE = 0.85  # of its chance by terms alone, which a concept newer than the training documents always has

@@ -6,11 +6,12 @@ from typing import get_type_hints
 import numpy as np
 
 from lexrubric.concepts.network import Network
-from lexrubric.concepts.products import Table, packed
 from lexrubric.concepts.signals import Knowledge
 from lexrubric.concepts.stage import Stage
 from lexrubric.concepts.vectors import FeatureSpace
 from lexrubric.models import Arrays, prefixed, under
+from lexrubric.sparse.products import Table
+from lexrubric.sparse.storage import restore_table, table_arrays
 
 
 def stage_arrays(stage: Stage) -> dict[str, np.ndarray]:
@@ -21,7 +22,7 @@ def stage_arrays(stage: Stage) -> dict[str, np.ndarray]:
         "least_familiar": np.array([stage.least_familiar]),
     }
     for name, part in stage.knowledge._asdict().items():
-        arrays |= prefixed(name, _table_arrays(part)) if isinstance(part, Table) else {name: part}
+        arrays |= prefixed(name, table_arrays(part)) if isinstance(part, Table) else {name: part}
     return arrays | prefixed("network", stage.network._asdict() if stage.network else {})
 
 
@@ -36,28 +37,6 @@ def restore_stage(arrays: Arrays) -> Stage:
 
 def _restore_knowledge(arrays: Arrays) -> Knowledge:
     return Knowledge._make(
-        _restore_table(under(name, arrays)) if kind is Table else arrays[name]
+        restore_table(under(name, arrays)) if kind is Table else arrays[name]
         for name, kind in get_type_hints(Knowledge).items()
     )
-
-
-def _table_arrays(table: Table) -> dict[str, np.ndarray]:
-    lengths = np.diff(table.offsets)
-    return {
-        "shape": np.array([table.height, table.width], np.int64),
-        "filled": np.packbits(lengths > 0),
-        "lengths": lengths[lengths > 0].astype(np.min_scalar_type(lengths.max(initial=0))),
-        "columns": (table.entries >> 8).astype(np.min_scalar_type(table.width)),
-        "values": table.entries.astype(np.uint8),
-        "levels": table.levels,
-    }
-
-
-def _restore_table(arrays: Arrays) -> Table:
-    (height, width), columns, levels = arrays["shape"].tolist(), arrays["columns"], arrays["levels"]
-    offsets = np.zeros(height + 1, np.int64)
-    offsets[1:][np.flatnonzero(np.unpackbits(arrays["filled"], count=height).view(np.bool_))] = arrays["lengths"]
-    np.cumsum(offsets, out=offsets)
-    if offsets[-1] != len(columns) or columns.max(initial=0) >= max(width, 1) or len(levels) != 256:
-        raise ValueError("a table points outside itself")
-    return Table(offsets, packed(columns, arrays["values"]), levels, width)

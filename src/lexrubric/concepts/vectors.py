@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.concepts.features import IN_TITLE, PAIR
-from lexrubric.concepts.rows import Rows
 from lexrubric.jit import kernel
+from lexrubric.sparse.rows import Rows
 from lexrubric.text.table import index_keys, positions
 
 _MOST_FEATURES = 700  # of one document: the rest of a long act adds time and noise

@@ -6,12 +6,12 @@ import numpy as np
 
 from lexrubric.concepts.features import CITATION, PAIR, extract
 from lexrubric.concepts.lexicon import Lexicon
-from lexrubric.concepts.rows import Rows, offsets_of, stacked
 from lexrubric.concepts.training.knowledge import Corpus, Outline
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.document import Document
 from lexrubric.messages import track
 from lexrubric.parallel import bundles, thread_map
+from lexrubric.sparse.rows import Rows, offsets_of, stacked
 from lexrubric.text.citations import act_of_celex
 
 _CHUNK_CHARACTERS, _CHUNK_DOCUMENTS = 1_000_000, 4000

@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.concepts.network import Network, fit_network, probability
-from lexrubric.concepts.products import lookup
-from lexrubric.concepts.rows import Rows, from_grid, stacked
 from lexrubric.concepts.signals import Knowledge, shortlist
 from lexrubric.concepts.stage import Candidates, Scored, Stage, candidates_of, in_order
 from lexrubric.concepts.training.holdout import as_if_translated
@@ -17,6 +15,8 @@ from lexrubric.concepts.training.linear import LinearTrainer
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.messages import track
 from lexrubric.parallel import slices, thread_map
+from lexrubric.sparse.products import lookup
+from lexrubric.sparse.rows import Rows, from_grid, stacked
 
 _CHUNK = 256
 _NETWORK_WIDTH = 48

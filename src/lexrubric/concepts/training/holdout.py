@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexrubric.concepts.rows import Rows
 from lexrubric.concepts.vectors import Vectors
 from lexrubric.document import Document
+from lexrubric.sparse.rows import Rows
 
 _MOST_HELD = 6000  # in a round
 _LONG_ACT = 15_000  # characters

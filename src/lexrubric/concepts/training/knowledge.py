@@ -8,13 +8,13 @@ from scipy import sparse
 
 from lexrubric.concepts.features import CITATION, IN_TITLE, act_keys, term_keys, word_keys
 from lexrubric.concepts.lexicon import TERM_KINDS, Lexicon
-from lexrubric.concepts.products import Table, best_products, products_at, table_of
-from lexrubric.concepts.rows import Rows, from_entries, from_grid, stacked
 from lexrubric.concepts.signals import CITED, HINT_CHANNELS, MENTION_CHANNELS, NAME, RELIABILITY, Knowledge
 from lexrubric.concepts.training.linear import PRIOR
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.concepts.words import content_words
 from lexrubric.parallel import slices, thread_map
+from lexrubric.sparse.products import Table, best_products, products_at, table_of
+from lexrubric.sparse.rows import Rows, from_entries, from_grid, stacked
 from lexrubric.text.tokens import tokenize
 from lexrubric.thesaurus import Concept
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lexrubric.concepts.products import Table, table_of
-from lexrubric.concepts.rows import Rows, offsets_of, stacked
 from lexrubric.jit import kernel
 from lexrubric.messages import track
 from lexrubric.parallel import slices, thread_map
+from lexrubric.sparse.products import Table, table_of
+from lexrubric.sparse.rows import Rows, offsets_of, stacked
 
 PRIOR = -1.0  # the score before any evidence: a shortlist is mostly wrong, and the rest of the world more so
 _BIAS = 0.3  # the value of the constant feature

@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_limits
 
 from lexrubric.concepts import features
 from lexrubric.concepts.engine import Engine, cutoffs
-from lexrubric.concepts.rows import Rows, stacked
 from lexrubric.concepts.stage import Scored, Stage
 from lexrubric.concepts.storage import stage_arrays
 from lexrubric.concepts.training.corpus import vectorise
@@ -23,6 +22,7 @@ from lexrubric.evaluation.concepts import best_threshold, headline_measures
 from lexrubric.evaluation.splits import families, fingerprints
 from lexrubric.models import StoredModel, prefixed
 from lexrubric.parallel import slices, thread_map
+from lexrubric.sparse.rows import Rows, stacked
 from lexrubric.text.language import OFFICIAL_LANGUAGES
 from lexrubric.thesaurus import Concept, Thesaurus
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexrubric.concepts.rows import offsets_of
+from lexrubric.sparse.rows import offsets_of
 from lexrubric.text.tokens import Tokens
 
 _PIECE = 16  # tokens in a pair of passages

@@ -1,4 +1,4 @@
-"""Sparse matrices. SciPy has the same layout, but importing it would add a third to the time for one document."""
+"""A sparse matrix stored row by row, and the ways to make and reshape one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,15 +1,15 @@
-"""The two sparse products from which the engine is made: the best columns of each row, and the wanted ones."""
+"""Products of sparse matrices: the best columns of each row, the wanted ones, or all of them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from lexrubric.concepts.rows import Rows, cutoff_of, from_grid
 from lexrubric.jit import kernel
+from lexrubric.sparse.rows import Rows, cutoff_of, from_grid
 
 
 class Table(NamedTuple):
-    """The right side of a product, at four bytes an entry: walking these is most of the engine's time."""
+    """The right side of a product, at four bytes an entry: walking these takes most of the time to predict."""
 
     offsets: np.ndarray
     entries: np.ndarray  # column << 8 | level
@@ -68,6 +68,28 @@ def lookup(rows: Rows, wanted: np.ndarray) -> np.ndarray:
     diagonal = np.arange(rows.height)[:, None]
     identity = from_grid(diagonal, np.ones(diagonal.shape), rows.height)
     return products_at(identity, table_of(rows.where(rows.values != 0)), wanted)[0]
+
+
+def add_rows(right: Rows, totals: np.ndarray, rows: np.ndarray, links: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Add `weights[i] * right[links[i]]` to `totals[rows[i]]`, and return the dense `totals`. A link of -1 adds nothing."""
+    _add_rows(*right[:3], totals, rows.astype(np.int32), links.astype(np.int32), weights.astype(np.float32))
+    return totals
+
+
+@kernel
+def _add_rows(
+    offsets: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    totals: np.ndarray,
+    rows: np.ndarray,
+    links: np.ndarray,
+    weights: np.ndarray,
+) -> None:
+    for at in range(len(rows)):
+        if links[at] >= 0:
+            for entry in range(np.uint64(offsets[links[at]]), np.uint64(offsets[links[at] + 1])):
+                totals[rows[at], np.uint32(columns[entry])] += weights[at] * values[entry]
 
 
 @kernel

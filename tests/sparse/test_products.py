@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from lexrubric.concepts.products import best_products, products_at, table_of
-from lexrubric.concepts.rows import from_entries
+from lexrubric.sparse.products import add_rows, best_products, products_at, table_of
+from lexrubric.sparse.rows import from_entries
+from lexrubric.sparse.storage import narrowed, restore_table, table_arrays, widened
 
 
 def dense(rows):
@@ -39,3 +40,23 @@ def test_reshaping():
     assert (dense(rows.transposed()) == dense(rows).T).all()
     assert (dense(rows.take(np.array([4, 0]))) == dense(rows)[[4, 0]]).all()
     assert (np.sort(dense(rows.strongest(3)))[:, -4:] == np.sort(dense(rows))[:, -4:] * [0, 1, 1, 1]).all()
+
+
+def test_adding_rows_to_a_dense_matrix():
+    right = sparse(np.random.default_rng(0), 5, 8)
+    totals = add_rows(right, np.ones((2, 8), np.float32), *np.array([[0, 0, 1], [3, 4, -1], [2, 1, 9]]))
+    assert np.allclose(totals, [1 + 2 * dense(right)[3] + dense(right)[4], np.ones(8)])
+
+
+def test_stored_forms_come_back_and_damage_is_noticed():
+    rows = sparse(np.random.default_rng(0), 9, 40)
+    assert np.allclose(dense(widened(*narrowed(rows), 9, 40)), dense(rows), atol=1e-3)
+    arrays = table_arrays(table_of(rows))
+    assert (dense(restore_table(arrays).rows()) == dense(table_of(rows).rows())).all()
+
+    with pytest.raises(ValueError, match="outside itself"):
+        widened(*narrowed(rows), 9, 20)
+    with pytest.raises(ValueError, match="do not fit"):
+        widened(*narrowed(rows), 10, 40)
+    with pytest.raises(ValueError, match="outside itself"):
+        restore_table(arrays | {"columns": arrays["columns"][1:]})
