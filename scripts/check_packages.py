@@ -41,7 +41,7 @@ def try_package(name: str, requirement: str, folder: Path) -> None:
     labels = [concept["label"] for concept in result["concepts"]]
     if "honey" not in labels or not result["title"].startswith(_TITLE):
         sys.exit(f"The {name} gave a wrong result: {result}")
-    if locked_down and not any(home.rglob("*.nbi")):
+    if locked_down and not any(home.rglob("*.kernel")):
         sys.exit("A read-only installation kept no compiled code, so every run would compile again.")
     print(f"{name}: {', '.join(labels)}", flush=True)
 

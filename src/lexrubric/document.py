@@ -42,6 +42,8 @@ class Document:
     cites: tuple[str, ...] = ()  # gold: ids of the prior cases that it cites
     source: str = ""  # a Source, if the document was read
     notes: tuple[str, ...] = ()  # what the user should know, such as pages that were scans
+    court: str | None = None  # of a judgment, as its first page names it
+    citation: str | None = None  # of a judgment: its neutral citation or ECLI
 
     @property
     def year(self) -> int | None:
@@ -56,6 +58,7 @@ class Evidence:
     start: int
     end: int
     text: str
+    marks: tuple[tuple[int, int], ...] = ()  # the start and end, in the same field, of each word that counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +107,7 @@ class Result:
     catchphrases: tuple[Catchphrase, ...] | None = None
     matches: tuple[Match, ...] | None = None
     reviewed: bool = False  # a person has accepted each of them
+    certainty: float | None = None  # the F1 that the model expects of these concepts
 
 
 @dataclass(frozen=True, slots=True)

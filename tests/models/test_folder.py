@@ -75,3 +75,36 @@ def test_the_command_says_what_is_wrong_in_one_line(folder, change, message):
     assert done.returncode == 2
     assert message in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+def test_a_folder_that_only_looks_like_our_arrays_is_refused(tmp_path):
+    (tmp_path / "arrays-2024").mkdir()
+    with pytest.raises(UsageError, match="holds other files"):
+        models.save(model(1), tmp_path)
+
+
+def test_saving_again_removes_only_what_the_earlier_manifest_named(folder):
+    (earlier,) = folder.glob("arrays-*")
+    theirs = [folder / "arrays-2024" / "a.npy", folder / "arrays-0123456789ab" / "a.npy", earlier / "notes.txt"]
+    for file in theirs:
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("mine")
+    models.save(model(2), folder)
+    assert all(file.read_text() == "mine" for file in theirs)
+    assert not list(earlier.glob("*.npy"))
+    assert not list(folder.glob(".*"))
+
+
+def test_a_second_training_is_refused_before_its_work_and_harms_nothing(folder):
+    with models.saving(folder) as save:
+        done = run_cli("train", "concepts", "no-such-corpus.jsonl", "--output", folder)
+        save(model(2))
+    assert done.returncode == 2
+    assert "Another run is writing" in done.stderr
+    assert models.load(folder).arrays["first"][0] == 2
+
+
+def test_a_training_that_fails_leaves_no_folder(tmp_path):
+    with pytest.raises(ZeroDivisionError), models.saving(tmp_path / "models" / "new"):
+        raise ZeroDivisionError
+    assert not list(tmp_path.iterdir())

@@ -1,11 +1,11 @@
 """Opening a model folder with the engine that it names."""
 
 import os
-from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from lexrubric.caching import kept
 from lexrubric.errors import ModelError
 from lexrubric.files import FileState, file_state
 
@@ -38,7 +38,9 @@ def load_model(folder: str | os.PathLike[str]) -> Model:
 
     stored = load(Path(folder))
     if (engine := stored.manifest["engine"]) not in _ENGINES:
-        raise ModelError(f"{folder} needs the engine {engine!r}, which this lexrubric lacks. Upgrade lexrubric.")
+        raise ModelError(
+            f"{folder} needs the engine {engine!r}, which this lexrubric lacks. Upgrade lexrubric.", code="newer-format"
+        )
     try:
         return import_module(_ENGINES[engine]).restore(stored)
     except (KeyError, TypeError, ValueError) as error:
@@ -51,7 +53,9 @@ def model_for(task: str, model: ModelSource) -> Any:
         return _shipped(task)
     opened: Any = _kept_open(Path(model)) if isinstance(model, str | os.PathLike) else model
     if (found := opened.stored.manifest["task"]) != task:
-        raise ModelError(f"That model finds {found}, not {task}. Give one made by `lexrubric train {task}`.")
+        raise ModelError(
+            f"That model finds {found}, not {task}. Give one made by `lexrubric train {task}`.", code="wrong-model"
+        )
     return opened
 
 
@@ -73,12 +77,12 @@ def _kept_open(folder: Path) -> Model:
     return _opened(folder, file_state(folder / MANIFEST))
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _opened(folder: Path, state: FileState) -> Model:
     return load_model(folder)
 
 
-@cache
+@kept()
 def _shipped(task: str) -> Model:
     from lexrubric.models import SHIPPED
 
