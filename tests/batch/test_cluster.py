@@ -60,7 +60,7 @@ class Cluster:
             self.add_worker()
         wait_until(lambda: len(self.client.nthreads()) == 2)
 
-    def parcels(self):
+    def tasks_held(self):
         held = self.client.run(lambda dask_worker: list(dask_worker.plugins))
         return [name for names in held.values() for name in names if name.startswith("lexrubric")]
 
@@ -125,7 +125,7 @@ def test_a_worker_killed_midway_changes_nothing(cluster, long_corpus, tmp_path):
     assert len(busy) == 2
     assert sum(busy) < 15
     assert (cluster.deliveries(victim), cluster.deliveries(survivor)) == (1, 1)
-    assert cluster.parcels() == []
+    assert cluster.tasks_held() == []
 
 
 def test_a_worker_that_joins_later_gets_the_model(cluster, long_corpus, tmp_path):
@@ -167,7 +167,7 @@ def test_a_killed_client_leaves_nothing_on_the_workers_and_is_resumed(cluster, l
     corpus, local = long_corpus
     call = ["suggest", corpus, "-o", tmp_path / "out.jsonl", "--cluster", cluster.address]
     assert run_until_line_300("SIGKILL", *call).returncode != 0
-    wait_until(lambda: not cluster.parcels())
+    wait_until(lambda: not cluster.tasks_held())
 
     assert "Going on after" in run_cli(*call, "--resume").stderr
     assert (tmp_path / "out.jsonl").read_bytes() == local

@@ -1,11 +1,12 @@
 """Running a task over inputs, here or on a cluster, as a batch that `write` can resume."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from lexrubric.api.describing import describe_task
 from lexrubric.api.reading import Inputs, read_all
+from lexrubric.batch.describing import describe_task
 from lexrubric.batch.run import Task, run_batch
 from lexrubric.document import Failure, Result
 from lexrubric.errors import needs_extra
@@ -13,36 +14,38 @@ from lexrubric.errors import needs_extra
 if TYPE_CHECKING:
     from distributed import Client
 
-    from lexrubric.precedents.index import Index
-
 Cluster: TypeAlias = "str | Client | None"
 """A Dask scheduler's address, a client that is connected to one, or None to work on this computer."""
+
+
+def run_task(
+    build: Callable[[Any], Task], options: Any, inputs: Inputs, *, jobs: int | None = None, cluster: Cluster = None
+) -> Iterator[Result | Failure]:
+    """The outcomes of the task `build(options)` for every document of the inputs. `options` is a dataclass."""
+    named = {field.name: getattr(options, field.name) for field in fields(options)}
+    return _run(build(options), type(options).__name__, named, inputs, jobs, cluster)
 
 
 def run_all(
     build: Callable[..., Task], inputs: Inputs, jobs: int | None, cluster: Cluster, /, **options: Any
 ) -> Iterator[Result | Failure]:
-    """The outcomes of the task `build(**options)` for every document of the inputs."""
-    work = partial(run_batch, jobs=jobs) if cluster is None else _on_cluster(cluster)
-    return read_all(inputs, jobs=jobs).through(partial(work, build(**options)), partial(describe_task, build, options))
+    """For tasks that still take keywords."""
+    import inspect
+
+    named = {name: options.get(name, known.default) for name, known in inspect.signature(build).parameters.items()}
+    if "index" in named:
+        from lexrubric.api.precedents import open_index
+
+        named["index"] = open_index(named["index"])
+    return _run(build(**options), build.__name__, named, inputs, jobs, cluster)
 
 
-def _on_cluster(cluster: "str | Client") -> Callable[..., Iterator[Result | Failure]]:
-    with needs_extra("cluster"):
-        from lexrubric.batch.cluster import run_on_cluster
-        from lexrubric.batch.parcel import SentFolder
-    from lexrubric.precedents.index import Index
-
-    def send_index(index: Index) -> tuple[Any, ...]:
-        return Index, (SentFolder(index.folder.name, _index_files(index)),)
-
-    return partial(run_on_cluster, cluster=cluster, reducers={Index: send_index})
-
-
-def _index_files(index: "Index") -> dict[str, bytes]:
-    """Read in one transaction, during which no writer can commit."""
-    from lexrubric.precedents.catalogue import CATALOGUE, catalogue, listed_segments
-
-    with catalogue(index.folder) as database:
-        segments = {name: (index.folder / name).read_bytes() for name, *_ in listed_segments(database)}
-        return {CATALOGUE: database.serialize(), **segments}
+def _run(
+    task: Task, name: str, options: dict[str, Any], inputs: Inputs, jobs: int | None, cluster: Cluster
+) -> Iterator[Result | Failure]:
+    work = partial(run_batch, task, jobs=jobs)
+    if cluster is not None:
+        with needs_extra("cluster"):
+            from lexrubric.batch.cluster import run_on_cluster
+        work = partial(run_on_cluster, task, cluster=cluster)
+    return read_all(inputs, jobs=jobs).through(work, partial(describe_task, name, options))

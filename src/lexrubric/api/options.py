@@ -1,8 +1,5 @@
-"""Options that take one value or several."""
+"""Moved to `lexrubric.batch.options`."""
 
-from collections.abc import Iterable
+from lexrubric.batch.options import several
 
-
-def several(values: str | Iterable[str]) -> list[str]:
-    """An id may come as a number."""
-    return list(map(str, [values] if isinstance(values, str | int) else values))
+__all__ = ["several"]

@@ -11,29 +11,29 @@ from typing import Any
 
 from distributed import Client, KilledWorker
 
-from lexrubric.batch.parcel import Parcel, Recall, Reducers, run_load
 from lexrubric.batch.run import Task, chunks
 from lexrubric.batch.values import pickled, with_text
+from lexrubric.batch.worker_plugins import CleanupPlugin, TaskPlugin, run_load
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import LexrubricError, UsageError
 from lexrubric.messages import log
 from lexrubric.parallel import in_order
 
-_CHUNKS_A_LOAD = 6  # Dask spends milliseconds on each, and warns of one over 10 MB
+_CHUNKS_A_LOAD = 6  # a load is one Dask job: each costs milliseconds, and Dask warns of one over 10 MB
 _LOADS_A_THREAD = 3
 _INSTALL = 'Install lexrubric there, with the same Python: pip install ".[cluster]"'
 
 
 def run_on_cluster(
-    task: Task, items: Iterable[Document | Failure], *, cluster: str | Client, reducers: Reducers
+    task: Task, items: Iterable[Document | Failure], *, cluster: str | Client
 ) -> Iterator[Result | Failure]:
     """The scheduler gives a lost worker's chunks to another, so each outcome still comes exactly once."""
     numbers, waiting, sent = count(), chunks(items), deque[Document | Failure]()
-    with _connected(cluster) as client, _explaining(client), _delivered(client, Parcel(task, reducers)) as parcel:
+    with _connected(cluster) as client, _explaining(client), _delivered(client, TaskPlugin(task)) as name:
 
         def submit(load: list[list[Document | Failure]]) -> Any:
             sent.extend(chain(*load))
-            return client.submit(run_load, parcel, pickled(load), key=(parcel, next(numbers)))
+            return client.submit(run_load, name, pickled(load), key=(name, next(numbers)))
 
         for outcomes in in_order(submit, iter(lambda: list(islice(waiting, _CHUNKS_A_LOAD)), []), _room(client)):
             for outcome in pickle.loads(outcomes):
@@ -46,12 +46,12 @@ def _explaining(client: Client) -> Iterator[None]:
     try:
         yield
     except KilledWorker as error:
-        raise LexrubricError("Several workers died on the same documents. Give the workers more memory.") from error
+        raise LexrubricError("Several workers died on the same documents. Give the workers more memory.", code="out-of-memory") from error
     except Exception as error:
         # A client without its scheduler raises errors of many kinds, depending on what it was doing.
         if client.status == "running" and not isinstance(error, OSError | CancelledError):
             raise
-        raise LexrubricError(f"The cluster was lost ({_first_line(error)}). Check its scheduler.") from error
+        raise LexrubricError(f"The cluster was lost ({_first_line(error)}). Check its scheduler.", code="cluster-lost") from error
 
 
 @contextmanager
@@ -60,27 +60,28 @@ def _connected(cluster: str | Client) -> Iterator[Client]:
         yield cluster
         return
     try:
-        if not cluster.strip():  # for which Dask would start a cluster of its own
+        if not cluster.strip():  # Dask would start a cluster of its own
             raise ValueError("the address is empty")
         client = Client(cluster, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise UsageError(
             f"No Dask scheduler answers at {cluster!r} ({_first_line(error)}). "
-            "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
+            "Give the address that `dask scheduler` prints, such as tcp://HOST:8786.",
+ code="cluster-unreachable",
         ) from error
     with client:
         yield client
 
 
 @contextmanager
-def _delivered(client: Client, parcel: Parcel) -> Iterator[str]:
-    name = parcel.name
+def _delivered(client: Client, plugin: TaskPlugin) -> Iterator[str]:
+    name = plugin.name
     try:
         try:
-            client.register_plugin(Recall(name, client.id))
-            client.register_plugin(parcel)
+            client.register_plugin(CleanupPlugin(name, client.id))
+            client.register_plugin(plugin)
         except (ImportError, AttributeError, pickle.UnpicklingError) as error:
-            raise UsageError(f"The scheduler or a worker cannot take the task ({error}). {_INSTALL}") from error
+            raise UsageError(f"The scheduler or a worker cannot take the task ({error}). {_INSTALL}", code="cluster-mismatch") from error
         yield name
     finally:
         if client.status == "running":

@@ -25,7 +25,7 @@ from lexrubric.readers.sources.members import PARTIAL_SUFFIX
 from lexrubric.writers.destination import unwritable
 from lexrubric.writers.formats import kind_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FLUSH_SECONDS = 0.2
 
 Kept = Literal["names", "results", "results and text"]
@@ -33,26 +33,31 @@ Kept = Literal["names", "results", "results and text"]
 
 
 class PartialWork:
-    """A context in which the folder exists and is this run's alone. It stays only if a run stops with work done."""
+    """A context in which the folder exists and is this run's alone.
 
-    def __init__(self, output: Path, description: Description, kept: Kept) -> None:
+    The folder stays only if a run stops with work done. Without a `description`, the run cannot be resumed, and keeps
+    no journal.
+    """
+
+    def __init__(self, output: Path, description: Description | None, kept: Kept) -> None:
         self.folder = output.with_name(output.name + PARTIAL_SUFFIX)
         self.draft = self.folder / "draft"
         self.done = 0
         self._output, self._kept = output, kept
         self._journal, self._run = self.folder / "journal.jsonl", self.folder / "run.json"
-        self._description = orjson.loads(orjson.dumps({"format": FORMAT_VERSION, **description}))
+        self._resumable = description is not None
+        self._description = orjson.loads(orjson.dumps({"format": FORMAT_VERSION, **(description or {})}))
         self._held = ExitStack()
 
     def __enter__(self) -> "PartialWork":
         try:
-            # Private, in case the output is. On Windows, the finished file would stay so.
+            # Private, since the output may be. On Windows the finished file would inherit that, so not there.
             self.folder.mkdir(0o700 if os.name == "posix" else 0o777, exist_ok=True)
             self._held.enter_context(FileLock(self.folder / "lock", timeout=0))
         except Timeout as error:
-            raise UsageError(f"Another run is writing {self._output}. Wait, or choose another output.") from error
+            raise UsageError(f"Another run is writing {self._output}. Wait, or choose another output.", code="locked") from error
         except OSError as error:
-            raise UsageError(unwritable(self._output, error)) from error
+            raise UsageError(unwritable(self._output, error), code="unwritable") from error
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
@@ -70,14 +75,15 @@ class PartialWork:
             if changed:
                 what = "version of lexrubric" if "format" in changed else " and the ".join(changed)
                 raise UsageError(
-                    f"Cannot resume: the {what} changed since {self.folder} was written. "
-                    "Undo the change, or leave out --resume to start again."
+                    f"Cannot resume: the {what} changed since {self.folder} was written.",
+                    "Undo the change, or leave out --resume to start again.",
+                    code="changed-since",
                 )
             self.done = self._trim()
         except FileNotFoundError:
             log.info(f"There is no partial work for {self._output}, so this run starts at the beginning.")
         except (OSError, ValueError, AttributeError) as error:
-            raise UsageError(f"{self.folder} cannot be read ({error}). Leave out --resume to start again.") from error
+            raise UsageError(f"{self.folder} cannot be read ({error}).", "Leave out --resume to start again.", code="damaged") from error
 
     def begin(self) -> None:
         """Start from nothing, in place of any earlier work."""
@@ -85,11 +91,12 @@ class PartialWork:
             if self._run.exists():
                 log.info(f"Starting again, in place of the partial work in {self.folder}.")
             self.discard()
-            self._journal.write_bytes(b"")
             self.draft.write_bytes(b"")
-            self._run.write_bytes(orjson.dumps(self._description))
+            if self._resumable:
+                self._journal.write_bytes(b"")
+                self._run.write_bytes(orjson.dumps(self._description))
         except OSError as error:
-            raise LexrubricError(unwritable(self._output, error)) from error
+            raise LexrubricError(unwritable(self._output, error), code="unwritable") from error
 
     def discard(self) -> None:
         """Nothing is to be resumed, however this run ends."""
@@ -97,6 +104,9 @@ class PartialWork:
 
     def outcomes(self, new: Iterable[Result | Failure]) -> Iterator[Result | Failure]:
         """Those that were recovered, and then the new ones, each of which is recorded as it passes."""
+        if not self._resumable:
+            yield from new
+            return
         with self._journal.open("rb") as earlier:
             yield from map(from_line, islice(earlier, self.done))
         journal = self._journal.open("ab", 1 << 16)

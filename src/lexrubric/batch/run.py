@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
+from typing import TypeVar
 
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import InputError
 from lexrubric.parallel import bundles, core_count, thread_map
 
+T = TypeVar("T")
+
 Task = Callable[[Sequence[Document]], Sequence[Result | Failure]]
-"""Gives one outcome for each document of a chunk. It is called from several threads at once."""
+"""Gives one outcome for each document of a chunk. It is called from several threads at once.
+
+An outcome must not depend on the rest of its chunk, since a resumed run cuts its chunks elsewhere.
+"""
 
 _CHUNK_DOCUMENTS = 128
 _CHUNK_CHARACTERS = 600_000
 
 
-def run_batch(task: Task, items: Iterable[Document | Failure], jobs: int | None = None) -> Iterator[Result | Failure]:
+def run_batch(task: Callable[[Sequence[Document]], Sequence[T]], items: Iterable[Document | Failure], jobs: int | None = None) -> Iterator[T | Failure]:
     cores = core_count(jobs)
     # With every core in use, a spare thread fills the gaps in which the others wait for the GIL.
     threads = cores + 1 if cores == core_count() > 1 else cores
@@ -26,11 +32,15 @@ def run_one(task: Task, document: Document) -> Result:
     """For callers with a single document, to whom a failure is an error."""
     (outcome,) = task([document])
     if isinstance(outcome, Failure):
-        raise InputError(str(outcome))
+        raise error_of(outcome)
     return outcome
 
 
-def run_chunk(task: Task, chunk: Sequence[Document | Failure]) -> list[Result | Failure]:
+def error_of(failure: Failure) -> InputError:
+    return InputError(str(failure).removesuffix(failure.remedy).rstrip(), failure.remedy, code=failure.code)
+
+
+def run_chunk(task: Callable[[Sequence[Document]], Sequence[T]], chunk: Sequence[Document | Failure]) -> list[T | Failure]:
     """Apply `task` to the documents of a chunk; its failures keep their places."""
     documents = [item for item in chunk if isinstance(item, Document)]
     outcomes = iter(task(documents) if documents else ())
@@ -50,7 +60,7 @@ def attempt(step: Callable[[Document], Document], document: Document) -> Documen
     try:
         return step(document)
     except InputError as error:
-        return Failure(document.id, document.source, str(error))
+        return Failure.of(error, document.id, document.source)
 
 
 def chunks(items: Iterable[Document | Failure]) -> Iterator[list[Document | Failure]]:

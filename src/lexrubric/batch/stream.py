@@ -1,6 +1,7 @@
 """A stream that can say what it comes from and start in the middle, which is all that resuming needs."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -14,11 +15,11 @@ class Batch(Iterator[T]):
     """One item for each document of some inputs, in order, computed as they are asked for.
 
     `after(n)` gives all but the first n. `describe()` gives None if the same items could not be had again, as
-    from standard input.
+    from standard input. `inputs` are the paths that were given.
     """
 
-    def __init__(self, after: Callable[[int], Iterator[T]], describe: Callable[[], Description | None]) -> None:
-        self.after = after
+    def __init__(self, after: Callable[[int], Iterator[T]], describe: Callable[[], Description | None], inputs: Sequence[str | os.PathLike[str]] = ()) -> None:
+        self.after, self.inputs = after, inputs
         self._describe = describe
         self._items: Iterator[T] | None = None
 
@@ -43,4 +44,4 @@ class Batch(Iterator[T]):
             own, added = self.describe(), describe()
             return None if own is None or added is None else own | added
 
-        return Batch(lambda skip: work(self.after(skip) if skip else self), both)
+        return Batch(lambda skip: work(self.after(skip) if skip else self), both, self.inputs)

@@ -3,20 +3,27 @@
 import io
 import pickle
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 from operator import attrgetter
 from typing import Any
 
 import orjson
 
-from lexrubric.document import Catchphrase, Document, Evidence, Failure, Match, Result, Suggestion
+from lexrubric import document
+from lexrubric.document import Failure, Result, Source
 
-_TYPES = {kind.__name__: kind for kind in (Result, Failure, Document, Suggestion, Catchphrase, Match, Evidence)}
-_FIELDS = {kind: attrgetter(*(field.name for field in fields(kind))) for kind in _TYPES.values()}
+# For each type, the arguments from which a value is made again.
+_FIELDS: dict[type, Any] = {
+    kind: attrgetter(*(field.name for field in fields(kind)))
+    for kind in vars(document).values()
+    if isinstance(kind, type) and is_dataclass(kind)
+} | {Source: attrgetter("name", "place", "file")}
+_TYPES = {kind.__name__: kind for kind in _FIELDS}
+_TAG_ALL = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_SUBCLASS
 
 
 def to_line(outcome: Result | Failure) -> bytes:
-    return orjson.dumps(outcome, _tagged, orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_APPEND_NEWLINE)
+    return orjson.dumps(outcome, _tagged, _TAG_ALL | orjson.OPT_APPEND_NEWLINE)
 
 
 def from_line(line: bytes) -> Result | Failure:
@@ -37,7 +44,9 @@ def pickled(items: Sequence[object]) -> bytes:
 
 def _tagged(value: Any) -> Any:
     kind = type(value)
-    return {kind.__name__: _FIELDS[kind](value)} if kind in _FIELDS else value.item()  # else a NumPy number
+    if kind in _FIELDS:
+        return {kind.__name__: _FIELDS[kind](value)}
+    return str(value) if isinstance(value, str) else value.item()  # a NumPy value
 
 
 def _restored(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from lexrubric.api.notices import noting
+from lexrubric.batch.notices import noting
 from lexrubric.api.reading import read_all
 from lexrubric.api.writing import write
 from lexrubric.cli.options import Command, jobs_option

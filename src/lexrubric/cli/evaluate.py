@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from lexrubric.api import evaluating
-from lexrubric.api.notices import report_failures
+from lexrubric.batch.notices import report_failures
 from lexrubric.cli.batches import takes_documents
 from lexrubric.cli.options import lang_option, model_option, thesaurus_option
 from lexrubric.document import Document, Failure

@@ -31,7 +31,7 @@ def write(
     format = format or (format_of(output) if isinstance(output, Path) else "table" if on_terminal else "jsonl")
     checked(format, kind)
     if on_terminal and format == "xlsx":
-        raise UsageError("A workbook cannot be shown in a terminal. Give -o FILE.xlsx.")
+        raise UsageError("A workbook cannot be shown in a terminal.", "Give -o FILE.xlsx.", code="wrong-format")
     if output is None or isinstance(output, Path):
         with standard_output() if output is None else output_file(output, draft) as stream:
             _write(iter(results), stream, format, kind)

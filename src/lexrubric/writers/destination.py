@@ -1,20 +1,24 @@
 """Where output goes: a file that is written whole or not at all, or standard output."""
 
 import errno
+import gzip
 import io
+import lzma
 import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from importlib import import_module
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from lexrubric.errors import LexrubricError, UsageError
 from lexrubric.files import replacing
+from lexrubric.messages import log
 from lexrubric.writers.formats import COMPRESSIONS
+
+_LOCKED = "is read-only, or open in another program such as Excel"
 
 
 @contextmanager
@@ -35,7 +39,7 @@ def standard_output() -> Iterator[BinaryIO]:
         with suppress(OSError, ValueError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno != errno.EPIPE and (os.name, error.errno) != ("nt", errno.EINVAL):  # Windows' closed pipe
-            raise LexrubricError(f"The output cannot be written: {error.strerror or error}.") from error
+            raise LexrubricError(f"The output cannot be written: {error.strerror or error}.", code="unwritable") from error
 
 
 @contextmanager
@@ -45,13 +49,10 @@ def output_file(path: Path, draft: Path | None = None) -> Iterator[BinaryIO]:
     try:
         with _uncompressed(path, draft) as stream:
             opened = True
-            if module := COMPRESSIONS.get(path.suffix.lower()):
-                with import_module(module).open(stream, "wb") as compressed:
-                    yield compressed
-            else:
-                yield stream
+            with _compressing(stream, path.suffix.lower()) as compressed:
+                yield compressed
     except OSError as error:
-        raise (LexrubricError if opened else UsageError)(unwritable(path, error)) from error
+        raise (LexrubricError if opened else UsageError)(unwritable(path, error), code="unwritable") from error
 
 
 def unwritable(path: Path, error: OSError) -> str:
@@ -61,6 +62,32 @@ def unwritable(path: Path, error: OSError) -> str:
 def is_replaceable(path: Path) -> bool:
     """A device or a pipe is written to as it is."""
     return os.path.isfile(path) or not os.path.exists(path)  # noqa: PTH110, PTH113
+
+
+def warn_if_locked(path: Path) -> None:
+    """Said before the work, so that the user can close the other program while the batch runs."""
+    try:
+        _check_unlocked(path)
+    except OSError:
+        log.warning(f"{path} {_LOCKED}. Unless that changes, the results will be saved in {_spare(path)} instead.")
+
+
+def _check_unlocked(path: Path) -> None:
+    """A rename would replace even a read-only file, so this opens it as a writer would."""
+    if path.exists():
+        path.open("ab").close()
+
+
+def _spare(path: Path) -> Path:
+    suffixes = "".join(path.suffixes[-2:]) if path.suffix.lower() in COMPRESSIONS else path.suffix
+    names = (path.with_name(f"{path.name.removesuffix(suffixes)}-{number}{suffixes}") for number in count(2))
+    return next(name for name in names if not name.exists())
+
+
+def _compressing(stream: BinaryIO, suffix: str) -> Any:
+    if suffix == ".gz":  # with no name or time in it, so that the same results give the same bytes
+        return gzip.GzipFile("", "wb", fileobj=stream, mtime=0)
+    return lzma.LZMAFile(stream, "wb") if suffix == ".xz" else nullcontext(stream)
 
 
 @contextmanager
@@ -76,19 +103,17 @@ def _uncompressed(path: Path, draft: Path | None) -> Iterator[BinaryIO]:
     try:
         if path.exists():
             finished.chmod(stat.S_IMODE(path.stat().st_mode))
-            path.open("ab").close()  # fails if it is read-only, which a rename would not respect
+        _check_unlocked(path)
         finished.replace(path)
     except OSError as error:
-        spare = next(free for n in count(2) if not (free := path.with_stem(f"{path.stem}-{n}")).exists())
-        finished.rename(spare)
-        raise LexrubricError(
-            f"{path} is read-only, or open in another program such as Excel. The results are saved in {spare} instead."
-        ) from error
+        finished.rename(spare := _spare(path))
+        raise LexrubricError(f"{path} {_LOCKED}. The results are saved in {spare} instead.", code="locked") from error
 
 
 @contextmanager
 def _continued(draft: Path) -> Iterator[BinaryIO]:
-    with draft.open("ab", 1 << 16) as stream:
+    with draft.open("r+b", 1 << 16) as stream:  # not "ab", in which a zip could not go back to its headers
+        stream.seek(0, os.SEEK_END)
         yield stream
         stream.flush()
         os.fsync(stream.fileno())

@@ -14,7 +14,7 @@ Kind = Literal["concepts", "catchphrases", "matches", "text"]
 
 Outcomes = Iterable[Result | Failure]
 KINDS: tuple[Kind, ...] = ("concepts", "catchphrases", "matches", "text")
-COMPRESSIONS = {".gz": "gzip", ".xz": "lzma"}
+COMPRESSIONS = (".gz", ".xz")
 
 
 @dataclass(frozen=True)
@@ -57,15 +57,15 @@ def format_of(path: Path) -> str:
     choice = (
         "--format akn or --format marcxml" if path.suffix == ".xml" else f"--format with one of {', '.join(FORMATS)}"
     )
-    raise UsageError(f"The suffix {path.suffix} does not say which format to write. Give {choice}.")
+    raise UsageError(f"The suffix {path.suffix} does not say which format to write.", f"Give {choice}.", code="unknown-format")
 
 
 def checked(name: str, kind: Kind | None) -> Format:
     if name not in FORMATS:
-        raise UsageError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+        raise UsageError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.", code="unknown-format")
     if kind and kind not in FORMATS[name].kinds:
         others = ", ".join(other for other, format in FORMATS.items() if kind in format.kinds)
-        raise UsageError(f"The format {name} has no place for {kind}. Choose from {others}.")
+        raise UsageError(f"The format {name} has no place for {kind}. Choose from {others}.", code="wrong-format")
     return FORMATS[name]
 
 

@@ -1,11 +1,11 @@
-"""A task with all that it uses, as a Dask plugin: the scheduler gives it once to each worker, present or future."""
+"""Dask plugins that give each worker a task once, with its model, and take it back when the run is over."""
 
 import asyncio
 import io
 import os
 import pickle
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -19,13 +19,10 @@ from lexrubric.batch.run import Task, run_chunk
 from lexrubric.batch.values import pickled, with_text
 from lexrubric.errors import UsageError
 
-Reducers = Mapping[type, Callable[[Any], tuple[Any, ...]]]
-"""How to pickle the objects of a task that lean on this computer's files."""
-
 _scratch: ContextVar[Path] = ContextVar("scratch")
 
 
-class SentFolder(NamedTuple):
+class _SentFolder(NamedTuple):
     """Arrives on a worker as the Path of a folder with these files."""
 
     name: str
@@ -35,33 +32,36 @@ class SentFolder(NamedTuple):
         return _write_folder, tuple(self)
 
 
-class Parcel(WorkerPlugin):
-    def __init__(self, task: Task, reducers: Reducers) -> None:
+class TaskPlugin(WorkerPlugin):
+    """The scheduler gives it to every worker, including those that join later."""
+
+    def __init__(self, task: Task) -> None:
         self.name = f"lexrubric-{os.urandom(8).hex()}"
         self._version = __version__
-        _Pickler(packed := io.BytesIO(), reducers).dump(task)
+        _Pickler(packed := io.BytesIO()).dump(task)
         self._packed = packed.getvalue()
 
     def setup(self, worker: Worker) -> None:
         if self._version != __version__:
             raise UsageError(
                 f"The worker {worker.address} has lexrubric {__version__}, not {self._version}. "
-                "Install the same version everywhere."
+                "Install the same version everywhere.",
+                code="cluster-mismatch",
             )
         _scratch.set(Path(worker.local_directory, self.name))
         self.task: Task = pickle.loads(self._packed)
         self._packed = b""
 
     def teardown(self, worker: Worker) -> None:
-        vars(self).pop("task", None)  # Windows keeps files that are mapped
+        vars(self).pop("task", None)  # Windows cannot remove files while the task has them mapped
         shutil.rmtree(Path(worker.local_directory, self.name), ignore_errors=True)
 
 
-class Recall(SchedulerPlugin):
-    """Takes a parcel back from the workers when its client is gone, even if that was killed."""
+class CleanupPlugin(SchedulerPlugin):
+    """Removes a TaskPlugin from the workers when its client is gone, even if that was killed."""
 
-    def __init__(self, parcel: str, client: str) -> None:
-        self.name, self._client = parcel, client
+    def __init__(self, task_name: str, client: str) -> None:
+        self.name, self._client = task_name, client
 
     def remove_client(self, scheduler: Scheduler, client: str) -> None:
         if client == self._client:
@@ -73,19 +73,18 @@ class Recall(SchedulerPlugin):
         scheduler.remove_plugin(self.name)
 
 
-def run_load(parcel: str, load: bytes) -> bytes:
+def run_load(task_name: str, load: bytes) -> bytes:
     """What a worker does with some chunks. The texts do not travel back, since the client still has them."""
-    plugin: Any = get_worker().plugins[parcel]
+    plugin: Any = get_worker().plugins[task_name]
     return pickled([with_text(done, "") for chunk in pickle.loads(load) for done in run_chunk(plugin.task, chunk)])
 
 
 class _Pickler(cloudpickle.Pickler):
-    def __init__(self, file: io.BytesIO, reducers: Reducers) -> None:
-        super().__init__(file)
-        self._reducers = reducers
-
     def reducer_override(self, value: Any) -> Any:
-        return self._reducers.get(type(value), super().reducer_override)(value)
+        """An object that reads from a folder as it works, as an index does, is opened again on a copy of its files."""
+        if not isinstance(value, type) and hasattr(type(value), "files") and hasattr(value, "folder"):
+            return type(value), (_SentFolder(value.folder.name, value.files()),)
+        return super().reducer_override(value)
 
 
 def _write_folder(name: str, files: Mapping[str, bytes]) -> Path:

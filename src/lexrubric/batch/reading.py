@@ -1,0 +1,162 @@
+"""From whatever a caller gives to documents: one, or a batch that can be resumed."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lexrubric.batch.run import error_of
+from lexrubric.batch.stream import Batch, Description
+from lexrubric.document import Document, Failure, Result
+from lexrubric.errors import InputError, UsageError
+from lexrubric.protected import protect
+
+if TYPE_CHECKING:
+    from lexrubric.readers import Columns
+
+Input = str | os.PathLike[str] | Document
+Inputs = Input | Iterable[Input | Failure]
+
+_CELEX_PREFIX = "celex:"
+_FILE_NAME = r"(?i)celex:\S+|.+\.(?:pdf|x?html?|xml|akn|txt|md|docx?|odt|rtf|jsonl?|[ct]sv|xlsx?|ods|zip|gz|xz|p7m)"
+
+
+@dataclass(frozen=True)
+class Fetching:
+    """How an input such as "celex:32016R0679" is downloaded."""
+
+    fetch_act: Callable[[str, str | None, str | None], Document]
+    lang: str | None
+    endpoint: str | None
+
+    def __call__(self, given: str) -> Document | Failure:
+        celex = given[len(_CELEX_PREFIX) :].strip().upper()
+        try:
+            return self.fetch_act(celex, self.lang, self.endpoint)
+        except InputError as error:
+            return Failure.of(error, celex, given)
+
+
+def read_batch(
+    inputs: Inputs, *, jobs: int | None = None, columns: "Columns | None" = None, fetching: Fetching | None = None
+) -> Batch[Document | Failure]:
+    """Every document of the inputs, lazily and in order."""
+    if isinstance(inputs, Batch):
+        return inputs
+    is_one = isinstance(inputs, str | bytes | Mapping | io.IOBase) or not isinstance(inputs, Iterable)
+    given: Any = [_checked(inputs)] if is_one else inputs
+
+    def after(skip: int) -> Iterator[Document | Failure]:
+        from lexrubric.readers import read_inputs
+
+        items = (partial(fetching, item) if fetching and _is_celex(item) else _checked(item) for item in given)
+        return read_inputs(items, jobs=jobs, columns=columns, skip=skip)
+
+    def describe() -> Description | None:
+        from lexrubric.readers.sources.stamps import stamp
+
+        if not isinstance(given, Collection) or not all(map(_is_path, given)):
+            return None
+        found = stamp(map(os.fspath, given))
+        fetched = [fetching.lang, fetching.endpoint] if fetching and any(map(_is_celex, given)) else None
+        return None if found is None else {"command": "read", "inputs": found, "reading options": [columns, fetched]}
+
+    return Batch(after, describe, list(filter(_is_path, given)) if isinstance(given, Collection) else [])
+
+
+def only_document(documents: Iterable[Document | Failure], name: object) -> Document:
+    """The document of an input that must hold exactly one, with its language."""
+    from lexrubric.text.language import with_detected_language
+
+    found = list(islice(documents, 2))
+    if len(found) != 1:
+        what, code = ("several documents", "several-documents") if found else ("no document", "empty")
+        raise UsageError(f"{name} holds {what}. Use read_all().", code=code)
+    if isinstance(found[0], Failure):
+        raise error_of(found[0])
+    return with_detected_language(found[0])
+
+
+def as_document(document: Document | str) -> Document:
+    """Calls that take one document take its text as well, or a Path."""
+    if isinstance(document, Document):
+        return document
+    if isinstance(document, os.PathLike):
+        return only_document(read_batch(document, jobs=1), document)
+    if not isinstance(document, str):
+        raise UsageError(
+            f"Give one Document or text, not {type(document).__name__}. The _all functions take many.",
+            code="wrong-type",
+        )
+    if len(document) < 1000 and (re.fullmatch(_FILE_NAME, document) or _is_file_name(document)):
+        raise UsageError(
+            f"{document!r} looks like a file's name, not its text. Give lexrubric.read({document!r}).",
+            code="name-as-text",
+        )
+    return from_text(document)
+
+
+def from_text(text: str) -> Document:
+    """The text is left as it is, so that offsets count in what the caller gave."""
+    from lexrubric.readers.metadata.title import find_title
+
+    return Document(text, find_title(text))
+
+
+def as_results(items: Iterable[Result | Document | Failure]) -> Iterator[Result | Failure]:
+    """A document becomes a result that holds only its text and language. A batch stays one that can be resumed."""
+    return items.through(partial(map, _as_result)) if isinstance(items, Batch) else map(_as_result, items)
+
+
+def read_list(path: str | os.PathLike[str]) -> str:
+    """The text of a user's list, such as of stop phrases, in whatever encoding it was saved."""
+    from lexrubric.readers.decoding import decode
+
+    protect(path)
+    try:
+        return decode(Path(path).read_bytes())
+    except OSError as error:
+        code = "missing-file" if isinstance(error, FileNotFoundError) else "unreadable"
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the name.", code=code) from error
+    except InputError as error:
+        raise UsageError(f"{path}: {error.cause}", error.remedy, code=error.code) from error
+
+
+def _as_result(item: Result | Document | Failure) -> Result | Failure:
+    if isinstance(item, Result | Failure):
+        return item
+    if not isinstance(item, Document):
+        raise UsageError(
+            f"Results and documents can be written, not {type(item).__name__}. "
+            "Give what suggest_all or its like yields, or Result(document, concepts=...).",
+            code="wrong-type",
+        )
+    from lexrubric.text.language import with_detected_language
+
+    return Result(with_detected_language(item))
+
+
+def _checked(item: object) -> Input | Failure:
+    if not isinstance(item, str | os.PathLike | Document | Failure):
+        raise UsageError(
+            f"An input is a path or a Document, not {type(item).__name__}. Wrap a text in Document.", code="wrong-type"
+        )
+    return item
+
+
+def _is_file_name(text: str) -> bool:
+    """A plain word stays a text, even if a file or folder happens to have that name."""
+    return bool(re.search(r"[./\\]", text) and re.search(r"\w", text)) and os.path.exists(text)  # noqa: PTH110
+
+
+def _is_path(item: object) -> bool:
+    return isinstance(item, str | os.PathLike)
+
+
+def _is_celex(item: object) -> bool:
+    return isinstance(item, str) and item.lower().startswith(_CELEX_PREFIX)
