@@ -34,9 +34,10 @@ def run_all(
 
     named = {name: options.get(name, known.default) for name, known in inspect.signature(build).parameters.items()}
     if "index" in named:
+        from lexrubric.api.portable_index import PortableIndex
         from lexrubric.api.precedents import open_index
 
-        named["index"] = open_index(named["index"])
+        named["index"] = options["index"] = PortableIndex(open_index(named["index"]).folder)
     return _run(build(**options), build.__name__, named, inputs, jobs, cluster)
 
 

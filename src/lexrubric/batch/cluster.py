@@ -46,12 +46,16 @@ def _explaining(client: Client) -> Iterator[None]:
     try:
         yield
     except KilledWorker as error:
-        raise LexrubricError("Several workers died on the same documents. Give the workers more memory.", code="out-of-memory") from error
+        raise LexrubricError(
+            "Several workers died on the same documents. Give the workers more memory.", code="out-of-memory"
+        ) from error
     except Exception as error:
         # A client without its scheduler raises errors of many kinds, depending on what it was doing.
         if client.status == "running" and not isinstance(error, OSError | CancelledError):
             raise
-        raise LexrubricError(f"The cluster was lost ({_first_line(error)}). Check its scheduler.", code="cluster-lost") from error
+        raise LexrubricError(
+            f"The cluster was lost ({_first_line(error)}). Check its scheduler.", code="cluster-lost"
+        ) from error
 
 
 @contextmanager
@@ -67,7 +71,7 @@ def _connected(cluster: str | Client) -> Iterator[Client]:
         raise UsageError(
             f"No Dask scheduler answers at {cluster!r} ({_first_line(error)}). "
             "Give the address that `dask scheduler` prints, such as tcp://HOST:8786.",
- code="cluster-unreachable",
+            code="cluster-unreachable",
         ) from error
     with client:
         yield client
@@ -81,7 +85,9 @@ def _delivered(client: Client, plugin: TaskPlugin) -> Iterator[str]:
             client.register_plugin(CleanupPlugin(name, client.id))
             client.register_plugin(plugin)
         except (ImportError, AttributeError, pickle.UnpicklingError) as error:
-            raise UsageError(f"The scheduler or a worker cannot take the task ({error}). {_INSTALL}", code="cluster-mismatch") from error
+            raise UsageError(
+                f"The scheduler or a worker cannot take the task ({error}). {_INSTALL}", code="cluster-mismatch"
+            ) from error
         yield name
     finally:
         if client.status == "running":

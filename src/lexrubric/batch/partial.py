@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 import orjson
-from filelock import FileLock, Timeout
 
 from lexrubric.batch.stream import Description
 from lexrubric.batch.values import from_line, to_line, with_text
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import LexrubricError, UsageError
+from lexrubric.locking import writing_file
 from lexrubric.messages import log
 from lexrubric.readers.sources.members import PARTIAL_SUFFIX
 from lexrubric.writers.destination import unwritable
@@ -53,9 +53,13 @@ class PartialWork:
         try:
             # Private, since the output may be. On Windows the finished file would inherit that, so not there.
             self.folder.mkdir(0o700 if os.name == "posix" else 0o777, exist_ok=True)
-            self._held.enter_context(FileLock(self.folder / "lock", timeout=0))
-        except Timeout as error:
-            raise UsageError(f"Another run is writing {self._output}. Wait, or choose another output.", code="locked") from error
+            self._held.enter_context(writing_file(self.draft))
+        except UsageError as error:
+            if error.code != "locked":
+                raise
+            raise UsageError(
+                f"Another run is writing {self._output}. Wait, or choose another output.", code="locked"
+            ) from error
         except OSError as error:
             raise UsageError(unwritable(self._output, error), code="unwritable") from error
         return self
@@ -83,7 +87,9 @@ class PartialWork:
         except FileNotFoundError:
             log.info(f"There is no partial work for {self._output}, so this run starts at the beginning.")
         except (OSError, ValueError, AttributeError) as error:
-            raise UsageError(f"{self.folder} cannot be read ({error}).", "Leave out --resume to start again.", code="damaged") from error
+            raise UsageError(
+                f"{self.folder} cannot be read ({error}).", "Leave out --resume to start again.", code="damaged"
+            ) from error
 
     def begin(self) -> None:
         """Start from nothing, in place of any earlier work."""

@@ -20,7 +20,9 @@ _CHUNK_DOCUMENTS = 128
 _CHUNK_CHARACTERS = 600_000
 
 
-def run_batch(task: Callable[[Sequence[Document]], Sequence[T]], items: Iterable[Document | Failure], jobs: int | None = None) -> Iterator[T | Failure]:
+def run_batch(
+    task: Callable[[Sequence[Document]], Sequence[T]], items: Iterable[Document | Failure], jobs: int | None = None
+) -> Iterator[T | Failure]:
     cores = core_count(jobs)
     # With every core in use, a spare thread fills the gaps in which the others wait for the GIL.
     threads = cores + 1 if cores == core_count() > 1 else cores
@@ -40,7 +42,9 @@ def error_of(failure: Failure) -> InputError:
     return InputError(str(failure).removesuffix(failure.remedy).rstrip(), failure.remedy, code=failure.code)
 
 
-def run_chunk(task: Callable[[Sequence[Document]], Sequence[T]], chunk: Sequence[Document | Failure]) -> list[T | Failure]:
+def run_chunk(
+    task: Callable[[Sequence[Document]], Sequence[T]], chunk: Sequence[Document | Failure]
+) -> list[T | Failure]:
     """Apply `task` to the documents of a chunk; its failures keep their places."""
     documents = [item for item in chunk if isinstance(item, Document)]
     outcomes = iter(task(documents) if documents else ())

@@ -18,7 +18,12 @@ class Batch(Iterator[T]):
     from standard input. `inputs` are the paths that were given.
     """
 
-    def __init__(self, after: Callable[[int], Iterator[T]], describe: Callable[[], Description | None], inputs: Sequence[str | os.PathLike[str]] = ()) -> None:
+    def __init__(
+        self,
+        after: Callable[[int], Iterator[T]],
+        describe: Callable[[], Description | None],
+        inputs: Sequence[str | os.PathLike[str]] = (),
+    ) -> None:
         self.after, self.inputs = after, inputs
         self._describe = describe
         self._items: Iterator[T] | None = None

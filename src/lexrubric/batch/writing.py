@@ -36,7 +36,9 @@ def write_batch(
         check_output(target, [*inputs, *(outcomes.inputs if isinstance(outcomes, Batch) else ())])
         return _write_file(outcomes, target, format or format_of(target), kind, resume)
     if resume:
-        raise UsageError("Only a batch that is written to a file can be resumed.", "Give -o FILE.", code="cannot-resume")
+        raise UsageError(
+            "Only a batch that is written to a file can be resumed.", "Give -o FILE.", code="cannot-resume"
+        )
     watch = Watch()
     outcomes = watch.over(outcomes)
     # A bar would be drawn across results that go to the same screen.

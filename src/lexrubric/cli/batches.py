@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from lexrubric.batch.notices import noting
 from lexrubric.api.reading import read_all
 from lexrubric.api.writing import write
+from lexrubric.batch.notices import noting
 from lexrubric.cli.options import Command, jobs_option
 from lexrubric.writers import FORMATS, Kind
 

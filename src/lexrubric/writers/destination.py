@@ -39,7 +39,9 @@ def standard_output() -> Iterator[BinaryIO]:
         with suppress(OSError, ValueError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno != errno.EPIPE and (os.name, error.errno) != ("nt", errno.EINVAL):  # Windows' closed pipe
-            raise LexrubricError(f"The output cannot be written: {error.strerror or error}.", code="unwritable") from error
+            raise LexrubricError(
+                f"The output cannot be written: {error.strerror or error}.", code="unwritable"
+            ) from error
 
 
 @contextmanager

@@ -57,7 +57,9 @@ def format_of(path: Path) -> str:
     choice = (
         "--format akn or --format marcxml" if path.suffix == ".xml" else f"--format with one of {', '.join(FORMATS)}"
     )
-    raise UsageError(f"The suffix {path.suffix} does not say which format to write.", f"Give {choice}.", code="unknown-format")
+    raise UsageError(
+        f"The suffix {path.suffix} does not say which format to write.", f"Give {choice}.", code="unknown-format"
+    )
 
 
 def checked(name: str, kind: Kind | None) -> Format:
