@@ -1,16 +1,24 @@
-"""32-bit hashes of words and n-grams. Models store these, so a change here needs a new feature version."""
+"""32-bit hashes of words and n-grams. Models and indexes store these, so they can never change."""
 
 import numpy as np
 
 from lexrubric.jit import int64, kernel
 
 EMPTY_WORD = 0x811C9DC5
+_PRIME = 0x01000193
+_INVERSE = pow(_PRIME, -1, 1 << 32)
 
 
 @kernel
 def add_letter(word: int, letter: int) -> int:
     """One step of FNV-1a, starting from EMPTY_WORD."""
-    return ((word ^ letter) * 0x01000193) & 0xFFFFFFFF
+    return ((word ^ letter) * _PRIME) & 0xFFFFFFFF
+
+
+@kernel
+def remove_letter(word: int, letter: int) -> int:
+    """Undo `add_letter`."""
+    return ((word * _INVERSE) & 0xFFFFFFFF) ^ letter
 
 
 @kernel

@@ -1,13 +1,14 @@
 """Splitting texts into hashed words, with their offsets and what stands between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from lexrubric.jit import kernel
+from lexrubric.text.endings import LAST_LETTERS, Endings, stem
 from lexrubric.text.hashing import EMPTY_WORD, add_letter
-from lexrubric.text.letters import GAP, INVISIBLE, code_points, fold
+from lexrubric.text.letters import GAP, INVISIBLE, LETTER_BITS, LETTER_MASK, code_points, letters_of
 
 # The strongest break between a token and the one before it.
 SPACE = 0  # white space, or a line that was merely wrapped
@@ -32,21 +33,35 @@ class Tokens(NamedTuple):
     bounds: np.ndarray
     starts: np.ndarray  # positions in `codes`; subtract the text's origin for an offset in it
     ends: np.ndarray
-    words: np.ndarray  # hash of the word, ignoring case, accents and an English plural ending
+    words: np.ndarray  # hash of the word, ignoring case, accents and its ending
     breaks: np.ndarray
     shapes: np.ndarray
+    full_folding: bool  # for `letters.spell`
 
 
-def tokenize(texts: Sequence[str]) -> Tokens:
-    """Tokenise many texts in one call: a batch costs far less than a call for each."""
+def scan(texts: Sequence[str], runs: Iterable[tuple[int, Endings]], full_folding: bool) -> Tokens:
+    """Tokenise texts. Each of `runs` is a number of consecutive texts, and the endings of their language."""
     codes = code_points("".join(texts))
     origins = np.cumsum([0, *map(len, texts)])
     room = len(codes) // 2 + len(texts)
     starts, ends, words = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint32)
     breaks, shapes = np.empty(room, np.uint8), np.empty(room, np.uint8)
     bounds = np.zeros(len(texts) + 1, np.int64)
-    count = _scan(codes, origins, bounds, starts, ends, words, breaks, shapes)
-    return Tokens(codes, origins, bounds, starts[:count], ends[:count], words[:count], breaks[:count], shapes[:count])
+    columns, last_letters = (starts, ends, words, breaks, shapes), np.empty(LAST_LETTERS, np.int64)
+    first = 0
+    for size, endings in runs:
+        run = slice(first, first + size + 1)
+        _scan(codes, origins[run], bounds[run], *columns, last_letters, full_folding, endings)
+        first += size
+    starts, ends, words, breaks, shapes = (column[: bounds[-1]] for column in columns)
+    return Tokens(codes, origins, bounds, starts, ends, words, breaks, shapes, full_folding)
+
+
+def tokenize(texts: Sequence[str]) -> Tokens:
+    """As the first release did. Use the `Analyzer` that a model or index records."""
+    from lexrubric.text.analyzer import VERSION_1
+
+    return VERSION_1.tokenize(texts, None)
 
 
 @kernel
@@ -59,30 +74,33 @@ def _scan(
     words: np.ndarray,
     breaks: np.ndarray,
     shapes: np.ndarray,
-) -> int:
-    count = 0
+    last_letters: np.ndarray,
+    full_folding: bool,
+    endings: Endings,
+) -> None:
+    count = bounds[0]
     for text in range(len(origins) - 1):
         at, limit = origins[text], origins[text + 1]
         while True:
             gap_start = at
-            while at < limit and fold(codes[at]) <= INVISIBLE:
+            while at < limit and letters_of(codes[at], full_folding) <= INVISIBLE:
                 at += 1
             if at == limit:
                 break
             start = at
-            word, less_one, less_two, less_three = EMPTY_WORD, 0, 0, 0
-            tail = length = 0  # the last four letters, a byte each
+            word, length = EMPTY_WORD, 0
             while at < limit:
-                letter = fold(codes[at])
-                if letter == GAP:
+                letters = letters_of(codes[at], full_folding)
+                if letters == GAP:
                     break
-                if letter != INVISIBLE:
-                    word, less_one, less_two, less_three = add_letter(word, letter), word, less_one, less_two
-                    tail = (tail << 8 | min(letter, 255)) & 0xFFFFFFFF
+                while letters > INVISIBLE:
+                    word = add_letter(word, letters & LETTER_MASK)
+                    last_letters[length & (LAST_LETTERS - 1)] = letters & LETTER_MASK
+                    letters >>= LETTER_BITS
                     length += 1
                 at += 1
             starts[count], ends[count] = start, at
-            words[count] = _singular(word, less_one, less_two, less_three, tail, length)
+            words[count] = stem(word, last_letters, length, endings)
             shape = shapes[count] = _shape(codes[start], codes[at - 1], length)
             if count == bounds[text]:
                 breaks[count] = PARAGRAPH
@@ -93,22 +111,6 @@ def _scan(
                 breaks[count] = _break(codes, gap_start, start, shape, abbreviated)
             count += 1
         bounds[text + 1] = count
-    return count
-
-
-_IES, _SSES, _XES, _CHES, _SHES, _SS, _US, _IS = (
-    int.from_bytes(ending.encode()) for ending in ("ies", "sses", "xes", "ches", "shes", "ss", "us", "is")
-)
-
-
-@kernel
-def _singular(word: int, less_one: int, less_two: int, less_three: int, tail: int, length: int) -> int:
-    two, three = tail & 0xFFFF, tail & 0xFFFFFF
-    if length < 4 or tail & 0xFF != ord("s") or two in (_SS, _US, _IS):
-        return word
-    if three == _IES and length > 4:
-        return add_letter(less_three, ord("y"))
-    return less_two if three == _XES or tail in (_SSES, _CHES, _SHES) else less_one
 
 
 @kernel

@@ -1,0 +1,24 @@
+"""Comparing words whatever their case and accents."""
+
+import unicodedata
+
+# Letters that Unicode does not take apart, though people type them without their stroke or as two.
+_PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "\N{LATIN SMALL LETTER DOTLESS I}": "i", "æ": "ae", "œ": "oe"}
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that learns each character when it first meets it."""
+
+    def __missing__(self, code: int) -> str:
+        # One character at a time: normalising a long run of accents takes time in the square of its length.
+        parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
+        self[code] = "".join(_PLAIN.get(part, part) for part in parts if unicodedata.category(part) != "Mn")
+        return self[code]
+
+
+_FOLDING = _Folding()
+
+
+def folded(text: str) -> str:
+    """In lower case, with no accents, and with ligatures and ß spelled out. The length may change."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
