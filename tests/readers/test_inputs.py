@@ -90,7 +90,8 @@ def test_a_small_job_loads_no_pool_and_no_other_format(tmp_path):
     fill(tmp_path, {"acts/a.txt": b"Bees.", "acts/b.txt": b"Wax."})
     script = """
         import sys, lexrubric
-        print(len(list(lexrubric.read_all("acts"))), *{"loky", "lxml", "pypdfium2", "numpy"} & {*sys.modules})
+        heavy = {"lexrubric.readers.processes", "lxml", "pypdfium2", "numpy"}
+        print(len(list(lexrubric.read_all("acts"))), *heavy & {*sys.modules})
     """
     assert run_script(tmp_path, script) == ["2"]
 
@@ -108,10 +109,10 @@ def test_processes_keep_the_order_need_no_main_guard_and_survive_a_crash(tmp_pat
         print("started")
         pool._SECONDS_ALONE = 0
         shared, alone = (list(lexrubric.read_all("acts", jobs=jobs)) for jobs in (2, 1))
-        print(shared == alone, "loky" in sys.modules)
+        print(shared == alone, "lexrubric.readers.processes" in sys.modules)
         pool._BATCH_FILES = 2
         parts = [b"a", Crash(), b"c", b"d"]
-        files = [origin.Unparsed("text", (part,), origin.Origin("", "")) for part in parts]
+        files = [origin.Unparsed("text", (part,), origin.Origin.named("")) for part in parts]
         print(*(getattr(item, "text", "failed") for item in pool.parse_all(files, 2)))
     """
     assert run_script(tmp_path, script) == ["started", "True", "True", "a", "failed", "c", "d"]

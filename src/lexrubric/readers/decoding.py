@@ -1,7 +1,7 @@
 """From bytes to text, in one Unicode form."""
 
-import codecs
 import io
+import re
 import unicodedata
 from collections.abc import Iterator
 from typing import IO
@@ -9,46 +9,46 @@ from typing import IO
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 
-_WIDE = ("utf-16", "utf-32")
-_ACCENTS_A_STRAY = 5
+WIDE = ("utf-16", "utf-32")
+_BLOCK_CHARACTERS = 1 << 20
+_ACCENTS_A_STRAY = 5  # text in a code page is hardly ever valid UTF-8 this many times as often as it is not
 
 
-def encoding_of(data: bytes) -> str | None:
-    """The encoding of a file or of its start, or None if it is not text."""
+def encoding_of(data: bytes) -> str:
+    """The encoding that chardet finds in all of `data`. Raises InputError where that would not give its text."""
     import chardet
 
     name = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)["encoding"]
-    # ASCII goes by the name of a superset. What starts as ASCII most often goes on as UTF-8.
-    if name == "utf-8-sig" or (name == "cp1252" and data.isascii()):
-        return "utf-8"
-    if name and not name.startswith("utf"):
+    if name is None:
+        raise InputError(
+            "not a document in a format that is read. Save it as PDF, DOCX, HTML or text.", code="unsupported-format"
+        )
+    if not name.startswith("utf"):
         _refuse_mixture(data)
     return name
 
 
 def _refuse_mixture(data: bytes) -> None:
-    """Read as a code page, UTF-8 with a few bytes from elsewhere would have two wrong letters for each accent."""
+    """No one encoding reads UTF-8 that holds a few bytes from elsewhere: a code page would garble every accent."""
     text = data.decode(errors="replace")
     if len(data) - len(text) > _ACCENTS_A_STRAY * text.count("\ufffd") > 0:
         before = text[: text.index("\ufffd")][-30:].strip()
-        raise InputError(f"mixes UTF-8 with another encoding, after {before!r}. Mend that, and save it as UTF-8.")
+        raise InputError(
+            f"mixes UTF-8 with another encoding, after {before!r}. Mend that, and save it as UTF-8.",
+            code="mixed-encodings",
+        )
 
 
 def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data) or "utf-8", "replace").removeprefix("\ufeff")
-
-
-def as_utf8(data: bytes) -> bytes:
-    encoding = encoding_of(data) or "utf-8"
-    return (data if encoding == "utf-8" else data.decode(encoding, "replace").encode()).removeprefix(codecs.BOM_UTF8)
+    return data.decode(encoding_of(data), "replace")
 
 
 def text_lines(stream: IO[bytes], encoding: str) -> Iterator[str]:
     """The lines of a corpus of any length, whose start is in `encoding`. Each ends in a line feed alone."""
-    # A file that starts as ASCII may still be in a code page, so single-byte text is decoded a block at a time.
-    wide = encoding.startswith(_WIDE)
+    # A start in ASCII says nothing about the rest, so each block of lines is decoded by itself.
+    wide = encoding.startswith(WIDE)
     text = io.TextIOWrapper(stream, encoding if wide else "latin-1", errors="replace")
-    while block := text.read(1 << 20):
+    while block := text.read(_BLOCK_CHARACTERS):
         rest = text.readline(limits.FILE_BYTES)
         if len(rest) == limits.FILE_BYTES:
             raise limits.too_large("has a line longer")
@@ -58,8 +58,7 @@ def text_lines(stream: IO[bytes], encoding: str) -> Iterator[str]:
 
 def composed(text: str) -> str:
     """The text with its accents in normal form C."""
-    if text.isascii():
+    if unicodedata.is_normalized("NFC", text):
         return text
-    # Combining accents start with one of these two bytes; looking for them is far quicker than normalising.
-    data = text.encode(errors="replace")
-    return unicodedata.normalize("NFC", text) if b"\xcc" in data or b"\xcd" in data else text
+    # Sorting the accents on one letter takes quadratic time, so a run of more than any language has is done in parts.
+    return "".join(unicodedata.normalize("NFC", part) for part in re.split(r"([^\w\s]{30})", text))

@@ -11,14 +11,28 @@ PAGES = 20_000
 CELLS = 20_000_000  # the rectangle that a sheet's cells span
 NESTING = 4  # archives, compression and envelopes within each other
 UNPACKED_RATIO = 200  # an archive may unpack to FILE_BYTES, or to this many times its size if that is more
+MEMORY_BYTES = 1_500_000_000  # of a process that parses, with the programs that it starts
+UPLOAD_SECONDS = 300
+UPLOAD_DOCUMENTS = 10_000
+UPLOAD_CHARACTERS = 100_000_000
 
 
 def too_large(what: str = "larger", limit: int = FILE_BYTES) -> InputError:
-    return InputError(f"{what} than the limit of {limit // 1_000_000} MB. Split it into smaller parts.")
+    return InputError(
+        f"{what} than the limit of {limit // 1_000_000} MB. Split it into smaller parts.", code="too-large"
+    )
 
 
 def too_many(what: str, limit: int) -> InputError:
-    return InputError(f"has more {what} than the limit of {limit:,}. Split it into smaller parts.")
+    return InputError(f"has more {what} than the limit of {limit:,}. Split it into smaller parts.", code="too-large")
+
+
+def out_of_memory() -> InputError:
+    limit = MEMORY_BYTES // 1_000_000
+    return InputError(
+        f"needs more memory to read than the limit of {limit:,} MB. Split it into smaller parts, or save it again.",
+        code="out-of-memory",
+    )
 
 
 def read_whole(stream: IO[bytes], head: bytes = b"") -> bytes:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO, NamedTuple
 
-from lexrubric.document import Failure
-from lexrubric.errors import InputError
+from lexrubric.document import Failure, Source
+from lexrubric.errors import InputError, LexrubricError
 from lexrubric.readers import limits
 
 
@@ -21,29 +21,41 @@ class Columns:
     catchphrases: str | None = None
     sheet: str | None = None
     labelled: bool = False  # the table is for training or evaluation, so it must have its answers
+    path: str | None = None  # names the file that holds each row's text
+    keep: bool = False  # each document carries its row, so that the table can be written back
 
 
 @dataclass(frozen=True)
 class Origin:
     id: str  # the id of the document, if these bytes are one
-    source: str  # for messages
+    source: Source
     given: bool = True  # named by the user, so that the ids of its members start below it
     depth: int = 0
     labels: tuple[str, ...] = ()  # from a subject file beside it
     allowance: limits.Allowance | None = None
 
-    def member(self, name: str) -> "Origin":
+    @classmethod
+    def named(cls, name: str, file: str = "") -> "Origin":
+        """Of what the user gave. Only a path on disk has a `file`."""
+        name = storable(name)
+        return cls(name, Source(name, file=file))
+
+    def member(self, name: str, file: str = "") -> "Origin":
+        """A file in a folder has a `file` of its own, and a member of an archive has the archive's."""
         name = storable(name)
         id = name if self.given else f"{self.id}/{name}"
-        return Origin(id, f"{self.source.rstrip('/')}/{name}", False, self.depth, (), self.allowance)
+        source = Source(f"{self.source.rstrip('/')}/{name}", file=file or self.source.file)
+        return Origin(id, source, False, self.depth, (), self.allowance)
 
     def unwrapped(self) -> "Origin":
         if self.depth == limits.NESTING:
-            raise InputError(f"archives are nested deeper than the limit of {limits.NESTING}. Unpack it first.")
+            raise InputError(
+                f"archives are nested deeper than the limit of {limits.NESTING}. Unpack it first.", code="too-large"
+            )
         return replace(self, depth=self.depth + 1)
 
-    def failure(self, cause: object) -> Failure:
-        return Failure(self.id, self.source, str(cause))
+    def failure(self, error: LexrubricError) -> Failure:
+        return Failure.of(error, self.id, self.source)
 
 
 class Member(NamedTuple):
@@ -59,6 +71,8 @@ class Unparsed(NamedTuple):
     format: str
     parts: tuple[bytes, ...]
     origin: Origin
+    lang: str | None = None  # of a scan, if the user has named it
+    cores: int = 1  # that OCR may use
 
 
 def storable(name: str) -> str:

@@ -32,17 +32,20 @@ def parse(unparsed: Unparsed) -> Document | Failure:
         document = _completed(parser(*unparsed.parts))
     except InputError as error:
         return origin.failure(error)
+    except MemoryError:
+        return origin.failure(limits.out_of_memory())
     except Exception as error:  # a parser's library may raise anything on a damaged file, and the batch must go on
-        return origin.failure(
-            f"cannot be read as {unparsed.format.upper()} ({error!r:.100}). Open it and save it again."
-        )
+        cause = f"cannot be read as {unparsed.format.upper()} ({error!r:.100}). Open it and save it again."
+        return origin.failure(InputError(cause, code="damaged"))
     return replace(document, id=origin.id, source=origin.source, labels=origin.labels)
 
 
 def _completed(document: Document) -> Document:
     """Fill in from the text what the format did not state."""
     if not document.text or document.text.isspace():
-        raise InputError("the file is empty, or holds no text. Check that it was saved or downloaded whole.")
+        raise InputError(
+            "the file is empty, or holds no text. Check that it was saved or downloaded whole.", code="empty"
+        )
     if len(document.text) > limits.CHARACTERS:
         raise limits.too_many("characters", limits.CHARACTERS)
     text = composed(document.text)

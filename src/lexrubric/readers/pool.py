@@ -1,31 +1,35 @@
-"""Parsing documents in order: here at first, and on every core once the job proves long."""
+"""Parsing documents in order: one by one at first, and on every core once the job proves long."""
 
-import os
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, groupby, islice
 from typing import Any
 
 from lexrubric.document import Document, Failure
+from lexrubric.errors import InputError
 from lexrubric.parallel import bundles, core_count, in_order
 from lexrubric.readers.origin import Unparsed
 from lexrubric.readers.parsing import parse
 
+# For these formats, no limit on a file's size bounds the memory that parsing it takes.
+_NEVER_IN_THIS_PROCESS = {"pdf", "image", "doc"}
 _SECONDS_ALONE = 0.3  # about what starting the processes costs
 _BATCH_BYTES = 400_000
 _BATCH_FILES = 32
 _BATCHES_A_CORE = 10  # under way, so that the other cores have work while one parses a long PDF
 _BYTES_A_CORE = 30_000_000  # but with more than this under way, only one each
 
+Parsed = Document | Failure
 
-def parse_all(items: Iterable[Any], jobs: int | None) -> Iterator[Document | Failure]:
-    """Parse what is Unparsed, and pass the rest through."""
+
+def parse_all(items: Iterable[Any], jobs: int | None, lang: str | None = None) -> Iterator[Parsed]:
+    """Parse what is Unparsed, and pass the rest through. `lang` is the language of any scans."""
     parsers = _Parsers(core_count(jobs))
     try:
         for kind, run in groupby(items, type):
-            yield from parsers.map(run) if kind is Unparsed else run  # noqa: B031
+            yield from parsers.map(file._replace(lang=lang) for file in run) if kind is Unparsed else run  # noqa: B031
     finally:
         parsers.close()
 
@@ -35,84 +39,64 @@ class _Parsers:
         self._cores = cores
         self._spent = 0.0
         self._bytes_under_way = 0
-        self._pool: Any = None
+        self._waiters: ThreadPoolExecutor | None = None  # each of these threads waits for one process
+        self._stop = threading.Event()
 
-    def map(self, files: Iterator[Unparsed]) -> Iterator[Document | Failure]:
+    def map(self, files: Iterator[Unparsed]) -> Iterator[Parsed]:
         while self._cores == 1 or self._spent < _SECONDS_ALONE:
             if (file := next(files, None)) is None:
                 return
-            started = time.thread_time()
-            document = parse(file)
+            started = time.perf_counter()
+            document = self._alone(file)
             if file.format != "text":  # which is quicker to read than to send to another process
-                self._spent += time.thread_time() - started
+                self._spent += time.perf_counter() - started
             yield document
         batches = bundles(files, _size, size=_BATCH_BYTES, count=_BATCH_FILES)
         ahead = list(islice(batches, 2))
-        if len(ahead) < 2 and self._pool is None:
-            yield from map(parse, chain(*ahead))
+        if len(ahead) < 2 and self._waiters is None:
+            yield from map(self._alone, chain(*ahead))
             return
-        for batch, future in in_order(self._start, chain(ahead, batches), self._room):
-            self._bytes_under_way -= sum(map(_size, batch))
-            try:
-                yield from future.result()
-            except BrokenExecutor:
-                yield from map(self._alone, batch)
+        for size, documents in in_order(self._start, chain(ahead, batches), self._room):
+            self._bytes_under_way -= size
+            yield from documents
+
+    def _alone(self, file: Unparsed) -> Parsed:
+        """While nothing else is being parsed, a scan may have all the cores."""
+        if file.format in _NEVER_IN_THIS_PROCESS:
+            return self._elsewhere([file._replace(cores=self._cores)])[0]
+        return parse(file)
 
     def _room(self) -> int:
         return self._cores * (_BATCHES_A_CORE if self._bytes_under_way < self._cores * _BYTES_A_CORE else 1)
 
-    def _start(self, batch: list[Unparsed]) -> Future:
-        """A batch stays with its future, to be tried again if a process dies."""
-        self._bytes_under_way += sum(map(_size, batch))
-        started: Future = Future()
-        started.set_result((batch, self._submit(batch)))
-        return started
+    def _start(self, batch: list[Unparsed]) -> "Future[tuple[int, list[Parsed]]]":
+        self._waiters = self._waiters or ThreadPoolExecutor(self._cores)
+        self._bytes_under_way += (size := sum(map(_size, batch)))
+        return self._waiters.submit(lambda: (size, self._elsewhere(batch)))
 
-    def _submit(self, batch: list[Unparsed]) -> Future:
-        if self._pool is not None:
-            try:
-                return self._pool.submit(_parse_batch, batch)
-            except BrokenExecutor:
-                self.close()
-        self._pool = _processes(self._cores)
-        return self._pool.submit(_parse_batch, batch)
+    def _elsewhere(self, batch: list[Unparsed]) -> list[Parsed]:
+        from lexrubric.readers import processes, worker
 
-    def _alone(self, file: Unparsed) -> Document | Failure:
-        """One file in a process of its own, so that only the file that kills its parser fails."""
-        with _processes(1) as pool:
-            try:
-                return pool.submit(parse, file).result()
-            except BrokenExecutor:
-                return file.origin.failure("its parser crashed or ran out of memory. Open it and save it again.")
+        if worker.is_this_process:
+            return _parse_batch(batch)
+        try:
+            return processes.call(_parse_batch, batch, stop=self._stop)
+        except InputError as error:
+            if len(batch) == 1 or error.code == "cancelled":
+                return [file.origin.failure(error) for file in batch]
+            # One by one, so that only the file that kills its parser fails.
+            return [document for file in batch for document in self._elsewhere([file])]
 
     def close(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(kill_workers=True)
-            self._pool = None
+        if self._waiters is not None:
+            from lexrubric.readers import processes
+
+            self._stop.set()
+            self._waiters.shutdown(cancel_futures=True)
+            processes.trim()
 
 
-def _processes(count: int) -> Any:
-    # Unlike multiprocessing, loky starts fresh interpreters without running the caller's script again.
-    from loky import ProcessPoolExecutor
-
-    return ProcessPoolExecutor(count, initializer=_follow_parent, initargs=(os.getpid(),))
-
-
-def _follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end if it is killed."""
-    import signal
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":  # on Windows, a process keeps its parent's number, and may be started by a launcher
-        threading.Thread(target=watch, daemon=True).start()
-
-
-def _parse_batch(batch: list[Unparsed]) -> list[Document | Failure]:
+def _parse_batch(batch: list[Unparsed]) -> list[Parsed]:
     return [parse(file) for file in batch]
 
 

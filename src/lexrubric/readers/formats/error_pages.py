@@ -24,11 +24,13 @@ _SERVER_REPLY = (
 
 
 def error_page(says: str) -> InputError:
-    return InputError(f"an error page, not a legal text ({' '.join(says.split())[:100]!r}). Download it again.")
+    return InputError(
+        f"an error page, not a legal text ({' '.join(says.split())[:100]!r}). Download it again.", code="error-page"
+    )
 
 
 def only_metadata() -> InputError:
-    return InputError("a metadata notice with no legal text. Download the document itself.")
+    return InputError("a metadata notice with no legal text. Download the document itself.", code="only-metadata")
 
 
 def refuse_server_reply(text: str) -> None:

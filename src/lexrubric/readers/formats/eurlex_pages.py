@@ -24,7 +24,10 @@ def act_in(root: Element, data: bytes, tab_title: str, meta: dict[str, str]) -> 
             "(//div[@id='document1' or @id='textTabContent'])[1]"
         )
         if not found and is_portal:
-            raise InputError("a EUR-Lex page with only metadata, and no legal text. Save the page of its Text tab.")
+            raise InputError(
+                "a EUR-Lex page with only metadata, and no legal text. Save the page of its Text tab.",
+                code="only-metadata",
+            )
         if not found:
             return None
         content = found[0]

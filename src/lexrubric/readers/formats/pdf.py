@@ -34,7 +34,7 @@ def parse_pdf(data: bytes) -> Document:
         text = text.replace(glyph, letters)
     if not any(page.strip() for number, page in enumerate(map("".join, pages), 1) if number not in scanned) or not text:
         what = "a scan" if scanned else "a PDF of blank or drawn pages"
-        raise InputError(f"{what}, with no text to read. {_RUN_OCR}")
+        raise InputError(f"{what}, with no text to read. {_RUN_OCR}", code="scan")
     sample = text[:: len(text) // 2000 + 1]
     if sum(map(str.isalpha, sample)) < _LETTER_SHARE * len(sample) and not sample.replace("\n", "").isprintable():
         raise InputError(f"its fonts do not say which letters they draw, so its text is unreadable. {_RUN_OCR}")

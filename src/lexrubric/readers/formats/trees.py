@@ -12,7 +12,7 @@ from lxml import etree
 
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
-from lexrubric.readers.decoding import as_utf8
+from lexrubric.readers.decoding import decode
 
 Element = Any
 
@@ -62,7 +62,7 @@ def html_tree(data: bytes) -> Element | None:
 def _checked(data: bytes) -> bytes:
     if len(data) > 3 * limits.TAGS and data.count(b"<") + data.count(b"=") > limits.TAGS:
         raise limits.too_many("tags and attributes", limits.TAGS)
-    return as_utf8(data)
+    return decode(data).encode()
 
 
 def _without_named_characters(data: bytes) -> bytes:
@@ -77,10 +77,13 @@ def _without_named_characters(data: bytes) -> bytes:
 
 def _refusal(message: str, language: str) -> InputError:
     if "depth" in message:
-        return InputError("its elements are nested deeper than the limit. Save it as text or PDF.")
+        return InputError("its elements are nested deeper than the limit. Save it as text or PDF.", code="too-large")
     if "ntity" in message:
-        return InputError(f"uses an external or oversized entity, which is not loaded ({message:.100}). Remove it.")
-    return InputError(f"damaged or cut-off {language} ({message.strip():.150}). Download it again.")
+        return InputError(
+            f"uses an external or oversized entity, which is not loaded ({message:.100}). Remove it.",
+            code="external-entity",
+        )
+    return InputError(f"damaged or cut-off {language} ({message.strip():.150}). Download it again.", code="damaged")
 
 
 def text_of(element: Element) -> str:

@@ -27,7 +27,8 @@ def parse_xml(*parts: bytes) -> Document:
         raise only_metadata()
     if root.tag == "PUBLICATION" or root.find("BIB.DOC") is not None or root.find("FMX") is not None:
         raise InputError(
-            "a Formex wrapper, which is metadata with no legal text. Give the act's own file, or the whole zip."
+            "a Formex wrapper, which is metadata with no legal text. Give the act's own file, or the whole zip.",
+            code="only-metadata",
         )
     if name == "akomantoso":
         return read_akn(root)

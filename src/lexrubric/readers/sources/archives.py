@@ -31,10 +31,12 @@ def open_zip(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Me
             # zipfile never gives more of a member than its stated size, so that size can be trusted.
             allowance.spend(sum(info.file_size for info in archive.infolist()))
             if any(info.flag_bits & _ENCRYPTED for info in archive.infolist()):
-                raise InputError("the archive has a password. Unpack it first.")
+                raise InputError("the archive has a password. Unpack it first.", code="encrypted")
             yield from _contents(archive, stream, replace(origin, allowance=allowance), columns)
     except _ZIP_ERRORS as error:
-        raise InputError(f"a damaged or unusual zip file ({error}). Download it again, or unpack it first.") from error
+        raise InputError(
+            f"a damaged or unusual zip file ({error}). Download it again, or unpack it first.", code="damaged"
+        ) from error
 
 
 def _contents(
@@ -56,7 +58,9 @@ def _contents(
         stream.seek(0)
         yield from read_workbook(limits.read_whole(stream), origin, columns)
     elif "[Content_Types].xml" in names or ("content.xml" in names and kind):
-        raise InputError("a kind of office file that is not read. Save it as DOCX, XLSX or PDF.")
+        raise InputError(
+            "a kind of office file that is not read. Save it as DOCX, XLSX or PDF.", code="unsupported-format"
+        )
     else:
         yield from _members(archive, origin.unwrapped())
 
@@ -65,7 +69,7 @@ def _members(archive: zipfile.ZipFile, origin: Origin) -> Iterator[Member | Unpa
     files = [info for info in archive.infolist() if not info.is_dir()]
     entries = {info.filename.replace("\\", "/"): info for info in files}
     if len(entries) < len(files):
-        raise InputError("two files in the archive have one name. Unpack it first.")
+        raise InputError("two files in the archive have one name. Unpack it first.", code="damaged")
     names = sorted(name for name in entries if _is_wanted(name, entries))
     acts = _formex_acts(archive, [name for name in names if name == entries[name].filename])
     if acts:
@@ -74,11 +78,11 @@ def _members(archive: zipfile.ZipFile, origin: Origin) -> Iterator[Member | Unpa
             n for n in names if n in acts or not (n in in_acts or n.lower().endswith(_FORMEX_PICTURES + _FORMEX_LISTS))
         ]
     if not names:
-        raise InputError("the archive holds no files. Check that it was saved whole.")
+        raise InputError("the archive holds no files. Check that it was saved whole.", code="empty")
     for name in names:
         if name in acts:
             yield Unparsed("xml", _read_all(archive, acts[name]), origin if len(names) == 1 else origin.member(name))
-        elif found := member(name, entries, lambda name: _open(archive, entries[name]), origin):
+        elif found := member(name, entries, lambda name: _open(archive, entries[name]), origin.member(name)):
             yield found
 
 

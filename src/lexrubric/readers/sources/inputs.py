@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lexrubric.document import Document, Failure
+from lexrubric.document import Document, Failure, Source
 from lexrubric.errors import InputError
-from lexrubric.readers.origin import Columns, Member, Origin, storable
+from lexrubric.readers.origin import Columns, Member, Origin
 from lexrubric.readers.pool import parse_all
 from lexrubric.readers.sources.members import PARTIAL_SUFFIX, unreadable, walk
 from lexrubric.readers.sources.unpacking import Found, unpack
@@ -23,20 +23,25 @@ Fetch = Callable[[], Document | Failure]
 
 
 def read_inputs(
-    inputs: Iterable[Input | Failure | Fetch], *, jobs: int | None = None, columns: Columns | None = None, skip: int = 0
+    inputs: Iterable[Input | Failure | Fetch],
+    *,
+    jobs: int | None = None,
+    columns: Columns | None = None,
+    skip: int = 0,
+    lang: str | None = None,
 ) -> Iterator[Document | Failure]:
     """Every document of the inputs, lazily and in order. What cannot be read becomes a Failure in its place.
 
-    The first `skip` are passed over without being fetched or parsed.
+    The first `skip` are passed over without being fetched or parsed. `lang` is the language of any scans, which
+    is otherwise detected.
     """
-    found = islice(_found(inputs, columns or Columns()), skip, None)
-    return parse_all((item() if callable(item) else item for item in found), jobs)
+    found = islice(found_in(inputs, columns or Columns()), skip, None)
+    return parse_all((item() if callable(item) else item for item in found), jobs, lang)
 
 
 def read_all_bytes(data: bytes, name: str, *, columns: Columns | None = None) -> Iterator[Document | Failure]:
     """Every document in the bytes of a file, archive or corpus. `name` is only used in ids and messages."""
-    name = storable(name)
-    return parse_all(unpack(Member(Origin(name, name), lambda: io.BytesIO(data)), columns or Columns()), 1)
+    return parse_all(unpack(Member(Origin.named(name), lambda: io.BytesIO(data)), columns or Columns()), 1)
 
 
 def read_bytes(data: bytes, name: str) -> Document:
@@ -45,15 +50,15 @@ def read_bytes(data: bytes, name: str) -> Document:
     Raises InputError if there is none, or more than one.
     """
     documents = read_all_bytes(data, name)
-    first = next(documents, None) or Failure(name, name, "holds no document.")
+    first = next(documents, None) or Failure(name, name, "holds no document.", "empty")
     if isinstance(first, Failure):
-        raise InputError(str(first))
+        raise InputError(str(first), code=first.code)
     if next(documents, None):
-        raise InputError(f"{name}: holds several documents. Give them one at a time.")
+        raise InputError(f"{name}: holds several documents. Give them one at a time.", code="several-documents")
     return first
 
 
-def _found(inputs: Iterable[Input | Failure | Fetch], columns: Columns) -> Iterator[Found | Fetch]:
+def found_in(inputs: Iterable[Input | Failure | Fetch], columns: Columns) -> Iterator[Found | Fetch]:
     for item in inputs:
         if isinstance(item, Document | Failure) or callable(item):
             yield item
@@ -65,14 +70,16 @@ def _found(inputs: Iterable[Input | Failure | Fetch], columns: Columns) -> Itera
 def _members(given: str) -> Iterator[Member | Failure]:
     if given.endswith(PARTIAL_SUFFIX):  # caught by a *
         return
-    origin, path = Origin(storable(given), storable(given)), Path(given)
+    origin, path = Origin.named(given, file=given), Path(given)
     try:
         if given == "-":
             standard_input: Any = nullcontext(sys.stdin.buffer)
-            yield Member(Origin("-", "standard input"), lambda: standard_input)
+            yield Member(Origin("-", Source("standard input")), lambda: standard_input)
         elif given and path.is_dir():
             members = walk(path, origin)
-            yield next(members, None) or origin.failure("the folder holds no files. Check the path.")
+            yield next(members, None) or origin.failure(
+                InputError("the folder holds no files. Check the path.", code="empty")
+            )
             yield from members
         elif given and path.exists():
             yield Member(origin, lambda: path.open("rb"))
@@ -80,7 +87,7 @@ def _members(given: str) -> Iterator[Member | Failure]:
             for match in matches:
                 yield from _members(match)
         else:
-            yield origin.failure(_not_found(given))
+            yield origin.failure(InputError(_not_found(given), code="missing-file"))
     except (OSError, ValueError) as error:
         yield origin.failure(unreadable(error))
 
@@ -99,4 +106,4 @@ def _not_found(given: str) -> str:
         return "addresses and ECLIs are not fetched. Save the document and give its file, or give celex:NUMBER."
     if given.count(" ") > 2 and not re.search(r"\.\w{2,5}$", given):
         return "no such file or folder. To give a text itself, pipe it to -, or in Python give Document(text)."
-    return unreadable(FileNotFoundError())
+    return str(unreadable(FileNotFoundError()))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from lexrubric.document import Failure
+from lexrubric.errors import InputError
 from lexrubric.files import READ_ERRORS
 from lexrubric.readers.decoding import decode
 from lexrubric.readers.origin import Member, Origin
@@ -36,19 +37,19 @@ def belongs_to_page(folder: str, beside: Collection[str]) -> bool:
 
 
 def member(
-    name: str, beside: Collection[str], open: Callable[[str], IO[bytes]], parent: Origin
+    name: str, beside: Collection[str], open: Callable[[str], IO[bytes]], origin: Origin
 ) -> Member | Failure | None:
     """The member `name`, or None for a subject file: in Annif's folders, NAME.tsv or NAME.key labels NAME.txt."""
-    stem, suffix, origin = name[:-4], name[-4:], parent.member(name)
+    stem, suffix = name[:-4], name[-4:]
     if suffix in _SUBJECT_SUFFIXES and f"{stem}.txt" in beside:
-        with suppress(*READ_ERRORS):
+        with suppress(InputError, *READ_ERRORS):
             if _subjects(open, name) is not None:
                 return None
     elif suffix == ".txt" and (found := [stem + other for other in _SUBJECT_SUFFIXES if stem + other in beside]):
         try:
             origin = replace(origin, labels=_subjects(open, found[0]) or ())
-        except READ_ERRORS as error:
-            return origin.failure(f"its subject file cannot be read: {error}")
+        except (InputError, *READ_ERRORS) as error:
+            return origin.failure(InputError(f"its subject file cannot be read: {error}", code="unreadable"))
     return Member(origin, partial(open, name))
 
 
@@ -57,7 +58,7 @@ def _subjects(open: Callable[[str], IO[bytes]], name: str) -> tuple[str, ...] | 
     with open(name) as stream:
         data = stream.read(_SUBJECT_BYTES)
     rows = [line.strip().split("\t") for line in decode(data).splitlines() if line.strip()]
-    if any(len(row) > 1 and not re.match(r"<|https?:|\d+$|c_", row[0]) for row in rows):
+    if any(len(row) > 1 and not re.match(r"<|https?:|urn:|\d+$|c_", row[0]) for row in rows):
         return None
     return tuple(row[0].strip() for row in rows)
 
@@ -76,24 +77,29 @@ def walk(root: Path, origin: Origin) -> Iterator[Member | Failure]:
             return
         names = {folder + name for name in os.listdir(real) if not is_hidden(name)}  # noqa: PTH208
         for name in sorted(names):
+            path = root / name
+            found = origin.member(name, str(path))
             try:
-                status = (root / name).stat()
+                status = path.stat()
                 if stat.S_ISDIR(status.st_mode):
                     if not belongs_to_page(name, names):
                         yield from below(f"{name}/", parents | {real})
                 elif not stat.S_ISREG(status.st_mode):
-                    yield origin.member(name).failure("not an ordinary file. Move it out of the folder.")
+                    yield found.failure(
+                        InputError("not an ordinary file. Move it out of the folder.", code="unreadable")
+                    )
                 elif not (own_output and status.st_ino and os.path.samestat(status, own_output)):
-                    yield from filter(None, [member(name, names, open_file, origin)])
+                    yield from filter(None, [member(name, names, open_file, found)])
             except OSError as error:
-                yield origin.member(name).failure(unreadable(error))
+                yield found.failure(unreadable(error))
 
     return below("", frozenset())
 
 
-def unreadable(error: Exception) -> str:
+def unreadable(error: Exception) -> InputError:
     if isinstance(error, FileNotFoundError):
-        return "no such file or folder. Check the path."
+        return InputError("no such file or folder. Check the path.", code="missing-file")
     if isinstance(error, OSError) and error.strerror:
-        return f"cannot be read ({error.strerror}). Check its path and permissions, and that no program holds it."
-    return f"damaged or cut short ({error}). Download or copy it again."
+        cause = f"cannot be read ({error.strerror}). Check its path and permissions, and that no program holds it."
+        return InputError(cause, code="unreadable")
+    return InputError(f"damaged or cut short ({error}). Download or copy it again.", code="damaged")

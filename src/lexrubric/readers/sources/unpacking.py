@@ -10,7 +10,7 @@ from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.files import READ_ERRORS
 from lexrubric.readers import limits
-from lexrubric.readers.decoding import decode, encoding_of, text_lines
+from lexrubric.readers.decoding import WIDE, decode, encoding_of, text_lines
 from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
 from lexrubric.readers.sources import sniffing
 from lexrubric.readers.sources.members import unreadable
@@ -56,14 +56,15 @@ def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) 
     """The records of a corpus, or the one document in markup or plain text."""
     if (format := sniffing.plain_format(head)) in ("html", "xml"):
         return [Unparsed(format, (_whole(head, rest),), origin)]
-    if (encoding := "utf-8" if format == "json" else encoding_of(head)) is None:
-        raise InputError("not a document in a format that is read. Save it as PDF, DOCX, HTML or text.")
+    encoding = "utf-8" if format == "json" else encoding_of(head)
     start = head.decode(encoding, "replace").removeprefix("\ufeff")
     format = sniffing.text_format(start, origin.id)
     if format == "json":
         from lexrubric.readers.corpora.jsonl import read_json
 
-        return read_json(_rejoined(head, rest), start, encoding, origin, columns)
+        return read_json(
+            _rejoined(head, rest), start, encoding if encoding.startswith(WIDE) else "utf-8", origin, columns
+        )
     if format == "text":
         from lexrubric.readers.corpora.delimited import read_delimited, separator_of
 
