@@ -56,4 +56,4 @@ def test_a_full_disk_costs_only_the_cache(tmp_path, run):
 
 
 def test_kernels_still_run_if_numba_moves_its_internals(run):
-    assert run("import numba.core.registry, numba.core.caching as caching; del caching.NullCache")[0] == 30
+    assert run("import numba.experimental, numba.core.caching as caching; del caching.NullCache")[0] == 30

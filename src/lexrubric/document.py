@@ -97,6 +97,26 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
+class Retired:
+    """A concept that the thesaurus no longer uses."""
+
+    id: str
+    uri: str
+    label: str
+    replaced_by: tuple[Suggestion, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    """What looks wrong in the concepts that a document already has."""
+
+    missing: tuple[Suggestion, ...]
+    doubtful: tuple[Suggestion, ...]
+    retired: tuple[Retired, ...]
+    concern: float  # how many corrections to expect
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """What a command found for one document. Each command fills its own field; `read` fills none."""
 
@@ -108,6 +128,7 @@ class Result:
     matches: tuple[Match, ...] | None = None
     reviewed: bool = False  # a person has accepted each of them
     certainty: float | None = None  # the F1 that the model expects of these concepts
+    audit: Audit | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,8 @@ import pyoxigraph
 HOST = "http://publications.europa.eu"
 RESULTS = "application/sparql-results+json"
 MEDIA_TYPES = {"xhtml": "application/xhtml+xml", "html": "text/html", "fmx4": "application/xml"}
+MEDIA_TYPES |= {"html_simpl": "text/html", "xhtml_simpl": "application/xhtml+xml"}
+MEDIA_TYPES |= {"docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document"}
 _PREFIXES = f"""@prefix cdm: <{HOST}/ontology/cdm#> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
 @prefix lang: <{HOST}/resource/authority/language/> . @prefix type: <{HOST}/resource/authority/resource-type/> .
 @prefix ev: <http://eurovoc.europa.eu/> .
@@ -127,7 +129,8 @@ class Cellar:
             return Answer(400, b"Illegal accept header")
         work = self.works[number]
         files = work.items(language) if work.negotiable and language in work.languages else {}
-        kinds = {"application/xhtml+xml": "xhtml", "text/html;q=0.9": "html"}
+        kinds = {"application/xhtml+xml": "xhtml", "text/html;q=0.9": "html", MEDIA_TYPES["docx"]: "docx"}
+        kinds |= {"text/html;type=simplified": "html_simpl", "application/xhtml+xml;type=simplified": "xhtml_simpl"}
         for wanted in accept.split(", "):
             if (kind := kinds.get(wanted, wanted.rpartition("type=")[2])) in files:
                 return _point_to(f"{HOST}/resource/cellar/w{number}.{language}.{kind}", len(files[kind]), wanted)

@@ -1,7 +1,9 @@
 import io
+import json
 import shutil
 import threading
 import zipfile
+from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from support import ROOT, run_cli
 from lexrubric.api.thesaurus import import_thesaurus, open_thesaurus, update_thesaurus
 from lexrubric.errors import LexrubricError, ModelError, UsageError
 from lexrubric.thesaurus import Concept, Thesaurus, installed_thesaurus, shipped_thesaurus
-from lexrubric.thesaurus.store import stored_path
+from lexrubric.thesaurus.store import installing, stored_path, thesaurus_folder
 
 TENANCY = ROOT / "examples" / "tenancy-vocabulary.ttl"
 
@@ -74,6 +76,7 @@ def test_update_keeps_what_the_new_release_leaves_unsaid(server, turtle):
     ("reply", "cause"),
     [
         ((503, {}, b""), "answered 503"),
+        ((407, {}, b""), "proxy wants a user name"),
         ((200, {"Content-Type": "text/html"}, b"<html>Maintenance</html>"), "web page"),
         ((200, {"Content-Length": 9000}, b"PK\3\4"), "connection broke"),
         ((200, {}, b"PK\3\4 cut short"), "damaged"),
@@ -92,13 +95,14 @@ def test_a_failed_update_changes_nothing(server, turtle, data_folder, reply, cau
     assert before and before == {path: path.read_bytes() for path in data_folder.rglob("*") if path.is_file()}
 
 
-def test_update_goes_through_the_proxy_that_the_system_names(server, turtle, monkeypatch):
+@pytest.mark.parametrize(("typed", "meant"), [("p%40ss", "p@ss"), ("hesló€ž", "hesló€ž"), ("%C5%BE", "ž")])
+def test_update_goes_through_the_proxy_that_the_system_names(server, turtle, monkeypatch, typed, meant):
     server.reply = (200, {}, zipped(turtle('ev:10 a skos:Concept ; skos:prefLabel "binnenhandel"@nl .')))
-    monkeypatch.setenv("http_proxy", f"ann:p%40ss@127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("http_proxy", f"ann:{typed}@127.0.0.1:{server.server_port}")
     monkeypatch.setenv("no_proxy", "")
 
     assert update_thesaurus(server.url).concepts["10"].labels["nl"] == "binnenhandel"
-    assert server.asked[0] == (server.url, "Basic YW5uOnBAc3M=")
+    assert server.asked[0] == (server.url, "Basic " + b64encode(f"ann:{meant}".encode()).decode())
 
 
 def test_an_excerpt_retires_nothing(turtle, caplog):
@@ -151,3 +155,35 @@ def test_the_first_format_opens_and_a_newer_one_is_left_alone():
         archive.writestr("structure", '{"format": 2}')
     with pytest.raises(ModelError, match=r"format 2.*Upgrade lexrubric"):
         import_thesaurus(TENANCY, name="tenancy")
+
+
+def test_an_import_clears_away_what_a_killed_one_left(turtle):
+    import_thesaurus(TENANCY)
+    before = set(thesaurus_folder().rglob("*"))
+    (thesaurus_folder() / ".eurovoc.zip.0a1b2c3d.tmp").write_bytes(b"PK")
+    (thesaurus_folder() / ".downloads").mkdir()
+    (thesaurus_folder() / ".downloads" / "release.zip").write_bytes(b"PK")
+    import_thesaurus(TENANCY)
+    assert set(thesaurus_folder().rglob("*")) == before
+
+
+def test_a_second_import_is_refused_before_its_file_is_read():
+    with installing():
+        done = run_cli("thesaurus", "import", "no-such-file.ttl")
+    assert done.returncode == 2 and "Another run is writing" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "call", [["search", "rent"], ["show", "rent"], ["show", "rent", "--format", "jsonl"], ["show", "ren"]]
+)
+def test_a_label_never_acts_on_the_terminal(tmp_path, call):
+    record = {
+        "id": "1",
+        "uri": "http://example.org/1",
+        "labels": {"en": "\x1b[2J\x9b31m rent"},
+        "alt_labels": {"en": ["rent"]},
+    }
+    (tmp_path / "v.jsonl").write_text(json.dumps(record))
+    done = run_cli("thesaurus", *call, "--thesaurus", tmp_path / "v.jsonl")
+    assert "31m rent" in done.stdout + done.stderr
+    assert not {"\x1b", "\x9b"} & set(done.stdout + done.stderr)

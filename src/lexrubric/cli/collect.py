@@ -38,7 +38,7 @@ def collect(years: str | None, celex: list[str], celex_file: BinaryIO | None, **
     from lexrubric.readers.decoding import decode
 
     if celex_file and not (celex := celex + decode(celex_file.read()).split()):
-        raise UsageError(f"{celex_file.name} is empty. Give a file of CELEX numbers, one a line.")
+        raise UsageError(f"{celex_file.name} is empty. Give a file of CELEX numbers, one a line.", code="empty")
     summary = collecting.collect(years=parse_years(years) if years else (), celex=celex, **options)
     log.info(summary)
     for cause, count in summary.failed.items():

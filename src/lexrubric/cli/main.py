@@ -10,6 +10,7 @@ import click
 from lexrubric import __version__
 from lexrubric.errors import LexrubricError, ModelError, UsageError
 from lexrubric.messages import log, progress_bars
+from lexrubric.writers.escaping import printable
 
 
 class LazyGroup(click.Group):
@@ -33,13 +34,13 @@ class LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except LexrubricError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(printable(f"Error: {error}"), err=True)
             ctx.exit(2 if isinstance(error, UsageError | ModelError) else 1)
 
 
 class _StandardError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)  # looked up late: progress bars replace sys.stderr
+        print(printable(record.getMessage()), file=sys.stderr)  # looked up late: progress bars replace sys.stderr
 
 
 @click.group(

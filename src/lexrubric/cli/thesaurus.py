@@ -7,6 +7,7 @@ import click
 
 from lexrubric.api import thesaurus as api
 from lexrubric.messages import log
+from lexrubric.writers.escaping import printable
 
 if TYPE_CHECKING:
     from lexrubric.thesaurus import Thesaurus
@@ -95,10 +96,11 @@ def show(concept: tuple[str, ...], lang: str | None, source: str | None, format:
 
 
 def _print(value: object) -> None:
-    """As UTF-8 whatever the locale, since labels come in three scripts."""
+    """As UTF-8 whatever the locale, since labels come in three scripts. A label never acts on the terminal."""
     import orjson
 
-    click.echo(value.encode() if isinstance(value, str) else orjson.dumps(value))
+    line = value.replace("\n", " ") if isinstance(value, str) else orjson.dumps(value).decode()
+    click.echo(printable(line).encode())
 
 
 def _announce(installed: "Thesaurus") -> None:

@@ -15,7 +15,7 @@ from lexrubric import __version__
 from lexrubric.errors import InputError, UsageError
 from lexrubric.eurlex.names import DEFAULT_ENDPOINT, DEFAULT_RATE
 from lexrubric.messages import log
-from lexrubric.network import TIMEOUT, connections
+from lexrubric.network import PROXY_LOGIN, TIMEOUT, connections, local_fault, proxy_refusal
 
 SPARQL_PATH = "/webapi/rdf/sparql"
 FIRST_WAIT = 1.0  # seconds; it doubles with each attempt
@@ -49,6 +49,18 @@ class Reply(NamedTuple):
     def media_type(self) -> str:
         return self.headers.get("content-type", "").partition(";")[0].strip().lower()
 
+    @property
+    def is_absent(self) -> bool:
+        """Whether the service says that it has no such thing, as against failing to give it."""
+        return self.status in (400, 404, 406, 410)
+
+    def failure(self) -> Unavailable:
+        host = urlsplit(self.url).netloc
+        if self.status in (401, 403):
+            message = f"{host}, or a proxy on the way, denies access (HTTP {self.status}). Ask who runs the network."
+            return Unavailable(message, code="access-denied")
+        return Unavailable(f"{host} failed to answer (HTTP {self.status}). Try again later.", code="service-fault")
+
     def says(self, words: bytes) -> bool:
         """Whether this is a short page with these words. A law may quote anything."""
         return len(self.body) < _SHORT_PAGE and words in self.body
@@ -64,7 +76,9 @@ class Client:
         try:  # a proxy would look for a local mirror on its own machine
             self._http = urllib3.PoolManager() if is_local else connections(self.endpoint)
         except faults.HTTPError as error:
-            raise UsageError(f"Cannot use {self.endpoint} ({error}). Check it and the proxy settings.") from error
+            raise UsageError(
+                f"Cannot use {self.endpoint} ({error}). Check it and the proxy settings.", code="bad-option"
+            ) from error
 
     def close(self) -> None:
         self._http.clear()
@@ -86,7 +100,10 @@ class Client:
                 return place._replace(path=self._root.path + url.path).geturl()
             if url.hostname == self._root.hostname:
                 return place.geturl()
-        raise Unavailable(f"{self.endpoint} points to {address[:80]!r}, and no other host is asked. Try again later.")
+        raise Unavailable(
+            f"{self.endpoint} points to {address[:80]!r}, and no other host is asked. Try again later.",
+            code="service-fault",
+        )
 
     def _follow(self, url: str, headers: Mapping[str, str], form: str | None) -> Reply:
         for _ in range(1 + _MOST_REDIRECTS):
@@ -94,7 +111,7 @@ class Client:
             if reply.status not in _REDIRECTS or "location" not in reply.headers:
                 return reply
             url = self.resolve(reply.headers["location"], url)
-        raise Unavailable(f"{self.endpoint} redirects in a circle. Try again later.")
+        raise Unavailable(f"{self.endpoint} redirects in a circle. Try again later.", code="service-fault")
 
     def _insist(self, url: str, headers: Mapping[str, str], form: str | None) -> Reply:
         attempt = 0
@@ -103,7 +120,9 @@ class Client:
             wait, attempts = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.25), self._attempts
             try:
                 reply = self._send(url, headers, form)
-            except (faults.ConnectTimeoutError, faults.SSLError, faults.ProxyError) as error:  # the first: any connect
+            except (faults.ConnectTimeoutError, faults.SSLError, faults.ProxyError) as error:  # or any connect
+                if fault := local_fault(error):
+                    raise fault from error
                 kind: type[InputError] = Unreachable
                 why = getattr(error.__cause__, "strerror", None) or type(error).__name__
                 cause = f"Cannot reach {self.endpoint} ({why}). Check the network and the address, then run again."
@@ -118,12 +137,15 @@ class Client:
                 cause = f"{self.endpoint} is busy or under maintenance (HTTP {reply.status}). Try again later."
                 wait = max(wait, _retry_after(reply))
             if wait > LONGEST_WAIT:
-                raise Unreachable(f"{self.endpoint} asks for a pause of {wait / 60:.0f} minutes. Run again after that.")
+                raise Unreachable(
+                    f"{self.endpoint} asks for a pause of {wait / 60:.0f} minutes. Run again after that.",
+                    code="service-fault",
+                )
             if wait > _SILENT_WAIT:
                 log.info(f"The service is not answering. Waiting {wait:.0f} seconds.")
             self._next_turn = max(self._next_turn, time.monotonic() + wait)  # it binds the next request, too
             if attempt >= (2 if kind is Overlong and form else attempts):  # a slow query is better made smaller
-                raise kind(cause)
+                raise kind(cause, code="unreachable" if kind is Unreachable else "service-fault")
 
     def _send(self, url: str, headers: Mapping[str, str], form: str | None) -> Reply:
         if (early := self._next_turn - time.monotonic()) > 0:
@@ -145,12 +167,17 @@ class Client:
             body += chunk
             if len(body) > MAX_BYTES:
                 response.close()
-                raise Unavailable(f"The reply is over the limit of {MAX_BYTES // 10**6} MB. Download it by hand.")
+                raise Unavailable(
+                    f"The reply is over the limit of {MAX_BYTES // 10**6} MB. Download it by hand.", code="too-large"
+                )
         reply = Reply(response.status, response.headers, bytes(body), url)
+        if reply.status == PROXY_LOGIN:
+            raise proxy_refusal()
         if "x-amzn-waf-action" in reply.headers or reply.says(b"awsWafCookieDomainList"):
             raise Unavailable(
                 f"{self.endpoint} sent a bot challenge in place of the document. "
-                "Try again later, and see that the endpoint is Cellar and not the EUR-Lex site."
+                "Try again later, and see that the endpoint is Cellar and not the EUR-Lex site.",
+                code="bot-challenge",
             )
         return reply
 
@@ -159,7 +186,9 @@ def _checked_address(endpoint: str) -> SplitResult:
     with suppress(ValueError):
         if (url := urlsplit(endpoint)).scheme in ("http", "https") and url.hostname and url.port != 0 and not url.query:
             return url
-    raise UsageError(f"The endpoint {endpoint!r} is not a web address. Give one such as {DEFAULT_ENDPOINT}.")
+    raise UsageError(
+        f"The endpoint {endpoint!r} is not a web address. Give one such as {DEFAULT_ENDPOINT}.", code="bad-option"
+    )
 
 
 def _is_passing_fault(reply: Reply) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import xxhash
 
-from lexrubric.document import Document
+from lexrubric.document import Document, Source
 from lexrubric.errors import InputError
 from lexrubric.eurlex.client import Client, Unavailable
 from lexrubric.eurlex.metadata import BATCH, Act, Version, describe, from_notice
@@ -19,6 +19,7 @@ from lexrubric.messages import log, track
 
 UNKNOWN = "unknown CELEX number"
 FAILURES_IN_A_ROW = 3  # then the fault is the service's, not a document's
+_FORMATS_TRIED = "+2"  # raise it when more formats can be read, so that texts that were missing are asked for again
 
 
 @dataclass
@@ -56,14 +57,11 @@ class Collector:
     def collect(self, numbers: Iterable[str]) -> None:
         wanted = filter(self._is_wanted, track(numbers, "Acts"))
         while batch := list(islice(wanted, BATCH)):
-            acts = describe(self.client, batch, self.languages)
+            acts: dict[str, Act | None] = {**describe(self.client, batch, self.languages)}
             for celex in batch:
-                act = acts.get(celex) or from_notice(self.client, celex, self.languages)
-                if act is None:
-                    log.error(f"Cellar has no act {celex}. Check the CELEX number.")
                 for lang in self.languages:
                     if not self.store.has(celex, lang):
-                        self._collect_version(celex, act, lang)
+                        self._collect_version(celex, acts, lang)
             self.store.commit()
 
     def _is_wanted(self, celex: str) -> bool:
@@ -73,10 +71,14 @@ class Collector:
         self.summary.known += known
         return known < len(self.languages)
 
-    def _collect_version(self, celex: str, act: Act | None, lang: str) -> None:
+    def _collect_version(self, celex: str, acts: dict[str, Act | None], lang: str) -> None:
         earlier = self.store.earlier_skip(celex, lang)
         try:
-            outcome = self._obtain(act, lang, earlier)
+            if celex not in acts:
+                acts[celex] = from_notice(self.client, celex, self.languages)
+                if acts[celex] is None:
+                    log.error(f"Cellar has no act {celex}. Check the CELEX number.")
+            outcome = self._obtain(acts[celex], lang, earlier)
         except Unavailable as error:
             self.store.skip(celex, lang, Skip(str(error)))
             self.summary.failed[str(error)] += 1
@@ -104,6 +106,7 @@ class Collector:
             return Skip("not in this language")
         # A missing text is asked for again only when the service lists other files for it.
         files = xxhash.xxh3_64_hexdigest(repr(sorted((key, sorted(x)) for key, x in version.files.items())).encode())
+        files += _FORMATS_TRIED
         if earlier and earlier.files == files and not self.retry_skipped:
             return earlier
         try:
@@ -122,8 +125,8 @@ def fetch_one(celex: str, lang: str, endpoint: str) -> Document:
             if act is None or lang in act.versions or not act.indexed:
                 return _document(client, act or Act(celex), lang)
     if act is None:
-        raise InputError(f"Cellar has no act {celex}. Check the CELEX number.")
-    raise InputError(f"Cellar has {celex}, but no text of it in {lang!r}. Try another --lang.")
+        raise InputError(f"Cellar has no act {celex}. Check the CELEX number.", code="unknown-act")
+    raise InputError(f"Cellar has {celex}, but no text of it in {lang!r}.", "Try another --lang.", code="no-text")
 
 
 def _document(client: Client, act: Act, lang: str) -> Document:
@@ -137,5 +140,5 @@ def _document(client: Client, act: Act, lang: str) -> Document:
         lang=lang,
         date=min(act.dates, default=None),
         labels=tuple(sorted(act.concepts)),
-        source=f"celex:{act.celex}",
+        source=Source(f"celex:{act.celex}"),
     )

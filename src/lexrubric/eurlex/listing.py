@@ -51,7 +51,7 @@ def _pattern(start: date, end: date, types: Sequence[str]) -> str:
 def _count(client: Client, pattern: str) -> int:
     rows = select(client, f"SELECT (COUNT(DISTINCT ?celex) AS ?count) WHERE {{ {pattern} }}")
     if not rows or not rows[0].get("count", "").isdecimal():
-        raise Overlong(f"{client.endpoint} does not count its documents. Try again later.")
+        raise Overlong(f"{client.endpoint} does not count its documents. Try again later.", code="service-fault")
     return int(rows[0]["count"])
 
 
@@ -64,5 +64,8 @@ def _keys(client: Client, pattern: str, total: int, page: int) -> list[str]:
             break
         keys += [row.get("key", "") for row in rows]
     if (found := len(set(keys) - {""})) != total:
-        raise Overlong(f"{client.endpoint} counts {total} documents for a day, and lists {found}. Try again later.")
+        raise Overlong(
+            f"{client.endpoint} counts {total} documents for a day, and lists {found}. Try again later.",
+            code="service-fault",
+        )
     return keys

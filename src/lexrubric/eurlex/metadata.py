@@ -81,8 +81,10 @@ def from_notice(client: Client, celex: str, languages: Sequence[str]) -> Act | N
     """An act that SPARQL does not know, from its XML notice if it has one."""
     headers = {"Accept": "application/xml;notice=branch", "Accept-Language": LANGUAGES[languages[0]]}
     reply = client.get(celex_path(celex), headers)
-    if reply.status != 200:
+    if reply.is_absent:
         return None
+    if reply.status != 200:
+        raise reply.failure()
     return parse_notice(reply.body, Act(celex, versions={lang: Version() for lang in languages}, indexed=True))
 
 

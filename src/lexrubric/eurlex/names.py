@@ -18,17 +18,22 @@ _CELEX = re.compile(r"[0-9CE][0-9]{4}[A-Z/][0-9A-Z()/_.-]{0,60}")
 def checked_celex(number: str) -> str:
     celex = number.strip().upper().removeprefix("CELEX:").strip()
     if not _CELEX.fullmatch(celex):
-        raise InputError(f"{number[:80]!r} is not a CELEX number. Give one such as 32016R0679.")
+        raise InputError(f"{number[:80]!r} is not a CELEX number. Give one such as 32016R0679.", code="bad-celex")
     return celex
 
 
 def official_language(given: str) -> str:
     if (code := language_code(given)) is None or code not in LANGUAGES:
-        raise InputError(f"{given!r} is not an official EU language. Choose from: {', '.join(LANGUAGES)}.")
+        raise InputError(
+            f"{given!r} is not an official EU language. Choose from: {', '.join(LANGUAGES)}.",
+            code="unsupported-language",
+        )
     return code
 
 
 def checked_type(code: str) -> str:
     if not re.fullmatch(r"[A-Z][A-Z0-9_]*", kind := code.strip().upper()):
-        raise InputError(f"{code!r} is not a type of document. Give a code such as REG, DIR, DEC or REG_IMPL.")
+        raise InputError(
+            f"{code!r} is not a type of document. Give a code such as REG, DIR, DEC or REG_IMPL.", code="bad-option"
+        )
     return kind

@@ -12,15 +12,14 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import orjson
-from filelock import FileLock, Timeout
 
 from lexrubric.errors import UsageError
 from lexrubric.files import replacing
+from lexrubric.locking import writing_folder
 
 FORMAT_VERSION = 1
 LEDGER = Path(".collect") / "ledger.sqlite"  # hidden, so that `train` takes only the corpus from the folder
 SKIPPED = Path(".collect") / "skipped.txt"
-_LOCK = Path(".collect") / "lock"
 
 _TABLES = f"""
     PRAGMA user_version = {FORMAT_VERSION};
@@ -71,13 +70,14 @@ class Store:
 def open_store(folder: Path, languages: Sequence[str]) -> Iterator[Store]:
     try:
         with ExitStack() as stack:
-            (folder / LEDGER).parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / _LOCK, timeout=0))
+            stack.enter_context(writing_folder(folder))
+            (folder / LEDGER).parent.mkdir(exist_ok=True)
             ledger = stack.enter_context(closing(sqlite3.connect(folder / LEDGER)))
             if (version := ledger.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
                 raise UsageError(
                     f"{folder} was collected in format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
-                    "Upgrade lexrubric."
+                    "Upgrade lexrubric.",
+                    code="newer-format",
                 )
             ledger.executescript(_TABLES)
             corpora = {}
@@ -87,14 +87,15 @@ def open_store(folder: Path, languages: Sequence[str]) -> Iterator[Store]:
                 corpora[lang] = stack.enter_context(path.open("ab"))
             stack.callback(_write_skipped, folder / SKIPPED, ledger)
             yield Store(ledger, corpora)
-    except Timeout as error:
-        raise UsageError(f"Another `lexrubric collect` is writing to {folder}. Wait for it to end.") from error
     except sqlite3.Error as error:
         raise UsageError(
-            f"Cannot use {folder / LEDGER} ({error}). Free some space or delete that file: the corpus stays."
+            f"Cannot use {folder / LEDGER} ({error}). Free some space or delete that file: the corpus stays.",
+            code="unwritable",
         ) from error
     except OSError as error:
-        raise UsageError(f"Cannot write to {folder}: {error.strerror}. Mend that and run again.") from error
+        raise UsageError(
+            f"Cannot write to {folder}: {error.strerror}. Mend that and run again.", code="unwritable"
+        ) from error
 
 
 def _recover(path: Path, lang: str, ledger: sqlite3.Connection) -> None:
@@ -107,7 +108,9 @@ def _recover(path: Path, lang: str, ledger: sqlite3.Connection) -> None:
                 celex = str(orjson.loads(line.removeprefix(BOM_UTF8))["id"]) if line.strip() else ""
             except (ValueError, KeyError, TypeError) as error:
                 if whole or not b'{"id":"'.startswith(line[:7].rstrip(b"\0")):
-                    raise UsageError(f"{path}, line {number}: not a record. Mend or remove the line.") from error
+                    raise UsageError(
+                        f"{path}, line {number}: not a record. Mend or remove the line.", code="damaged"
+                    ) from error
                 corpus.truncate(corpus.tell() - len(line))
                 return
             ledger.execute("INSERT OR IGNORE INTO collected VALUES (?, ?)", (celex, lang))

@@ -1,5 +1,6 @@
 """Concepts, their hierarchy and replacements, and where a thesaurus comes from."""
 
+from lexrubric.thesaurus.entries import Entry
 from lexrubric.thesaurus.search import Hit, best_exact
 from lexrubric.thesaurus.sources import load_thesaurus, shipped_thesaurus
 from lexrubric.thesaurus.store import installed_thesaurus
@@ -9,6 +10,7 @@ __all__ = [
     "EUROVOC_URI",
     "LEVELS",
     "Concept",
+    "Entry",
     "Group",
     "Hit",
     "Level",

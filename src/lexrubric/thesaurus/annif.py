@@ -30,7 +30,9 @@ def read_table(text: str, file_name: str, lang: str | None) -> Thesaurus:
     try:
         rows = _rows_under(header, file_name) if header else _rows_without_header(text)
     except csv.Error as error:
-        raise UsageError(f"{file_name} is not a table ({error}). Check its quotation marks.") from error
+        raise UsageError(
+            f"{file_name} is not a table ({error}). Check its quotation marks.", code="bad-vocabulary"
+        ) from error
     untagged = [labels[""] for _, _, labels in rows if labels.get("")]
     labelled = _by_uri(rows, file_name)
     lang = lang or (language_of_untagged(untagged, file_name) if untagged else "")
@@ -68,13 +70,17 @@ def _rows_under(header: re.Match[str], file_name: str) -> list[Row]:
         if (found := _LABEL_COLUMN.fullmatch(name))
     }
     if not languages or "uri" not in names:
-        raise UsageError(f"{file_name} has no label column. The header needs `uri` and columns such as `label_en`.")
+        raise UsageError(
+            f"{file_name} has no label column. The header needs `uri` and columns such as `label_en`.",
+            code="bad-vocabulary",
+        )
     rows = []
     for cells in reader:
         line = skipped + reader.line_num
         if any(cell.strip() for cell in cells[len(names) :]):
             raise UsageError(
-                f"{file_name}, line {line}: more cells than columns. Quote labels that hold {delimiter!r}."
+                f"{file_name}, line {line}: more cells than columns. Quote labels that hold {delimiter!r}.",
+                code="bad-vocabulary",
             )
         if any(cell.strip() for cell in cells):
             cells += [""] * len(names)
@@ -90,7 +96,8 @@ def _by_uri(rows: list[Row], file_name: str) -> Mapping[str, Mapping[str, list[s
         if not (found := _URI.fullmatch(cell)):
             raise UsageError(
                 f"{file_name}, line {number}: {cell[:60]!r} is not a URI. A TSV line is <uri>, a tab and a label; "
-                "a CSV file has a header such as uri,label_en."
+                "a CSV file has a header such as uri,label_en.",
+                code="bad-vocabulary",
             )
         terms = labelled.setdefault(found[1], {})
         for tag, label in labels.items():

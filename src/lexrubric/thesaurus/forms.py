@@ -31,14 +31,16 @@ def read_vocabulary(path: Path, lang: str | None = None) -> Thesaurus:
         thesaurus = _read(path, lang)
     except SyntaxError as error:
         cause = " ".join(str(error.msg).split())[:200]
-        raise UsageError(f"{path} is not valid RDF ({cause}). {_FORMS}") from error
+        raise UsageError(f"{path} is not valid RDF ({cause}). {_FORMS}", code="bad-vocabulary") from error
     except UnicodeDecodeError as error:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.", code="bad-encoding") from error
     except (*READ_ERRORS, zipfile.BadZipFile, RuntimeError) as error:  # RuntimeError: a zip with a password
         cause = getattr(error, "strerror", None) or str(error)
-        raise UsageError(f"Cannot read the thesaurus {path}: {cause}. Check the path and the file.") from error
+        raise UsageError(
+            f"Cannot read the thesaurus {path}: {cause}. Check the path and the file.", code="unreadable"
+        ) from error
     if not any(concept.labels for concept in thesaurus.concepts.values()):
-        raise UsageError(f"{path} holds no concept with a label. {_FORMS}")
+        raise UsageError(f"{path} holds no concept with a label. {_FORMS}", code="bad-vocabulary")
     return thesaurus if thesaurus.version else replace(thesaurus, version=_checksum(thesaurus))
 
 
@@ -59,7 +61,10 @@ def _read(path: Path, lang: str | None) -> Thesaurus:
     if statements or not tables:
         return skos.thesaurus(path.name, lang)
     if len(tables) > 1:
-        raise UsageError(f"{path} holds {len(tables)} tables. Unpack it, and give the one that is the vocabulary.")
+        raise UsageError(
+            f"{path} holds {len(tables)} tables. Unpack it, and give the one that is the vocabulary.",
+            code="bad-vocabulary",
+        )
     suffix, content = tables[0]
     text = content.decode("utf-8")
     return read_jsonl(text, path) if suffix in _LINES else read_table(text, path.name, lang)

@@ -20,10 +20,14 @@ def read_jsonl(text: str, path: Path) -> Thesaurus:
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise UsageError(
                 f"{path}, line {number}: not a concept. Each line needs a JSON object with id, uri and labels; "
-                "synonyms and links are lists of text."
+                "synonyms and links are lists of text.",
+                code="bad-vocabulary",
             ) from error
         if concept.id in concepts:
-            raise UsageError(f"{path}, line {number}: the id {concept.id!r} is used twice. Remove one of the lines.")
+            raise UsageError(
+                f"{path}, line {number}: the id {concept.id!r} is used twice. Remove one of the lines.",
+                code="bad-vocabulary",
+            )
         concepts[concept.id] = concept
     return Thesaurus(
         vocabulary_name([concept.uri for concept in concepts.values()], path.name),
@@ -61,4 +65,6 @@ def _groups(path: Path) -> dict[str, Group]:
         groups = orjson.loads(path.read_text(encoding="utf-8-sig"))
         return {g["code"]: Group(g["code"], g["uri"], dict(g["labels"])) for g in groups}
     except (ValueError, KeyError, TypeError) as error:
-        raise UsageError(f"{path}: not a JSON list of objects with code, uri and labels. Mend or remove it.") from error
+        raise UsageError(
+            f"{path}: not a JSON list of objects with code, uri and labels. Mend or remove it.", code="bad-vocabulary"
+        ) from error

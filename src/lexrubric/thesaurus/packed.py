@@ -44,7 +44,8 @@ def unpack(packed: bytes, languages: Collection[str] | None = None) -> Thesaurus
         if (version := structure["format"]) > FORMAT_VERSION:
             raise ModelError(
                 f"The thesaurus is stored in format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
-                "Upgrade lexrubric."
+                "Upgrade lexrubric.",
+                code="newer-format",
             )
         labels: list[dict[str, str]] = [{} for _ in structure["concepts"]]
         alternatives: list[dict[str, list[str]]] = [{} for _ in labels]

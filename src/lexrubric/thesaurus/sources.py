@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from lexrubric.messages import log
+from lexrubric.models.folder import SHIPPED, read_manifest
 from lexrubric.thesaurus.packed import unpack
 from lexrubric.thesaurus.repair import repaired
 from lexrubric.thesaurus.vocabulary import Thesaurus
@@ -35,3 +36,8 @@ def vocabulary_file(path: Path) -> Path:
 def shipped_thesaurus() -> Thesaurus:
     """EuroVoc's English names and microthesauri, with no synonyms and no hierarchy."""
     return unpack(SHIPPED_NAMES.read_bytes())
+
+
+def shipped_replacements() -> dict[str, str]:
+    """What replaces each retired concept. The official core export does not say, and the shipped model knows."""
+    return read_manifest(SHIPPED / "concepts").get("replacements", {})
