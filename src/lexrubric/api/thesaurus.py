@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 from urllib.parse import quote
 
-from lexrubric.thesaurus import Entry
-
 if TYPE_CHECKING:
-    from lexrubric.thesaurus import Hit, Thesaurus
+    from lexrubric.thesaurus import Entry, Hit, Thesaurus
 
 ThesaurusSource: TypeAlias = "str | os.PathLike[str] | Thesaurus | None"
 """A vocabulary's file, its installed name, one that is already open, or None for EuroVoc."""
@@ -70,3 +68,11 @@ def show_concept(concept: str, *, lang: str | None = None, thesaurus: ThesaurusS
     from lexrubric.thesaurus.entries import entry_of
 
     return entry_of(str(concept), open_thesaurus(thesaurus), lang)
+
+
+def __getattr__(name: str) -> object:  # until the service imports Entry from lexrubric.thesaurus
+    if name != "Entry":
+        raise AttributeError(name)
+    from lexrubric.thesaurus import Entry
+
+    return Entry
