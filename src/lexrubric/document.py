@@ -97,6 +97,46 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
+class Area:
+    """An area of law, such as contract or immigration."""
+
+    id: str
+    label: str
+    score: float  # 0 to 1, higher is better
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Legislation:
+    """An act, code or treaty that a judgment cites. The evidence is the first places where it does."""
+
+    name: str
+    provisions: tuple[str, ...] = ()  # such as "s 12(1)", the most cited first
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class CitedCase:
+    """A case that a judgment cites, by name, by citation or both. The evidence is the first places where it does."""
+
+    name: str | None
+    citations: tuple[str, ...] = ()  # as printed
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Headnote:
+    """What a law reporter puts above a judgment. An issue or outcome that is not plainly stated is None."""
+
+    areas: tuple[Area, ...]
+    catchphrases: tuple[Catchphrase, ...]
+    legislation: tuple[Legislation, ...]  # the most central first
+    cases: tuple[CitedCase, ...]  # the most cited first
+    issue: Evidence | None
+    outcome: Evidence | None
+
+
+@dataclass(frozen=True, slots=True)
 class Retired:
     """A concept that the thesaurus no longer uses."""
 
@@ -129,6 +169,7 @@ class Result:
     reviewed: bool = False  # a person has accepted each of them
     certainty: float | None = None  # the F1 that the model expects of these concepts
     audit: Audit | None = None
+    headnote: Headnote | None = None
 
 
 @dataclass(frozen=True, slots=True)

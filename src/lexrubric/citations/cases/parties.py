@@ -1,0 +1,349 @@
+"""The names of cases: "Donoghue v Stevenson", "Re Spectrum Plus Ltd", "The Achilleas"."""
+
+import re
+from collections.abc import Iterator
+
+from lexrubric.citations.spans import Span
+
+_REACH = 150  # characters that a party's name may have
+_VERSUS = [
+    re.compile(r"v(?<=[\s.-].)(?:s?\.?-?\s|s?\.(?=[A-Z])|ersus\s)"),
+    re.compile(r"V(?<= .)(?:s\.?|\.|S\.?|ersus) "),
+]
+_TOKEN = re.compile(r"\((?:[^()\n]|\([^()\n]*\)){1,70}\)|[^\s()\[\]]+|\n|\S")
+_JOINING = frozenset(
+    [
+        "of",
+        "and",
+        "&",
+        "the",
+        "for",
+        "de",
+        "du",
+        "des",
+        "la",
+        "le",
+        "van",
+        "von",
+        "der",
+        "den",
+        "di",
+        "da",
+        "del",
+        "bin",
+        "binte",
+        "bte",
+        "b",
+        "d/o",
+        "s/o",
+        "a/l",
+        "al",
+        "el",
+        "t/a",
+        "ex",
+        "p",
+        "parte",
+        "rel",
+        "on",
+        "-",
+        "–",
+        "/",
+        "@",
+        "alias",
+        "und",
+        "et",
+        "y",
+    ]
+)
+_CLOSING = frozenset(
+    ["others", "other", "another", "ors", "anor", "anr", "etc", "plc", "ltd", "inc", "al", "llp", "spa", "nv", "bv"]
+)
+_ABBREVIATIONS = frozenset(
+    [
+        "ltd",
+        "co",
+        "corp",
+        "corpn",
+        "inc",
+        "pvt",
+        "pty",
+        "bros",
+        "ors",
+        "anr",
+        "mr",
+        "mrs",
+        "ms",
+        "dr",
+        "smt",
+        "shri",
+        "sri",
+        "st",
+        "govt",
+        "dept",
+        "mohd",
+        "md",
+        "sh",
+        "mst",
+        "messrs",
+        "m/s",
+        "addl",
+        "asst",
+        "dy",
+        "commr",
+        "commrs",
+        "assn",
+        "mfg",
+        "ins",
+        "rly",
+        "intl",
+        "nat",
+        "no",
+        "lt",
+        "col",
+        "maj",
+        "capt",
+        "prof",
+        "rev",
+        "pt",
+        "ch",
+        "kr",
+        "etc",
+        "bhd",
+        "sdn",
+        "pte",
+        "gen",
+    ]
+)
+# Words that start a sentence or introduce a citation, and are no part of a name.
+_LEADING = frozenset(
+    [
+        "in",
+        "see",
+        "also",
+        "cf",
+        "per",
+        "following",
+        "applying",
+        "citing",
+        "compare",
+        "and",
+        "but",
+        "thus",
+        "however",
+        "similarly",
+        "accordingly",
+        "further",
+        "moreover",
+        "since",
+        "as",
+        "from",
+        "like",
+        "unlike",
+        "both",
+        "although",
+        "while",
+        "under",
+        "after",
+        "before",
+        "if",
+        "whether",
+        "because",
+        "then",
+        "so",
+        "again",
+        "finally",
+        "even",
+        "therefore",
+        "hence",
+        "here",
+        "there",
+        "this",
+        "that",
+        "these",
+        "case",
+        "cases",
+        "joined",
+        "judgment",
+        "decision",
+        "relying",
+        "reliance",
+        "vide",
+        "of",
+        "for",
+        "on",
+        "to",
+        "with",
+        "by",
+        "at",
+        "e.g",
+        "eg",
+        "i.e",
+        "held",
+        "j",
+        "jj",
+        "cj",
+        "lj",
+        "ja",
+        "jc",
+    ]
+)
+_WITHOUT_VERSUS = re.compile(
+    r"(?:\b(?:In [Rr]e:?|Re:?|Ex [Pp](?:arte|\.)?|In the [Mm]atter of) [A-Z][^\n;\[\]]{0,80}?"
+    r"|\bThe [“\"‘]?(?:[A-Z][\w’'-]+ ?){1,4}[”\"’]?(?: ?\(No\.? ?\d\))?"
+    r"|(?:\b[A-Z][\w’'.-]+ ){1,4}(?<=[’']s )[Cc]ase)(?=[ ,(]{0,3}$)"
+)
+_AFTER_DATE = re.compile(r"\d{4}, ([A-ZÀ-Ž][^\n(;]{0,90}?)[ ,(]{1,3}$")  # as the Court of Justice cites its own
+_AFTER_NUMBER = re.compile(r",? ([A-ZÀ-Ž][^\n\[\](),;]{1,80}?),? ?(?=\[\d{4}\]|\(\d{4}\)|(?:ECLI:)?EU:)")
+# These say nothing of which case it is.
+_COMMON = frozenset(
+    [
+        "v",
+        "vs",
+        "versus",
+        "r",
+        "rex",
+        "regina",
+        "queen",
+        "king",
+        "the",
+        "of",
+        "and",
+        "others",
+        "other",
+        "another",
+        "ors",
+        "anor",
+        "anr",
+        "ltd",
+        "limited",
+        "pty",
+        "pte",
+        "pvt",
+        "co",
+        "company",
+        "plc",
+        "inc",
+        "m",
+        "s",
+        "mr",
+        "mrs",
+        "dr",
+        "smt",
+        "shri",
+        "sri",
+        "etc",
+        "re",
+        "in",
+        "on",
+        "application",
+    ]
+)
+_FREQUENT_PARTIES = re.compile(
+    r"(?i)\b(?:state|union|public|commission|secretary|minister|attorney|director|government|crown|people|united|"
+    r"commonwealth|council|collector|republic|emperor|revenue|bank|national|general|chief|high|supreme|court|pp)"
+)
+
+
+def names_with_versus(text: str) -> Iterator[Span]:
+    for pattern in _VERSUS:
+        for versus in pattern.finditer(text):
+            start, end = _first_party(text, versus.start()), _second_party(text, versus.end())
+            # "V." between two initials, or before a surname alone, is somebody's own initial.
+            is_initial = versus[0] == "V. " and not re.search(r"[a-z)]{3}\.? $", text[start : versus.start()])
+            if start < versus.start() and end > versus.end() and not is_initial:
+                yield Span(start, end)
+
+
+def name_before(text: str, at: int, earliest: int) -> Span | None:
+    """A name with no "v" in it, which only the citation at `at` shows to be one."""
+    start = max(at - _REACH, earliest)
+    if found := _AFTER_DATE.search(text, start, at):
+        return Span(*found.span(1)) if text[at : at + 2] in ("C-", "C‑", "T-", "T‑", "EU") else None
+    return Span(*found.span()) if (found := _WITHOUT_VERSUS.search(text, start, at)) else None
+
+
+def name_after(text: str, at: int) -> Span | None:
+    """The name in "Case 26/62 Van Gend en Loos [1963] ECR 1", whose number ends at `at`."""
+    return Span(*found.span(1)) if (found := _AFTER_NUMBER.match(text, at)) else None
+
+
+def name_key(name: str) -> str:
+    """The same for the usual ways of printing one name."""
+    words = re.findall(r"\w+", re.sub(r"\((?!No)[^()]*\)", " ", name).casefold())
+    return " ".join(word for word in words if word not in _COMMON and (len(word) > 1 or word.isdigit()))
+
+
+def short_name(name: str) -> str | None:
+    """The party by which a judgment would refer to the case again, unless it is one that many cases have."""
+    for party in re.split(r"[ -](?:[vV][sS]?\.?|[vV]ersus)[ -]", name)[:2]:
+        party = re.sub(r"^(?:(?:In [Rr]e|Re|The|M/s|Smt|Shri|Dr|[A-Z])\b\.? ?)+", "", party)
+        party = re.split(r" (?:and|&|Ltd|Limited|Pte|Pty|Pvt|Co|plc|Inc)\b|,| ?\(", party)[0].strip()
+        if len(party) > 3 and not _FREQUENT_PARTIES.search(party) and name_key(party):
+            return party
+    return None
+
+
+def _is_name(word: str) -> bool:
+    return (
+        word[0].isupper()
+        or (word[0] in "“‘\"'" and word[1:2].isupper())
+        or (word[:2] in ("d'", "d’", "al", "de") and not word.islower())
+    )
+
+
+def _is_remark(word: str) -> bool:
+    """Brackets that belong to a name: "(No 2)", "(UK)", "(on the application of Miller)"."""
+    return (
+        word[0] == "(" and len(word) > 2 and (not re.search(r"\d|[“\"‘]|supra|above", word) or word.startswith("(No"))
+    )
+
+
+def _ends_sentence(word: str) -> bool:
+    stem = word.rstrip(".,").lower()
+    is_initials = len(stem.rpartition(".")[2]) <= 1 or ("." in stem and len(stem) < 8)
+    return word[-1] in ':;?!”"' or (word[-1] == "." and not is_initials and stem not in _ABBREVIATIONS)
+
+
+def _first_party(text: str, end: int) -> int:
+    tokens = list(_TOKEN.finditer(text, max(end - _REACH, 0), end))
+    kept: list[re.Match[str]] = []
+    for token in reversed(tokens[1:] if end > _REACH else tokens):
+        word = token[0]
+        if not kept and word in ("\n", "-"):
+            continue
+        plain = word.rstrip(".,").lower()
+        if not (_is_name(word) or _is_remark(word) or plain in _JOINING or plain in _CLOSING):
+            if kept or not word.rstrip(",").isalnum() or word.isalpha():  # "Applicant S157 v", "Case No 2 v"
+                break
+        if kept and (_ends_sentence(word) or (word[-1] == "," and not _follows_comma(kept))):
+            break
+        kept.append(token)
+    while kept and _is_leading(kept[-1][0], alone=len(kept) == 1):
+        kept.pop()
+    return kept[-1].start() + (kept[-1][0][0] in "“‘\"'") if kept else end
+
+
+def _follows_comma(kept: list[re.Match[str]]) -> bool:
+    """Whether these last words of a party are a place or a company's form, as in "Commissioner, Madras"."""
+    return len(kept) == 1 and kept[0][0].rstrip(".").lower() in _CLOSING
+
+
+def _is_leading(word: str, *, alone: bool) -> bool:
+    return not word[0].isdigit() and (not _is_name(word) or (not alone and word.rstrip(".,").lower() in _LEADING))
+
+
+def _second_party(text: str, start: int) -> int:
+    end = start
+    for token in _TOKEN.finditer(text, start, start + _REACH):
+        word = token[0]
+        plain = word.rstrip('.,;:”"’').lower()
+        if plain in _JOINING or (word == "\n" and end == start):
+            continue
+        if not (_is_name(word) or plain in _CLOSING or (_is_remark(word) and end > start)):
+            break
+        if end > start and plain in _LEADING and text[end : end + 1] != " ":
+            break
+        if _ends_sentence(word):
+            return token.start() + len(word.rstrip('.,;:?!”"’'))
+        end = token.start() + len(word.rstrip(","))
+    return end

@@ -1,0 +1,195 @@
+"""Legislation that is cited by its short title in English: "Arbitration Act 1996", "Code of Civil Procedure"."""
+
+import re
+from collections.abc import Iterator
+
+from lexrubric.citations.legislation.mention import Mention
+from lexrubric.citations.spans import Span
+
+_REACH = 130  # characters that a title may have before its last word
+_KIND = re.compile(
+    r"(?:Act|ACT|Code|Constitution|Convention|Charter|Covenant|Ordinance|Order|Rules|Regulations?|Treaty|Agreement|Law)\b"
+)
+_SUBJECT = re.compile(
+    r"(?:\s(?:of|on|for|against|relating to)(?: the)?(?:\s(?!Act\b|Art|Sec|Rule|Order|The\b|In\b)[A-Z][a-z]+(?: (?:and|of|the|for))*){1,8})"
+)
+_YEAR = re.compile(r"(?:,?\s?\(?|\s\(?(?:No\.? ?)?[\dIVXLC]{1,7} of |,? of )((?:1[2-9]|20)\d\d)(?![\d/])")
+_JURISDICTION = re.compile(r"\s?\((?:Cth|NSW|Vic|Qld|WA|SA|Tas|NT|ACT|UK|NZ|Imp)\.?\)")
+_WORD = re.compile(r"\([^()\n]{1,80}\)|[^\s()]+|\n\s*\n|[()]")
+_JOINING = frozenset(["of", "and", "&", "the", "for", "on", "in", "to", "from", "against", "at", "etc", "etc."])
+_LEADING = frozenset(
+    [
+        "the",
+        "this",
+        "that",
+        "said",
+        "such",
+        "an",
+        "a",
+        "any",
+        "each",
+        "under",
+        "in",
+        "by",
+        "see",
+        "also",
+        "as",
+        "if",
+        "since",
+        "both",
+        "and",
+        "but",
+        "or",
+        "of",
+        "for",
+        "on",
+        "to",
+        "from",
+        "with",
+        "whether",
+        "thus",
+        "however",
+        "accordingly",
+        "further",
+        "when",
+        "where",
+        "while",
+        "although",
+        "after",
+        "before",
+        "pursuant",
+        "per",
+        "cf",
+        "no",
+        "section",
+        "sections",
+        "article",
+        "schedule",
+        "part",
+        "chapter",
+        "rule",
+        "order",
+        "preamble",
+        "explanation",
+        "proviso",
+        "neither",
+        "unlike",
+        "like",
+        "our",
+        "his",
+        "her",
+        "its",
+    ]
+)
+# These stand before "of the ... Act" and are no part of its title.
+_DIVISION = re.compile(
+    r"(?:Schedule|Sch|Part|Pt|Chapter|Division|Div|Preamble|Reasons|Explanation|List|Form|Appendix|Table|Court|Tribunal|"
+    r"Section|Article|Rule|Order|Act|Code|Rules|Constitution|Ordinance|Regulations|[IVXL]+[A-D]?|[A-Z]),?"
+)
+_NOT_A_TITLE = frozenset(
+    [
+        "amendment",
+        "amending",
+        "principal",
+        "central",
+        "state",
+        "parent",
+        "old",
+        "new",
+        "repealed",
+        "local",
+        "said",
+        "impugned",
+        "special",
+        "english",
+        "indian",
+        "australian",
+        "singapore",
+        "uk",
+        "federal",
+        "commonwealth",
+        "union",
+    ]
+)
+_ALWAYS = (
+    "Act",
+    "Code",
+    "Constitution",
+    "Convention",
+    "Ordinance",
+    "Treaty",
+    "Covenant",
+    "Rules",
+    "Regulations",
+    "Charter",
+)
+_INSTRUMENTS = re.compile(r"Trade|Association|Partnership|Withdrawal|EEA|TRIPS|Model Law|Basic Law")
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    for found in _KIND.finditer(text):
+        if mention := _mention(text, found):
+            yield mention
+
+
+def title_key(title: str) -> str:
+    words = re.findall(r"[^\W\d]+", title.casefold().replace("'", "").replace("’", ""))
+    return " ".join(sorted(word.removesuffix("s") for word in words if word not in _JOINING and word != "indian"))
+
+
+def _mention(text: str, found: re.Match[str]) -> Mention | None:
+    kind, end = found[0].title(), found.end()
+    if text[found.start() - 1 : found.start()].isalnum():
+        return None
+    start = _title_start(text, found.start())
+    if kind not in ("Act", "Ordinance", "Order", "Law", "Regulation") and (subject := _SUBJECT.match(text, end)):
+        end = subject.start() + len(re.sub(r"(?: (?:and|of|the|for))+$", "", subject[0]))
+    title = Span(start, end).wording(text)
+    if year := _YEAR.match(text, end):
+        end = year.end() + (text[year.start() : year.end()].count("(") > 0 and text[year.end() : year.end() + 1] == ")")
+    elif re.match(r" [A-Z][a-z]", text[end : end + 3]) and kind != "Act":
+        return None  # "Constitution Bench", "Charter Party"
+    if place := _JURISDICTION.match(text, end):
+        end = place.end()
+    words = title.casefold().split()
+    if kind != "Constitution" and all(word in _NOT_A_TITLE for word in words[:-1]):
+        earlier = re.search(r"\b(\d{4}) $", text[max(start - 6, 0) : start])
+        when = year[1] if year else earlier[1] if earlier else ""
+        is_short = kind in _ALWAYS and (
+            when or text[max(start - 5, 0) : start].lower().endswith(("the ", "said ", "that "))
+        )
+        return Mention(Span(start, end), kind, "", when, kind) if is_short and (when or len(words) == 1) else None
+    if kind not in _ALWAYS and not (year and kind != "Agreement") and not _INSTRUMENTS.search(title):
+        return None
+    name = Span(start, end).wording(text)
+    key = "constitution" if kind == "Constitution" and start == found.start() else title_key(title)
+    return Mention(Span(start, end), name, key, year[1] if year and kind != "Constitution" else "", kind)
+
+
+def _title_start(text: str, end: int) -> int:
+    """Walk back over the capitalised words, and the small ones between them."""
+    if text.endswith(("the ", "said ", "this "), 0, end):
+        return end
+    kept: list[re.Match[str]] = []
+    for token in reversed(list(_WORD.finditer(text, max(end - _REACH, 0), end))):
+        word = token[0]
+        after = kept[-1][0] if kept else ""
+        is_remark = word[0] == "(" and word[1:2].isupper() and bool(re.search("[a-z]", word) or len(word) > 8)
+        if not (word.lstrip("“‘\"'")[:1].isupper() or is_remark or (word in _JOINING and kept)):
+            break
+        is_initials = re.fullmatch(r"(?:[A-Z]\.)+", word)
+        if (word[-1] in '.:;?”"' and not is_initials and word != "etc.") or (word[-1] == "," and not _in_list(kept)):
+            break
+        if (after in _JOINING and _DIVISION.fullmatch(word)) or (after == "the" and word != "of"):
+            break
+        if after and "\n" in text[token.end() : kept[-1].start()] and word not in _JOINING and after not in _JOINING:
+            break  # a heading above
+        kept.append(token)
+    while kept and (kept[-1][0].casefold() in _LEADING or kept[-1][0] in _JOINING or kept[-1][0][0] == "("):
+        kept.pop()
+    return kept[-1].start() + (kept[-1][0][0] in "“‘\"'") if kept else end
+
+
+def _in_list(following: list[re.Match[str]]) -> bool:
+    """Whether a comma stands inside a title, as in "Copyright, Designs and Patents Act"."""
+    return any(token[0] == "and" for token in following[-3:-1])

@@ -1,0 +1,33 @@
+"""EU acts, which are cited by kind and number in every language: "Directive 95/46/EC", "Verordnung (EU) 2016/679"."""
+
+import re
+from collections.abc import Iterator
+
+from lexrubric.citations.legislation.mention import Mention
+from lexrubric.citations.spans import Span
+
+_UNION = r"(?:E[CEUGKOYSB]|EE[CG]|EWG|E[GH]K|ETY|EHS|EEZ|EØF|CEE?|UE|WE|CFSP|PESC|GASP|JHA|JAI|GAI|ECSC|Euratom|ЕС|ЕО|ΕΕ|ΕΚ|ΕΟΚ)"
+_KINDS = {
+    "Regulation": "regulation règlement verordnung regolament reglament regulament verordening forordning förordning "
+    "asetu määrus regul nařízen nariaden rozporządzen rendelet uredb rialachá регламент κανονισμ",
+    "Directive": "directiv richtlini direttiv diretiv richtlijn direktiv direktiiv direktyv direktīv směrnic smernic "
+    "dyrektyw irányelv treoir директив οδηγί",
+    "Decision": "decision décision decisión decisão decizi beschluss entscheidung besluit beschikking beslut afgørelse "
+    "päätö otsus sprendim lēmum rozhodnut decyzj határozat odluk sklep deċiżjon cinneadh решени απόφασ",
+}
+_NUMBER = re.compile(rf"/(?<=\d.)\d{{1,4}}(?:/{_UNION}\b|(?![\d/]))")
+_BEFORE = re.compile(
+    r"\b(?:Framework |Implementing |Delegated )?(?i:"
+    + "|".join(f"(?P<{kind}>{'|'.join(stems.split())})" for kind, stems in _KINDS.items())
+    + rf")\w{{0,6}}\s(?:d[’'ie]\s?\w+\s|del Consiglio\s|du Conseil\s)?(?P<union>\({_UNION}(?:, Euratom)?\)\s?)?"
+    r"(?:(?i:no?|nr|n:o|núm|č|št|br|αριθ)[.°º]{0,2}\s?)?(?P<first>\d{1,4})$"
+)
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    for number in _NUMBER.finditer(text):
+        if found := _BEFORE.search(text, max(number.start() - 64, 0), number.start()):
+            kind = next(kind for kind in _KINDS if found[kind])
+            span = Span(found.start(), number.end())
+            key = f"{kind} {found['first']}/{number[0].split('/')[1]}"
+            yield Mention(span, span.wording(text), key, kind=kind)

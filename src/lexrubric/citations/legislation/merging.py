@@ -1,0 +1,179 @@
+"""From single mentions to a list of legislation: short forms resolved, provisions attached, the most central first."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lexrubric.citations.legislation import civil_law, common_law, european_union
+from lexrubric.citations.legislation.mention import Mention
+from lexrubric.citations.legislation.provisions import Provisions, find_provisions
+from lexrubric.citations.spans import Span, as_evidence, defined_name, occurrences
+from lexrubric.document import Document, Legislation
+
+_MOST_PROVISIONS = 12
+_MOST_SHORT_NAMES = 200  # each costs a pass over the text
+_OF = re.compile(
+    r",?\s?(?:(?:of|in|under|to)\s(?:(?:the|that|this)\s)?(?:said\s)?|(?:du|de la|des|der|del|della|de|do|da|van de|van het)\s"
+    r"|de l[’']|dell[’'])?"
+)
+_THEN = re.compile(r"\s?(?:\([^()\n]{1,40}\))?,?\s(?:\d+ luvun )?")
+_ABBREVIATION = re.compile(
+    r"(?:[A-Z][A-Za-zÜ]{0,5}[A-Z][a-z]?|(?:[A-Z][a-z]?\. ?){1,3}[A-Z]\.?|Cst\.|Cost\.|Awb|Sr|Sv|Rv|[ck]\.(?:p\.)?[cpk]\.)(?![\w/])"
+)
+_NOT_AN_ACT = re.compile(r"[IVXL]+|BGE|ATF|DTF|SCC|AIR|SCR|OF|AND|THE|IN|TO|OR|RS|SR")
+_USUAL_NAMES = {
+    "IPC": "Indian Penal Code",
+    "CRPC": "Code of Criminal Procedure",
+    "ECHR": "European Convention on Human Rights",
+    "CPR": "Civil Procedure Rules",
+}
+
+
+@dataclass
+class _Act:
+    name: str
+    year: str = ""
+    kind: str = ""
+    places: list[Span] = field(default_factory=list)
+    named: list[Span] = field(default_factory=list)  # those of the places that give its name in full
+    provisions: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def centrality(self) -> int:
+        return len(self.places) + self.provisions.total()
+
+
+class _Register:
+    """The acts of one text, and the short names that stand for them so far."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.acts: list[_Act] = []
+        self.defined: dict[str, tuple[_Act, int]] = {}  # and from where on
+        self._by_key: dict[str, list[_Act]] = {}
+
+    def named(self, mention: Mention) -> _Act:
+        same = self._by_key.setdefault(mention.key, [])
+        fitting = [act for act in same if not mention.year or act.year in ("", mention.year)]
+        if fitting:
+            act = max(fitting, key=lambda act: len(act.places))
+            if (bool(mention.year), len(mention.name)) > (bool(act.year), len(act.name)) and not mention.name.isupper():
+                act.name, act.year = mention.name, mention.year
+        else:
+            same.append(act := _Act(mention.name, mention.year, mention.kind))
+            self.acts.append(act)
+        act.named.append(mention.span)
+        if short := defined_name(self.text, mention.span.end):
+            self.defined[short[0]] = act, short[1]
+        return act
+
+    def meant_by(self, short: Mention) -> _Act | None:
+        """The act that the text has defined as "the Act", else the one of that kind and year that it cites most."""
+        if defined := self.defined.get(f"{short.year} {short.kind}".strip()):
+            return defined[0]
+        fitting = [act for act in self.acts[-50:] if act.kind == short.kind and short.year in ("", act.year)]
+        return max(fitting, key=lambda act: len(act.named), default=None)
+
+    def abbreviated(self, span: Span) -> _Act:
+        """The act with these initials: one that the text names, else one known by them, else one known only by them."""
+        printed = span.wording(self.text)
+        letters = re.sub(r"\W", "", printed).upper()
+        if printed in self.defined:
+            return self.defined[printed][0]
+        for act in self.acts[:_MOST_SHORT_NAMES]:
+            if "".join(re.findall(r"\b[A-Z]", act.name.partition("(")[0])) == letters:
+                return act
+        name = _USUAL_NAMES.get(letters, printed)
+        return self.named(Mention(span, name, common_law.title_key(name) if name != printed else letters))
+
+
+def find_legislation(document: Document) -> tuple[Legislation, ...]:
+    """The legislation that a judgment cites, the most central first."""
+    text = document.text
+    register = _Register(text)
+    places = _resolved(register, _mentions(text, document.lang))
+    _attach_provisions(register, places)
+    acts = sorted((act for act in register.acts if act.places), key=lambda act: (-act.centrality, act.places[0]))
+    return tuple(
+        Legislation(
+            act.name,
+            tuple(name for name, _ in act.provisions.most_common(_MOST_PROVISIONS)),
+            as_evidence(text, act.named),
+        )
+        for act in acts
+    )
+
+
+def _mentions(text: str, lang: str | None) -> Iterator[Mention]:
+    national = common_law.mentions(text) if lang in ("en", None) else civil_law.mentions(text, lang)
+    end = 0
+    for mention in sorted([*european_union.mentions(text), *national], key=lambda m: (m.span.start, -m.span.end)):
+        if mention.span.start >= end:
+            end = mention.span.end
+            yield mention
+
+
+def _resolved(register: _Register, mentions: Iterator[Mention]) -> list[tuple[Span, _Act]]:
+    """Every place that refers to an act, in order."""
+    found: dict[int, tuple[Span, _Act]] = {}  # by its end, where a short name and a mention of it agree
+    for mention in mentions:
+        defined = register.defined.get(mention.name)
+        if act := defined[0] if defined else register.named(mention) if mention.key else register.meant_by(mention):
+            found[mention.span.end] = mention.span, act
+    for short, (act, start) in list(register.defined.items())[:_MOST_SHORT_NAMES]:
+        if not short.endswith(act.kind or "\n"):  # such a name was a mention already
+            for span in occurrences(register.text, short, start):
+                found.setdefault(span.end, (span, act))
+    places = sorted(found.values(), key=lambda place: place[0])
+    for span, act in places:
+        act.places.append(span)
+    return places
+
+
+def _attach_provisions(register: _Register, places: list[tuple[Span, _Act]]) -> None:
+    """A provision that names no act belongs to the one with which the text last named that provision, if any."""
+    starts = [span.start for span, _ in places]
+    owners: dict[str, _Act] = {}
+    waiting: list[Provisions] = []  # in "s 3 and art 5 of the Act", the first waits for the second
+    for provisions in find_provisions(register.text):
+        if waiting and not re.fullmatch(
+            r",? (?:and|or|read with|r/w|et|und|i\.V\.m\.) (?:l[’'])?|, ",
+            register.text[waiting[-1].span.end : provisions.span.start][:20],
+        ):
+            _attach_unnamed(waiting, owners)
+        waiting.append(provisions)
+        if act := _act_beside(register, provisions.span, places, bisect_left(starts, provisions.span.end)):
+            names = [name for one in waiting for name in one.names]
+            act.provisions.update(names)
+            owners |= dict.fromkeys(map(_number, names), act)
+            waiting.clear()
+    _attach_unnamed(waiting, owners)
+
+
+def _attach_unnamed(waiting: list[Provisions], owners: dict[str, _Act]) -> None:
+    for name in (name for provisions in waiting for name in provisions.names):
+        if act := owners.get(_number(name)):
+            act.provisions[name] += 1
+    waiting.clear()
+
+
+def _act_beside(register: _Register, span: Span, places: list[tuple[Span, _Act]], following: int) -> _Act | None:
+    text = register.text
+    after = link.end() if (link := _OF.match(text, span.end)) else span.end
+    if following < len(places) and places[following][0].start <= after + (
+        5 if text[after : after + 4].isdigit() else 0
+    ):
+        return places[following][1]
+    if (letters := _ABBREVIATION.match(text, after)) and after > span.end and not _NOT_AN_ACT.fullmatch(letters[0]):
+        act = register.abbreviated(Span(*letters.span()))
+        act.places.append(Span(*letters.span()))
+        return act
+    if following and after <= span.end + 2 and _THEN.fullmatch(text, places[following - 1][0].end, span.start):
+        return places[following - 1][1]
+    return None
+
+
+def _number(provision: str) -> str:
+    return " ".join(provision.partition("(")[0].split()[:2])

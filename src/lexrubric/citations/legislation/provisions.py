@@ -1,0 +1,67 @@
+"""Sections and articles: "ss 12(1) and 14", "Article 267", "Art. 8 Abs. 1", "7 §"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lexrubric.citations.spans import Span
+
+# The word before the number, and how a headnote prints it.
+_WORDS = {
+    "s": "sections? secs? ss? u/s",
+    "art": "articles? arts? artikel artikeln articol[oi] artt artículos? artigos? artykuł čl",
+    "r": "rules? rr?",
+    "reg": "regulations? regs?",
+    "O": "order o",
+    "§": "§§?",
+}
+_WORD = re.compile(
+    r"(?i)(?<![\w'’.])(?:" + "|".join(f"({'|'.join(words.split())})" for words in _WORDS.values()) + r")\.?\s?$"
+)
+_ITEM = (
+    r"(?:[LRD]\.? ?)?\d{1,4}(?:[-:.]\d{1,4}){0,3}(?:-?[A-Z]{1,3}\b|[a-z]\b| ?(?:bis|ter|quater)\b)?(?![\d/])"
+    r"(?: ?\((?:\d{1,3}[A-Z]?|[a-z]{1,4})\)){0,4}"
+    r"(?:,? (?:r|[Rr]ule|Abs|al|alinéa|cpv|comma|paragraph|paragraphe|paragrafo|apartado|lid|ust|odst|Satz|Ziff|ch|Nr|lit|let|Bst)"
+    r"\.? (?:\d{1,3}|[a-z])(?:er|bis)?\b(?:\(\w{1,3}\))*)*"
+)
+_FIRST = re.compile(r"[1-9](?<![\w/(,-].)")
+_ONE = re.compile(_ITEM)
+_FURTHER = re.compile(rf"(?:, ?| ?(?:,? and|or|&|und|et|e|y|en|to) )(?!(?:19|20)\d\d\b)({_ITEM})")
+_NORDIC = re.compile(r"\s?[a-z]?\s§(?::\w+)?")
+
+
+class Provisions(NamedTuple):
+    span: Span
+    names: tuple[str, ...]
+
+
+def find_provisions(text: str) -> Iterator[Provisions]:
+    """Numbers are rarer than the words that can stand before them, so the search starts from the numbers."""
+    end = 0
+    for digit in _FIRST.finditer(text):
+        at = digit.start()
+        if at < end:
+            continue
+        if (
+            text[at - 3 : at] in ("L. ", "R. ", "D. ")
+            and text[at - 4 : at - 3] == " "
+            and text[at - 6 : at - 4] in ("le", "es", "t.")
+        ):
+            at -= 3  # "article L. 1234-5"
+        word = _WORD.search(text, max(at - 12, 0), at)
+        if not (first := _ONE.match(text, at)):
+            continue
+        if not word:
+            if sign := _NORDIC.match(text, first.end()):
+                yield Provisions(Span(at, end := sign.end()), (f"{first[0]} §",))
+            continue
+        items, end = [first[0]], first.end()
+        while further := _FURTHER.match(text, end):
+            items.append(further[1])
+            end = further.end()
+        label = list(_WORDS)[(word.lastindex or 1) - 1]
+        yield Provisions(Span(word.start(), end), tuple(f"{label} {_tidy(item)}" for item in items))
+
+
+def _tidy(item: str) -> str:
+    return re.sub(r",? [Rr]ule\.? ", " r ", " ".join(item.split()).replace(" (", "("))
