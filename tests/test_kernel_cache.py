@@ -55,5 +55,12 @@ def test_a_full_disk_costs_only_the_cache(tmp_path, run):
     assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
 
 
-def test_kernels_still_run_if_numba_moves_its_internals(run):
-    assert run("import numba.experimental, numba.core.caching as caching; del caching.NullCache")[0] == 30
+@pytest.mark.parametrize(
+    "change",
+    [
+        "import sys; sys.modules['lexrubric.kernel_cache'] = None",  # as when one of its imports is gone
+        "from numba.core.compiler import CompileResult; del CompileResult._rebuild, CompileResult._reduce",
+    ],
+)
+def test_kernels_still_run_if_numba_moves_its_internals(run, change):
+    assert run(change)[0] == 30
