@@ -40,7 +40,7 @@ class WordRules:
 
     @cached_property
     def function_word_table(self) -> np.ndarray:
-        return index_keys(self.function_word_hashes)
+        return index_keys(self.function_word_hashes, slots_per_key=16)
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,9 @@ import numpy as np
 
 from lexrubric.jit import int64, kernel
 from lexrubric.text.hashing import add_letter, remove_letter
-from lexrubric.text.letters import LETTER_BITS, LETTER_MASK, MOST_LETTERS, packed
+from lexrubric.text.letters import INVISIBLE, LETTER_BITS, LETTER_MASK, MOST_LETTERS, letters_of, packed, split_last
 from lexrubric.text.table import find, index_keys
 
-LAST_LETTERS = 16  # how many of a word's letters `stem` can look back on; a power of two
 _LAST_LETTER_CODE = 0x47F  # endings are in Latin, Greek or Cyrillic letters
 _NO_ENDING = 1 << 30  # as the shortest stem of a state at which no ending is complete
 
@@ -29,7 +28,7 @@ def compile_endings(rules: Iterable[tuple[int, str]], kept: np.ndarray) -> Endin
     states, complete = {"": 0}, {}
     for shortest_stem, listed in rules:
         for ending, _, replacement in (rule.partition(">") for rule in listed.split()):
-            fits = 0 < len(ending) <= LAST_LETTERS and len(replacement) <= MOST_LETTERS
+            fits = ending and len(replacement) <= MOST_LETTERS
             if not fits or ord(max(ending)) >= _LAST_LETTER_CODE:
                 raise ValueError(f"{ending}>{replacement} is too long, or in another script")
             for start in reversed(range(len(ending))):
@@ -40,26 +39,40 @@ def compile_endings(rules: Iterable[tuple[int, str]], kept: np.ndarray) -> Endin
         steps[states[ending[1:]], ord(ending[0])] = state
     rows = [complete.get(state, (_NO_ENDING, 0)) for state in range(len(states))]
     shortest_stems, replacements = np.array(rows, np.int64).T.copy()
-    return Endings(steps, shortest_stems, replacements, index_keys(kept))
+    return Endings(steps, shortest_stems, replacements, index_keys(kept, slots_per_key=16))
 
 
 @kernel
-def stem(word: int, last_letters: np.ndarray, length: int, endings: Endings) -> int:
-    """The hash `word` less the longest ending that fits. Letter `i` is in `last_letters[i % LAST_LETTERS]`."""
-    state = found = 0
-    shorter = found_stem = word
-    for remaining in range(length - 1, -1, -1):
-        letter = last_letters[remaining & (LAST_LETTERS - 1)]
-        state = int64(endings.steps[state, min(letter, _LAST_LETTER_CODE)])
-        if state == 0:
-            break
-        shorter = remove_letter(shorter, letter)
-        if remaining >= endings.shortest_stems[state]:
-            found, found_stem = state, shorter
-    if found == 0:
-        return word
-    replacement = endings.replacements[found]
-    while replacement:
-        found_stem = add_letter(found_stem, replacement & LETTER_MASK)
-        replacement >>= LETTER_BITS
-    return word if find(endings.kept, word) >= 0 or find(endings.kept, found_stem) >= 0 else found_stem
+def strip_endings(
+    codes: np.ndarray,
+    ends: np.ndarray,
+    lengths: np.ndarray,
+    full_folding: bool,
+    endings: Endings,
+    words: np.ndarray,
+) -> None:
+    """Take the longest ending that fits off each hash in `words`. `lengths` counts each token's folded letters."""
+    steps, shortest_stems, replacements, kept = endings
+    for token in range(len(words)):
+        word = shorter = stem = int64(words[token])
+        at, length = ends[token], int64(lengths[token])
+        state = found = letters = 0
+        while length:
+            while letters <= INVISIBLE:
+                at -= 1
+                letters = letters_of(codes[np.uint64(at)], full_folding)
+            letter, letters = split_last(letters)
+            length -= 1
+            state = int64(steps[np.uint64(state), np.uint64(min(letter, _LAST_LETTER_CODE))])
+            if state == 0:
+                break
+            shorter = remove_letter(shorter, letter)
+            if length >= shortest_stems[state]:
+                found, stem = state, shorter
+        if found and find(kept, word) < 0:
+            replacement = replacements[found]
+            while replacement:
+                stem = add_letter(stem, replacement & LETTER_MASK)
+                replacement >>= LETTER_BITS
+            if find(kept, stem) < 0:
+                words[token] = stem

@@ -67,6 +67,15 @@ def letters_of(code: int, full_folding: bool) -> int:
 
 
 @kernel
+def split_last(letters: int) -> tuple[int, int]:
+    """The last of some packed letters, and those before it."""
+    if letters <= LETTER_MASK:
+        return letters, 0
+    shift = LETTER_BITS if letters >> 2 * LETTER_BITS == 0 else 2 * LETTER_BITS
+    return letters >> shift, letters & ((1 << shift) - 1)
+
+
+@kernel
 def fold(code: int) -> int:
     """`letters_of` without full folding."""
     return letters_of(code, False)

@@ -5,9 +5,9 @@ import numpy as np
 from lexrubric.jit import int64, kernel
 
 
-def index_keys(keys: np.ndarray) -> np.ndarray:
-    """A table in which `find` gives the position of each of these distinct keys."""
-    table = np.zeros(1 << (2 * len(keys)).bit_length(), np.int64)
+def index_keys(keys: np.ndarray, slots_per_key: int = 2) -> np.ndarray:
+    """A table in which `find` gives the position of each of these distinct keys. More slots make a miss quicker."""
+    table = np.zeros(1 << (slots_per_key * len(keys)).bit_length(), np.int64)
     _insert_all(table, np.array(keys, np.uint32))
     return table
 

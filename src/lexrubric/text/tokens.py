@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.jit import kernel
-from lexrubric.text.endings import LAST_LETTERS, Endings, stem
+from lexrubric.text.endings import Endings, strip_endings
 from lexrubric.text.hashing import EMPTY_WORD, add_letter
 from lexrubric.text.letters import GAP, INVISIBLE, LETTER_BITS, LETTER_MASK, code_points, letters_of
 
@@ -47,13 +47,14 @@ def scan(texts: Sequence[str], runs: Iterable[tuple[int, Endings]], full_folding
     starts, ends, words = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint32)
     breaks, shapes = np.empty(room, np.uint8), np.empty(room, np.uint8)
     bounds = np.zeros(len(texts) + 1, np.int64)
-    columns, last_letters = (starts, ends, words, breaks, shapes), np.empty(LAST_LETTERS, np.int64)
+    lengths = np.empty(room, np.int32)
+    _scan(codes, origins, full_folding, bounds, starts, ends, words, breaks, shapes, lengths)
     first = 0
     for size, endings in runs:
-        run = slice(first, first + size + 1)
-        _scan(codes, origins[run], bounds[run], *columns, last_letters, full_folding, endings)
+        run = slice(bounds[first], bounds[first + size])
+        strip_endings(codes, ends[run], lengths[run], full_folding, endings, words[run])
         first += size
-    starts, ends, words, breaks, shapes = (column[: bounds[-1]] for column in columns)
+    starts, ends, words, breaks, shapes = (column[: bounds[-1]] for column in (starts, ends, words, breaks, shapes))
     return Tokens(codes, origins, bounds, starts, ends, words, breaks, shapes, full_folding)
 
 
@@ -68,39 +69,39 @@ def tokenize(texts: Sequence[str]) -> Tokens:
 def _scan(
     codes: np.ndarray,
     origins: np.ndarray,
+    full_folding: bool,
     bounds: np.ndarray,
     starts: np.ndarray,
     ends: np.ndarray,
     words: np.ndarray,
     breaks: np.ndarray,
     shapes: np.ndarray,
-    last_letters: np.ndarray,
-    full_folding: bool,
-    endings: Endings,
+    lengths: np.ndarray,
 ) -> None:
-    count = bounds[0]
+    # Indexes are cast to unsigned, which spares Numba a test for negative ones at every character.
+    count = 0
     for text in range(len(origins) - 1):
         at, limit = origins[text], origins[text + 1]
         while True:
             gap_start = at
-            while at < limit and letters_of(codes[at], full_folding) <= INVISIBLE:
+            while at < limit and letters_of(codes[np.uint64(at)], full_folding) <= INVISIBLE:
                 at += 1
             if at == limit:
                 break
             start = at
             word, length = EMPTY_WORD, 0
             while at < limit:
-                letters = letters_of(codes[at], full_folding)
-                if letters == GAP:
+                letters = letters_of(codes[np.uint64(at)], full_folding)
+                if INVISIBLE < letters <= LETTER_MASK:  # the usual case, kept out of the loop below for speed
+                    word, length = add_letter(word, letters), length + 1
+                elif letters == GAP:
                     break
-                while letters > INVISIBLE:
-                    word = add_letter(word, letters & LETTER_MASK)
-                    last_letters[length & (LAST_LETTERS - 1)] = letters & LETTER_MASK
-                    letters >>= LETTER_BITS
-                    length += 1
+                else:
+                    while letters > INVISIBLE:
+                        word, length = add_letter(word, letters & LETTER_MASK), length + 1
+                        letters >>= LETTER_BITS
                 at += 1
-            starts[count], ends[count] = start, at
-            words[count] = stem(word, last_letters, length, endings)
+            starts[count], ends[count], words[count], lengths[count] = start, at, word, length
             shape = shapes[count] = _shape(codes[start], codes[at - 1], length)
             if count == bounds[text]:
                 breaks[count] = PARAGRAPH
