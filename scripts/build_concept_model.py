@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexrubric import models, open_thesaurus, read_all
-from lexrubric.api.concept_training import labelled
-from lexrubric.concepts.training import train
+from lexrubric.concepts.labelled import labelled
+from lexrubric.concepts.training import TrainingOptions, train
 
 CORPORA = ("eurlex57k/train.en", "more/acts.en", "more/titles.en", "more/acts.fr", "more/acts.nl")
 CREDIT = [
@@ -28,7 +28,7 @@ def main(shared: Path) -> None:
     )
     if failures:
         sys.exit(str(failures[0]))
-    stored = train(documents, thesaurus, rounds=4)
+    stored = train(documents, thesaurus, TrainingOptions(rounds=4))
     training = stored.manifest["training"] | {"sources": CORPORA, "credit": CREDIT}
     models.save(replace(stored, manifest={**stored.manifest, "training": training}), models.SHIPPED / "concepts")
     print(stored.name, stored.manifest["scores"])

@@ -1,20 +1,19 @@
 """Scoring a concept model at each level of its thesaurus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
+from lexrubric.batch.trial import run_trial
+from lexrubric.concepts.labelled import labelled
 from lexrubric.concepts.scoring import ConceptScorer
 from lexrubric.concepts.selection import Choice, Selector
-from lexrubric.document import Document, Suggestion
+from lexrubric.document import Document, Failure, Suggestion
 from lexrubric.evaluation.concepts import Tally, by_frequency, calibration_error, headline_measures, rank_measures
 from lexrubric.evaluation.ranking import hits, r_precision_at
 from lexrubric.evaluation.report import Miss, Report
-from lexrubric.evaluation.splits import fingerprints
-from lexrubric.messages import track
-from lexrubric.parallel import slices, thread_map
 from lexrubric.thesaurus import LEVELS, Thesaurus
 
 _KS = (1, 3, 5, 10)
@@ -27,21 +26,22 @@ AVERAGES = (
 )
 
 
-def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Document], jobs: int | None) -> Report:
-    """The documents have their language, and current ids as labels."""
+def assess(
+    scorer: ConceptScorer, thesaurus: Thesaurus, items: Iterable[Document | Failure], lang: str | None, jobs: int | None
+) -> Report:
     manifest, arrays = scorer.stored.manifest, scorer.stored.arrays
+    documents, failures = labelled(items, thesaurus, manifest["languages"], lang)
     levels = LEVELS if thesaurus.microthesauri else LEVELS[:1]
     best_few, assigned_set = Choice(limit=max(_KS), threshold=0, evidence=False), Choice(evidence=False)
     choices = [replace(choice, level=level) for level in levels for choice in (best_few, assigned_set)]
     selectors = [Selector(manifest["concepts"], thesaurus, manifest["threshold"], choice) for choice in choices]
 
-    def select(some: slice) -> list[list[tuple[Suggestion, ...]]]:
-        ranking = scorer.rank(documents[some])
-        return [selector.select(ranking) for selector in selectors]
+    def select(chunk: Sequence[Document]) -> list[tuple[tuple[Suggestion, ...], ...]]:
+        ranking = scorer.rank(chunk)
+        return list(zip(*(selector.select(ranking) for selector in selectors), strict=True))
 
-    chunks = slices(len(documents), 64)
-    parts = list(track(thread_map(select, chunks, jobs), "Scoring", len(chunks)))
-    selections = [[row for part in column for row in part] for column in zip(*parts, strict=True)]
+    trial = run_trial(select, [*documents, *failures], "labels", jobs)
+    selections = list(zip(*(outcome or [()] * len(choices) for outcome in trial.outcomes), strict=True))
     ids = [[[suggestion.id for suggestion in row] for row in rows] for rows in selections]
 
     ranking_table: dict[str, dict[str, float]] = {}
@@ -71,16 +71,10 @@ def assess(scorer: ConceptScorer, thesaurus: Thesaurus, documents: Sequence[Docu
 
     best_five = [(s.score, s.id in wanted) for row, wanted in zip(selections[0], gold, strict=True) for s in row[:5]]
     error = calibration_error([score for score, _ in best_five], [right for _, right in best_five])
-    seen = np.isin(fingerprints(documents), arrays.get("fingerprints", np.zeros(0, np.uint64)))
-    return Report(
-        "concepts",
-        scorer.stored.name,
-        len(documents),
-        headline_measures(ranked, assigned, gold) | {"calibration_error": error},
-        AVERAGES,
-        tables,
-        _worst(documents, ranked, thesaurus),
-        tuple(document.id for document in compress(documents, seen)),
+    measures = headline_measures(ranked, assigned, gold) | {"calibration_error": error}
+    worst, trained_on = _worst(documents, ranked, thesaurus), arrays.get("fingerprints")
+    return trial.report(
+        "concepts", scorer.stored.name, measures, AVERAGES, tables=tables, worst=worst, trained_on=trained_on
     )
 
 

@@ -17,6 +17,15 @@ class Ranking(NamedTuple):
     explain: Callable[[np.ndarray], list[tuple[Evidence, ...]]]
     """Given a boolean mask over `concepts`, the evidence of each marked candidate, in row-major order."""
     cutoffs: np.ndarray | None = None  # each document's own score from which to assign; else the manifest's
+    unlisted: np.ndarray | float = 0.5  # how many right concepts to expect outside each document's candidates
+
+
+def certainties(ranking: Ranking, default_threshold: float) -> np.ndarray:
+    """The F1 that each document's assigned set is expected to have, if the scores are true probabilities."""
+    scores = ranking.scores.astype(np.float64)
+    assigned = scores >= (default_threshold if ranking.cutoffs is None else ranking.cutoffs[:, None])
+    right, wanted = (np.cumsum(table, axis=1)[:, -1] for table in (scores * assigned, scores))
+    return 2 * right / (assigned.sum(axis=1) + wanted + ranking.unlisted)
 
 
 class ConceptScorer(Protocol):

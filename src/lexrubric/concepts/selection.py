@@ -1,9 +1,10 @@
 """From a ranking of concepts to what the user asked for: a level, a part of the thesaurus, a limit, a threshold."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -11,21 +12,30 @@ from lexrubric.concepts.scoring import Ranking
 from lexrubric.document import Evidence, Suggestion
 from lexrubric.errors import UsageError
 from lexrubric.sparse.rows import Rows, offsets_of
+from lexrubric.text.language import checked_language
 from lexrubric.thesaurus import LEVELS, Concept, Group, Level, Thesaurus
 
 _FAINTEST = 0.05  # with a limit but no threshold: below this a suggestion is a guess
-_GROUP_CUTOFF = 0.4  # a group's score is a sum of chances, and half the F1 reached at these levels is about this
+_GROUP_CUTOFF = 0.4  # for microthesauri and domains: half of the F1 reached at those levels, which is the best cut-off
 
 
 @dataclass(frozen=True)
 class Choice:
+    """Which of the ranked concepts to give, and how."""
+
     limit: int | None = None
     threshold: float | None = None
     level: Level = "concept"
     include: Collection[str] = ()
     exclude: Collection[str] = ()
-    label_lang: str = "en"
+    label_lang: str | None = None  # English if None
     evidence: bool = True
+
+    @classmethod
+    def of(cls, options: Any) -> "Choice":
+        """The fields of the same names in a task's options."""
+        choice = cls(**{field.name: getattr(options, field.name) for field in fields(cls)})
+        return replace(choice, label_lang=checked_language(choice.label_lang))
 
 
 class Selector:
@@ -33,13 +43,15 @@ class Selector:
         self, concept_ids: Sequence[str], thesaurus: Thesaurus, default_threshold: float, choice: Choice
     ) -> None:
         if choice.level not in LEVELS:
-            raise UsageError(f"There is no level {choice.level!r}. Choose from: {', '.join(LEVELS)}.")
+            raise UsageError(
+                f"There is no level {choice.level!r}. Choose from: {', '.join(LEVELS)}.", code="bad-option"
+            )
         if (choice.limit or 0) < 0 or not 0 <= (choice.threshold or 0) <= 1:
-            raise UsageError("A limit cannot be negative, and a threshold lies between 0 and 1.")
+            raise UsageError("A limit cannot be negative, and a threshold lies between 0 and 1.", code="bad-option")
         groups = thesaurus.domains if choice.level == "domain" else thesaurus.microthesauri
         self._groups = list(groups.values())
         if choice.level != "concept" and not groups:
-            raise UsageError(f"{thesaurus.name} has no {choice.level} level. Leave the level out.")
+            raise UsageError(f"{thesaurus.name} has no {choice.level} level. Leave the level out.", code="bad-option")
         self.thesaurus, self.default_threshold, self.choice = thesaurus, default_threshold, choice
         self._names: dict[int, tuple[str, str, str]] = {}
         # The thesaurus may have retired a concept since the model was trained.
@@ -120,7 +132,7 @@ class Selector:
     def _label(self, named: Concept | Group) -> str:
         """The newest concepts have English names only, and some have none until the thesaurus is updated."""
         labels = named.labels
-        return labels.get(self.choice.label_lang) or labels.get("en") or next(iter(labels.values()), "")
+        return labels.get(self.choice.label_lang or "en") or labels.get("en") or next(iter(labels.values()), "")
 
     def _drop_repeats(self, concepts: np.ndarray, scores: np.ndarray) -> None:
         for row, numbers in enumerate(concepts.tolist()):
@@ -154,10 +166,13 @@ def resolve(name: str, thesaurus: Thesaurus) -> tuple[Level, str]:
                 found.append((level, group.code))
     if not found:
         raise UsageError(
-            f"{name!r} is no concept, microthesaurus or domain of {thesaurus.name}. Try `lexrubric thesaurus search`."
+            f"{name!r} is no concept, microthesaurus or domain of {thesaurus.name}.",
+            "Try `lexrubric thesaurus search`.",
+            code="unknown-concept",
         )
     if len(found) > 1:
         raise UsageError(
-            f"{name!r} could mean several things. Say which: {' or '.join(f'{level}:{id}' for level, id in found)}."
+            f"{name!r} could mean several things. Say which: {' or '.join(f'{level}:{id}' for level, id in found)}.",
+            code="ambiguous-concept",
         )
     return found[0]

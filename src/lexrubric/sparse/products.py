@@ -71,7 +71,7 @@ def lookup(rows: Rows, wanted: np.ndarray) -> np.ndarray:
 
 
 def add_rows(right: Rows, totals: np.ndarray, rows: np.ndarray, links: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Add `weights[i] * right[links[i]]` to `totals[rows[i]]`, and return the dense `totals`. A link of -1 adds nothing."""
+    """Add `weights[i] * right[links[i]]` to the dense `totals[rows[i]]`. A link of -1 adds nothing."""
     _add_rows(*right[:3], totals, rows.astype(np.int32), links.astype(np.int32), weights.astype(np.float32))
     return totals
 

@@ -16,6 +16,7 @@ from lexrubric.concepts.training.fitting import Fitter
 from lexrubric.concepts.training.holdout import default_rounds, held_out
 from lexrubric.concepts.training.knowledge import kinship, learn, outline
 from lexrubric.concepts.training.lexicon import train_lexicon
+from lexrubric.concepts.training.options import TrainingOptions
 from lexrubric.document import Document
 from lexrubric.errors import UsageError
 from lexrubric.evaluation.concepts import best_threshold, headline_measures
@@ -33,17 +34,16 @@ _UNTRAINED_THRESHOLD = 0.2
 def train(
     documents: Sequence[Document],
     thesaurus: Thesaurus,
+    options: TrainingOptions = TrainingOptions(),  # noqa: B008 (it is frozen)
     *,
     dev: Sequence[Document] = (),
     base: Engine | None = None,
-    rounds: int | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
 ) -> StoredModel:
     """Every document has its `lang`, and current concept ids as `labels`. With none, the thesaurus alone is the model.
 
     `dev` only chooses the threshold and gives the scores. `base` is a model to adapt.
     """
+    rounds, seed, jobs = options.rounds, options.seed, options.jobs
     prints = fingerprints(documents)
     kinfolk = families(documents, prints)
     if 0 < (distinct := len(np.unique(kinfolk))) < FEWEST_DOCUMENTS:
