@@ -1,66 +1,67 @@
-"""Telling which language a document is in."""
+"""Settling which language a document is in."""
 
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-import pycld2
-
 from lexrubric.document import Document
 from lexrubric.errors import InputError, UsageError
-from lexrubric.text.language_codes import language_code
+from lexrubric.text.language_codes import language_code, language_name
+from lexrubric.text.languages import OFFICIAL_LANGUAGES
 
-OFFICIAL_LANGUAGES = (
-    *("bg", "cs", "da", "de", "el", "en", "es", "et", "fi", "fr", "ga", "hr"),
-    *("hu", "it", "lt", "lv", "mt", "nl", "pl", "pt", "ro", "sk", "sl", "sv"),
-)
-
-_SAMPLE = 600  # characters from each of three places: a cover page or an annex may be in another language
-_LONG_SAMPLE = 20_000
-_REJECTED_BY_CLD2 = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
-
-
-def language_name(code: str) -> str:
-    return next((name.title() for name, known in pycld2.LANGUAGES if known == code), code)
+__all__ = [
+    "OFFICIAL_LANGUAGES",
+    "checked_language",
+    "detect_language",
+    "language_name",
+    "language_shares",
+    "with_detected_language",
+    "with_language",
+]
 
 
 def detect_language(text: str, expected: Collection[str] = OFFICIAL_LANGUAGES) -> str | None:
-    """The language of `text`, or None when it is too short or too mixed to tell."""
-    if len(text) > 3 * _SAMPLE:
-        text = " ".join(text[at : at + _SAMPLE] for at in (0, len(text) // 4, len(text) // 2))
-    text = _REJECTED_BY_CLD2.sub(" ", text)
-    sure, _, guesses = pycld2.detect(text, isPlainText=True)
-    code = guesses[0][1]
-    # The detector's Bosnian and Latin-script Serbian are often Croatian, the one of the three that is official.
-    if code in ("bs", "sr") and "hr" in expected and code not in expected and not re.search("[а-я]", text):
-        return "hr"
-    return code if sure and code != "un" else None
+    """The language of `text`, or None when it is too short or too mixed to tell. A close call goes to `expected`."""
+    from lexrubric.text.detection import likeliest_language  # it loads NumPy
+
+    return likeliest_language(text, tuple(expected))
 
 
 def language_shares(text: str, candidates: Iterable[str]) -> dict[str | None, float]:
     """How much of a text is in each candidate language, most first. None stands for the rest."""
-    guesses = pycld2.detect(_REJECTED_BY_CLD2.sub(" ", text[:_LONG_SAMPLE]), isPlainText=True, bestEffort=True)[2]
-    found, known = {code: percent for _, code, percent, _ in guesses}, {code for _, code in pycld2.LANGUAGES}
-    percents: dict[str | None, int] = {}
+    from lexrubric.text.detection import detectable_language, shares_of
+
+    codes = {}
     for candidate in candidates:
-        if (code := language_code(candidate)) not in known:
-            raise UsageError(f"{candidate!r} is not a language that can be detected. Give a code such as en or fr.")
-        percents[candidate] = found.get(code, 0)
-    percents[None] = max(0, 100 - sum(percents.values()))
-    return {code: percent / 100 for code, percent in sorted(percents.items(), key=lambda pair: -pair[1])}
+        if not (code := detectable_language(language_code(candidate))):
+            raise UsageError(
+                f"{candidate!r} is not a language that can be detected. Give a code such as en or fr.",
+                code="unsupported-language",
+            )
+        codes[candidate] = code
+    found = shares_of(text, tuple(codes.values()))
+    shares: dict[str | None, float] = {candidate: round(found[code], 4) for candidate, code in codes.items()}
+    shares[None] = round(max(0.0, 1 - sum(found.values())), 4)
+    return dict(sorted(shares.items(), key=lambda pair: -pair[1]))
 
 
-def checked_language(lang: str | None, supported: Collection[str] | None = None) -> str | None:
-    """The code of a language that the user named, such as "en" for "EN-gb". None is passed on."""
+def checked_language(
+    lang: str | None, supported: Collection[str] | None = None, taker: str = "The model"
+) -> str | None:
+    """The code of a language that the user named, such as "en" for "EN-gb". None is passed on.
+
+    `taker` names what takes only the `supported` languages, for the message.
+    """
     if not lang:
         return None
     # A language with no two-letter code, such as Inari Sámi, goes by its three letters.
     code = language_code(lang) or lang.strip().lower()
     if not re.fullmatch("[a-z]{2,3}", code):
-        raise UsageError(f"{lang!r} is not a language code. Give one such as en or fr.")
+        raise UsageError(f"{lang!r} is not a language code. Give one such as en or fr.", code="bad-option")
     if supported is not None and code not in supported:
         raise UsageError(
-            f"The model takes only {', '.join(sorted(supported))}, not {language_name(code)}. Choose one of those."
+            f"{taker} takes only {', '.join(sorted(supported))}, not {language_name(code)}. Choose one of those.",
+            code="unsupported-language",
         )
     return code
 
@@ -79,12 +80,13 @@ def with_language(document: Document, supported: Collection[str], override: str 
     lang = override or document.lang or detect_language(_whole(document), supported)
     if lang is None:
         lang = next(iter(supported))
-        note = f"too short to tell its language, so read as {language_name(lang)}. Give --lang if that is wrong."
+        note = f"too short to tell its language, so read as {language_name(lang)}. Name the language if that is wrong."
         return replace(document, lang=lang, notes=(*document.notes, note) if len(supported) > 1 else document.notes)
     if lang not in supported:
         raise InputError(
-            f"the text is in {language_name(lang)} ({lang}), and the model takes only {', '.join(sorted(supported))}. "
-            "Use a model trained on that language, or give --lang if the language is mistaken."
+            f"the text is in {language_name(lang)} ({lang}), and the model takes only {', '.join(sorted(supported))}.",
+            "Use a model trained on that language, or give --lang if the language is mistaken.",
+            code="unsupported-language",
         )
     return document if lang == document.lang else replace(document, lang=lang)
 

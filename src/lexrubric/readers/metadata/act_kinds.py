@@ -1,9 +1,10 @@
 """The words that name a kind of legal document, in the 24 official languages and Catalan."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+
+from lexrubric.text.folding import folded
 
 # Without case or accents. The letters are those of CELEX numbers; J is a judgment and X any other kind.
 _WORDS = {
@@ -34,22 +35,17 @@ _WORDS = {
     "rectificatif berichtigung "
     "rettifica rectificatie correccion retificacao sprostowanie oprava oikaisu rattelse berigtigelse",
 }
-_KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_KINDS = {word: kind for kind, words in _WORDS.items() for word in folded(words).split()}
 # Germanic languages and Finnish write "implementing regulation" or "privacy act" as one word.
 _ENDINGS = (
     *("verordnung", "verordening", "forordning", "asetus", "maarus", "richtlinie", "richtlijn", "direktiv"),
-    *("direktiivi", "direktiiv", "beschluss", "besluit", "afgørelse", "beslut", "paatos", "otsus", "gesetz", "wet"),
+    *("direktiivi", "direktiiv", "beschluss", "besluit", "afgorelse", "beslut", "paatos", "otsus", "gesetz", "wet"),
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
-
-
-def folded(text: str) -> str:
-    return text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
 
 
 def kinds_in(line: str) -> Iterator[tuple[str, re.Match[str]]]:
