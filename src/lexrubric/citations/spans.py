@@ -12,6 +12,7 @@ _QUOTED_NAME = re.compile(
     r"(?:(?:[^()“\"‘'\n]{0,50}[“\"‘'])(?:[Tt]he )?(?P<quoted>[^()”\"’'\n]{1,50})[”\"’']"
     r"|(?:(?:herein|for short|in short|ci-après|nachfolgend)[^()\n]{0,30}?(?: as|called|:)|for short,?|in short,?) "
     r"(?:the )?(?P<bare>[\w. ]{2,40})(?=\))"
+    r"|(?:[^()\n]{0,60}, )?(?P<swiss>[A-Z][\w.]{1,8}); (?:SR|RS) "
     r"|(?:the )?(?P<initials>(?:\d{4} )?[A-Z][A-Za-z.]{1,9}(?: Act)?)(?=\)))"
 )
 
@@ -23,6 +24,11 @@ class Span(NamedTuple):
     def wording(self, text: str) -> str:
         """As printed, with single spaces."""
         return " ".join(text[self.start : self.end].split())
+
+
+def plainly_spaced(text: str) -> str:
+    """With ordinary spaces for the unbreakable ones that printers put into citations. Offsets stay as they were."""
+    return text if text.isascii() else text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2009", " ")
 
 
 def defined_name(text: str, at: int) -> tuple[str, int] | None:

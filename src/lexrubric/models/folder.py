@@ -10,6 +10,7 @@ import orjson
 import xxhash
 
 from lexrubric.errors import ModelError
+from lexrubric.protected import protect
 
 FORMAT_VERSION = 2  # since which a model records how it reads text; one that does not has the first settings
 MANIFEST = "manifest.json"
@@ -68,6 +69,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def load(folder: Path) -> StoredModel:
+    protect(folder)
     manifest = read_manifest(folder)
     try:
         # Copy-on-write, because Numba compiles read-only arrays as a second type. NumPy is slower with a Path.

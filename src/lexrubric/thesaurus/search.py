@@ -5,17 +5,15 @@ shortest, so a scan of that string can stop after the first few hundred.
 """
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
+from lexrubric.text.folding import folded
 from lexrubric.thesaurus.vocabulary import Thesaurus
 
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
 _BETWEEN_WORDS = re.compile(r"[^\w\n]+")
-_STROKES = {"ł": "l", "ø": "o", "đ": "d", "ħ": "h", "æ": "ae", "œ": "oe"}  # letters that do not decompose
 _SHORT_WORD = 4  # letters
 _LONGEST_ENDING = 3
 _CANDIDATES = 300  # terms scored in the main language
@@ -46,11 +44,8 @@ def best_exact(hits: Sequence[Hit]) -> list[Hit]:
     return [hit for hit in hits if hit.exact and hit.score == hits[0].score]
 
 
-def folded(text: str) -> str:
-    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    for letter, plain in _STROKES.items():
-        text = text.replace(letter, plain)
-    return _BETWEEN_WORDS.sub(" ", text)
+def _plain_words(text: str) -> str:
+    return _BETWEEN_WORDS.sub(" ", folded(text.replace("\N{SOFT HYPHEN}", "")))
 
 
 class _Terms:
@@ -61,7 +56,7 @@ class _Terms:
         entries = [(c.labels[lang], c.id, not c.replaced_by) for c in concepts if lang in c.labels]
         entries += [(term, c.id, False) for c in concepts for term in c.alt_labels.get(lang, ())]
         self.entries = sorted(entries, key=lambda entry: len(entry[0]))
-        lines = folded("\n".join(term.replace("\n", " ") for term, _, _ in self.entries)).split("\n")
+        lines = _plain_words("\n".join(term.replace("\n", " ") for term, _, _ in self.entries)).split("\n")
         self.keys = [f" {line.strip()} " for line in lines]
         self.starts = list(accumulate(map(len, self.keys), initial=0))
         self.joined = "".join(self.keys)
@@ -89,7 +84,7 @@ class TermSearch:
         best: dict[str, tuple[float, bool, str, str]] = {}
         if named := thesaurus.by_reference(query):
             best[thesaurus.current(named)] = (1.0, True, named, main)
-        words = folded(query.replace("\n", " ")).split()
+        words = _plain_words(query.replace("\n", " ")).split()
         languages = [lang] if lang else sorted(thesaurus.languages, key=lambda code: (code != main, code))
         # A short word matches the start of a word only, a longer one also the inside of a compound.
         # Failing that, other endings are tried: "fisheries policies" finds "fisheries policy".

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lexrubric.messages import log
 from lexrubric.models.folder import SHIPPED, read_manifest
+from lexrubric.protected import protect
 from lexrubric.thesaurus.packed import unpack
 from lexrubric.thesaurus.repair import repaired
 from lexrubric.thesaurus.vocabulary import Thesaurus
@@ -20,6 +21,7 @@ def read_thesaurus(path: Path, lang: str | None = None) -> tuple[Thesaurus, Thes
     """A vocabulary as its file has it, and repaired. What was odd is logged in one line."""
     from lexrubric.thesaurus.forms import read_vocabulary  # the RDF parser is seldom needed
 
+    protect(path)
     path = vocabulary_file(path)
     as_written = read_vocabulary(path, lang)
     thesaurus, oddities = repaired(as_written)

@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from lexrubric.errors import ModelError, UsageError
 from lexrubric.files import READ_ERRORS, replacing
 from lexrubric.locking import writing_folder
+from lexrubric.protected import protect
 from lexrubric.thesaurus.packed import pack, unpack
 from lexrubric.thesaurus.vocabulary import Thesaurus
 
@@ -31,7 +32,7 @@ def installed_names() -> list[str]:
 
 def installed_thesaurus(name: str = "EuroVoc", languages: Collection[str] | None = None) -> Thesaurus | None:
     """The thesaurus of that name in the user's data folder, if there is one."""
-    path = stored_path(name)
+    protect(path := stored_path(name))
     try:
         return unpack(path.read_bytes(), languages)
     except (FileNotFoundError, NotADirectoryError):

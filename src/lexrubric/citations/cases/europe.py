@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from lexrubric.citations.spans import Span
 
-_ECLI = re.compile(r"E(?<![\w:].)(?:CLI:[A-Z]{2}:[A-Z0-9]{1,7}|U:[CTF]):\d{4}:[A-Z0-9](?:[A-Z0-9.]{0,23}[A-Z0-9])?")
+_ECLI = re.compile(
+    r"[EC](?<![\w:].)(?:CLI:[A-Z]{2}:[A-Z0-9]{1,7}|U:[CTF]|E:ECHR):\d{4}:[A-Z0-9](?:[A-Z0-9.]{0,23}[A-Z0-9])?"
+)
 # The patterns start at the slash, which is rare, and look back from there.
 _SLASH = re.compile(r"/(?<=\d.)(?:\d{4}|\d\d)(?![\d/])")
 _BEFORE_SLASH = re.compile(
@@ -13,8 +15,11 @@ _BEFORE_SLASH = re.compile(
     r"|(?P<swiss>\b\d{1,2}[A-Z][_.]\d{1,4})"
     r"|(?P<german>\b(?:[12] Bv[A-Z]|[IVX]{1,4} Z[RB]|\d StR|\d{1,2} A[ZB]R) \d{1,4})"
     r"|\b(?:Cases?|[Aa]ffaires?|[Cc]aus[ae]|Rechtssachen?|[Aa]suntos?|[Zz]aak) (?P<early_union>\d{1,3})"
-    r"|(?:\(dec\.\)|\[GC\]|[a-z)]), nos?\.\s(?P<strasbourg>\d{3,5})|[Aa]pp(?:lication)?\.? [Nn]os?\.?\s(?P<application>\d{3,5}))$"
+    r"|(?:\(dec\.\)|\[GC\]|[a-z)]), nos?\.\s(?P<strasbourg>\d{3,5})"
+    r"|[Aa]pp(?:lication)?\.? [Nn]os?\.?\s(?P<application>\d{3,5}))$"
 )
+_EARLY = re.compile(r"\b\d{1,3}$")
+_THEN_ECLI = re.compile(r"(?: \w+ \d+/\d\d)? ?, (?:ECLI:)?EU:")
 _APPEAL = re.compile(r" (?:PPU|P(?:\(R\))?|RX?)\b(?![.'’]\s?[A-Z])")
 _SWISS = re.compile(r"[BAD](?<!\w.)(?:GE|TF)\s\d{2,3}\s(?:I[ab]|I{1,3}|IV|V)\s\d{1,4}")
 _SWISS_FURTHER = re.compile(r"[^;()\n]{0,60}; (\d{2,3}\s(?:I[ab]|I{1,3}|IV|V)\s\d{1,4})")
@@ -34,12 +39,15 @@ _NATIONAL = (
 
 
 def citations(text: str) -> Iterator[Span]:
-    if "EU:" in text or "ECLI:" in text:
+    if "EU:" in text or "ECLI:" in text or "ECHR:" in text:
         yield from (Span(*found.span()) for found in _ECLI.finditer(text))
     for slash in _SLASH.finditer(text):
         if number := _BEFORE_SLASH.search(text, max(slash.start() - 24, 0), slash.start()):
             appeal = _APPEAL.match(text, slash.end()) if number["union"] else None
-            yield Span(number.start(number.lastgroup or 0), (appeal or slash).end())
+            if not (number["union"] and len(slash[0]) > 3):  # the Union's courts give the year in two digits
+                yield Span(number.start(number.lastgroup or 0), (appeal or slash).end())
+        elif _THEN_ECLI.match(text, slash.end()) and (number := _EARLY.search(text, slash.start() - 4, slash.start())):
+            yield Span(number.start(), slash.end())
     if "BGE" in text or "ATF" in text or "DTF" in text:
         yield from _swiss(text)
     for sign, pattern in _NATIONAL:

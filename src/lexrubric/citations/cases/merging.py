@@ -5,20 +5,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lexrubric.citations.cases import common_law, europe
-from lexrubric.citations.cases.parties import name_after, name_before, name_key, names_with_versus, short_name
-from lexrubric.citations.spans import Span, as_evidence, defined_name, occurrences
+from lexrubric.citations.cases.parties import (
+    name_after,
+    name_before,
+    name_key,
+    name_up_to,
+    names_with_versus,
+    short_name,
+)
+from lexrubric.citations.spans import Span, as_evidence, defined_name, occurrences, plainly_spaced
 from lexrubric.document import CitedCase, Document
 
 _GRAMMARS = (common_law.citations, europe.citations)
 _COVER = 1500  # characters, within which a judgment gives its own name and citation
-_BEFORE_CITATION = re.compile(
-    r"[\s,.:(\[”\"’-]{0,5}(?:\(?[“\"‘][^\n]{1,40}[”\"’]\)[ ,]{0,2}|\(\d{1,2}\)[ ,.(]{0,3})?"
-    r"(?:\(?reported (?:in|as|at) |\[GC\], |\(dec\.\), )?(?:nos?\. |Case )?\(?"
-)
+_REPORTED = re.compile(r"[\s,.(\[”\"’]{0,5}(?:which is |as )?reported (?:in|as|at) \(?")
 _BETWEEN_PARALLELS = re.compile(
-    r"(?:,? (?:at|p+\.?) ?\[?\d+\]?(?:[-–]\d+)?|, \d+)?(?: ?\([A-Z.]{2,5}\))?[ \n]?[;,:=(]?[ \n]?"
+    r"(?:,? (?:at )?(?:p+\.? ?)?\[?\d+\]?(?:[-–]\d+)?)?(?: ?\([A-Z.]{2,5}\))?(?: ?, not published)?[\s;,:=.()\[\]]{0,7}"
 )
-_SERIES = re.compile(r"[^A-Z]")
+_BETWEEN_JOINED = re.compile(r" ?(?:,|,? (?:and|to|e|a|et|à|und|bis|y)|, da) ")
+_JOINED = re.compile(r"[CTF][-‑– ]+\d+/|\d+/\d\d$")
+_SWISS = re.compile(r"(?:\w+ )?\d+ [IV]+[ab]? \d+$|\d+[A-Z][_.]")
 
 
 @dataclass
@@ -34,6 +40,7 @@ class _Case:
 def case_citations(text: str) -> list[Span]:
     """Where the text has a citation of a case, in order."""
     spans: list[Span] = []
+    text = plainly_spaced(text)
     for span in sorted((span for grammar in _GRAMMARS for span in grammar(text)), key=lambda s: (s.start, -s.end)):
         if not spans or span.start >= spans[-1].end:
             spans.append(span)
@@ -43,48 +50,48 @@ def case_citations(text: str) -> list[Span]:
 def citation_key(citation: str) -> str:
     """The same for the ways of printing one citation: "(1962) 1 S.C.R. 9" and "1962 SCR (1) 9", BGE and ATF."""
     citation = re.sub(r"^(?:ECLI:|BGE|ATF|DTF)|(?<=\d) ?\([A-Za-z]+\d?\)$", "", citation.strip())
-    letters, numbers = re.sub(r"[\W\d]", "", citation).upper(), re.findall(r"\d+", citation)
-    return " ".join(["AIR" if letters == "AIRSC" else letters, *numbers])
+    letters = re.sub(r"[\W\d]", "", citation).upper()
+    return " ".join(["AIR" if letters == "AIRSC" else letters or "C", *re.findall(r"[1-9]\d*", citation)])
 
 
 def find_cases(document: Document) -> tuple[CitedCase, ...]:
     """The other cases that a judgment cites, the most cited first."""
-    text = document.text
+    text = plainly_spaced(document.text)
     cases = [case for case in _merged(list(_references(text))) if not _is_own(case, document)]
     _add_short_forms(text, cases)
     cases.sort(key=lambda case: (-len(case.places), case.places[0]))
-    return tuple(CitedCase(case.name, tuple(case.citations.values()), as_evidence(text, case.places)) for case in cases)
+    return tuple(
+        CitedCase(case.name, tuple(case.citations.values()), as_evidence(document.text, case.places)) for case in cases
+    )
 
 
 def _references(text: str) -> Iterator[_Case]:
     """Each name with the citations that follow it, and each run of parallel citations that has no name."""
-    citations, names = case_citations(text), sorted(names_with_versus(text))
+    citations = case_citations(text)
+    names = _apart(sorted(names_with_versus(text)), citations, text)
     current: _Case | None = None
-    for span, is_name in sorted([*((span, False) for span in citations), *_apart(names, citations, text)]):
+    for span, is_name in sorted([*((span, False) for span in citations), *((span, True) for span in names)]):
         last = current.places[0] if current else Span(0, 0)
-        if is_name and span.start < last.end:
-            if current and current.name and not current.citations:
-                yield current  # in "A v B and C v D", the first name has run on into the second
-                current = None
-            else:
-                continue
-        if is_name or not current or not _continues(current, text, span):
+        if span.start < last.end and current and current.citations:
+            continue  # the name after an EU case's number, which is taken already
+        if is_name or not current or not _take_in(current, text, span):
             if current:
                 yield current
             name = span if is_name else name_before(text, span.start, last.end)
             current = _Case([Span((name or span).start, span.end)], name.wording(text) if name else None)
         end = span.end
         if not is_name:
-            current.citations.setdefault(citation_key(span.wording(text)), span.wording(text))
-            if not current.name and "/" in span.wording(text) and (name := name_after(text, end)):
+            current.citations.setdefault(citation_key(printed := span.wording(text)), printed)
+            if not current.name and _JOINED.match(printed) and (name := name_after(text, end)):
                 current.name, end = name.wording(text), name.end
         current.places[0] = Span(current.places[0].start, end)
-        current.defined = (defined_name(text, end) or (current.defined,))[0]
+        if defined := defined_name(text, end):
+            current.defined = defined[0]
     if current:
         yield current
 
 
-def _apart(names: list[Span], citations: list[Span], text: str) -> Iterator[tuple[Span, bool]]:
+def _apart(names: list[Span], citations: list[Span], text: str) -> Iterator[Span]:
     """Names, each cut short where a citation or the next name starts inside it, as "AIR 1950" would."""
     starts = iter(sorted([*(span.start for span in citations), len(text)]))
     following = next(starts)
@@ -94,18 +101,27 @@ def _apart(names: list[Span], citations: list[Span], text: str) -> Iterator[tupl
         end = min(name.end, following)
         if after and name.start < after.start < end:
             end = after.start
-        yield Span(name.start, name.start + len(re.sub(r"(?:[\s,(]|\band\b)+$", "", text[name.start : end]))), True
+        yield Span(name.start, name.start + len(re.sub(r"(?:[\s,(]|\band\b)+$", "", text[name.start : end])))
 
 
-def _continues(case: _Case, text: str, citation: Span) -> bool:
-    """Whether this citation is the case's own, or a parallel one: that is, close by and in another series."""
-    end = case.places[0].end
+def _take_in(case: _Case, text: str, citation: Span) -> bool:
+    """Whether this citation belongs to the name before it, or to the same case as the citation before it."""
+    place, printed = case.places[0], citation.wording(text)
     if not case.citations:
-        return bool(_BEFORE_CITATION.fullmatch(text, end, citation.start))
-    series = _SERIES.sub("", citation_key(citation.wording(text)))
-    is_new_series = all(_SERIES.sub("", key) != series for key in case.citations)
-    is_swiss = re.fullmatch("I[AB]|[IV]+|[A-Z]", series) and "/" not in text[citation.start : citation.end][-4:]
-    return is_new_series and not is_swiss and bool(_BETWEEN_PARALLELS.fullmatch(text, end, citation.start))
+        if name := name_up_to(text, place, citation.start):
+            case.name = name.wording(text)
+        return bool(name or _REPORTED.fullmatch(text, place.end, citation.start))
+    if _JOINED.match(printed):
+        is_number = all(map(_JOINED.match, case.citations.values()))
+        return is_number and bool(_BETWEEN_JOINED.fullmatch(text, place.end, citation.start))
+    # Two citations in one series are two cases.
+    key = citation_key(printed)
+    is_parallel = key in case.citations or key.split()[0] not in (known.split()[0] for known in case.citations)
+    return (
+        is_parallel
+        and not _SWISS.match(printed)
+        and bool(_BETWEEN_PARALLELS.fullmatch(text, place.end, citation.start))
+    )
 
 
 def _merged(references: list[_Case]) -> list[_Case]:
@@ -122,7 +138,8 @@ def _merged(references: list[_Case]) -> list[_Case]:
             cases.append(case := reference)
         else:
             case.places += reference.places
-            case.citations = case.citations | {k: v for k, v in reference.citations.items() if k not in case.citations}
+            for key, printed in reference.citations.items():  # "BGE 140 III 86" rather than "140 III 86"
+                case.citations[key] = max(case.citations.get(key, ""), printed, key=len)
             case.name, case.defined = case.name or reference.name, case.defined or reference.defined
         by_citation |= dict.fromkeys(reference.citations, case)
         if name and len(by_name) < 2000:  # which bounds the search above
@@ -138,11 +155,12 @@ def _is_own(case: _Case, document: Document) -> bool:
     own = {citation_key(given) for given in (document.citation, document.identifier, document.id) if given}
     if own & case.citations.keys():
         return True
-    start, text = min(case.places).start, document.text
-    line = text[text.rfind("\n", 0, start) + 1 : start]
-    if start < _COVER and re.fullmatch(
-        r"(?i)\W*(?:in )?(?:joined )?(?:cases?|(?:neutral )?citation\b.{0,12})?\W*", line
-    ):
+    (start, end), text = min(case.places), document.text
+    if start < _COVER:  # where its own stand on a line with little else
+        before, after = text[:start].rpartition("\n")[2], text[end : end + 100].partition("\n")[0]
+        if len(before) < 40 and len(after) < 30 and "appeal from" not in before.lower():
+            return True
+    if not case.citations and start < 2 * _COVER and "\n" in text[start:end]:
         return True
     return not case.citations and _is_same_name(name_key(case.name or ""), name_key(document.title))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lexrubric.citations.spans import Span
+from lexrubric.citations.spans import Span, defined_name
 
 _REACH = 150  # characters that a party's name may have
 _VERSUS = [
@@ -12,231 +12,51 @@ _VERSUS = [
 ]
 _TOKEN = re.compile(r"\((?:[^()\n]|\([^()\n]*\)){1,70}\)|[^\s()\[\]]+|\n|\S")
 _JOINING = frozenset(
-    [
-        "of",
-        "and",
-        "&",
-        "the",
-        "for",
-        "de",
-        "du",
-        "des",
-        "la",
-        "le",
-        "van",
-        "von",
-        "der",
-        "den",
-        "di",
-        "da",
-        "del",
-        "bin",
-        "binte",
-        "bte",
-        "b",
-        "d/o",
-        "s/o",
-        "a/l",
-        "al",
-        "el",
-        "t/a",
-        "ex",
-        "p",
-        "parte",
-        "rel",
-        "on",
-        "-",
-        "–",
-        "/",
-        "@",
-        "alias",
-        "und",
-        "et",
-        "y",
-    ]
+    "of and & the for de du des la le van von der den di da del bin binte bte b d/o s/o a/l al el t/a ex p parte "
+    "rel on - – / @ alias und et y".split()
 )
-_CLOSING = frozenset(
-    ["others", "other", "another", "ors", "anor", "anr", "etc", "plc", "ltd", "inc", "al", "llp", "spa", "nv", "bv"]
-)
+_CLOSING = frozenset("others other another ors anor anr etc plc ltd inc al llp spa nv bv".split())
 _ABBREVIATIONS = frozenset(
-    [
-        "ltd",
-        "co",
-        "corp",
-        "corpn",
-        "inc",
-        "pvt",
-        "pty",
-        "bros",
-        "ors",
-        "anr",
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "smt",
-        "shri",
-        "sri",
-        "st",
-        "govt",
-        "dept",
-        "mohd",
-        "md",
-        "sh",
-        "mst",
-        "messrs",
-        "m/s",
-        "addl",
-        "asst",
-        "dy",
-        "commr",
-        "commrs",
-        "assn",
-        "mfg",
-        "ins",
-        "rly",
-        "intl",
-        "nat",
-        "no",
-        "lt",
-        "col",
-        "maj",
-        "capt",
-        "prof",
-        "rev",
-        "pt",
-        "ch",
-        "kr",
-        "etc",
-        "bhd",
-        "sdn",
-        "pte",
-        "gen",
-    ]
+    "ltd co reg corp corpn inc pvt pty bros ors anr mr mrs ms dr smt shri sri st govt dept mohd md sh mst "
+    "messrs m/s addl asst dy commr commrs assn mfg ins rly intl nat no lt col maj capt prof rev pt ch kr etc "
+    "bhd sdn pte gen".split()
 )
 # Words that start a sentence or introduce a citation, and are no part of a name.
 _LEADING = frozenset(
-    [
-        "in",
-        "see",
-        "also",
-        "cf",
-        "per",
-        "following",
-        "applying",
-        "citing",
-        "compare",
-        "and",
-        "but",
-        "thus",
-        "however",
-        "similarly",
-        "accordingly",
-        "further",
-        "moreover",
-        "since",
-        "as",
-        "from",
-        "like",
-        "unlike",
-        "both",
-        "although",
-        "while",
-        "under",
-        "after",
-        "before",
-        "if",
-        "whether",
-        "because",
-        "then",
-        "so",
-        "again",
-        "finally",
-        "even",
-        "therefore",
-        "hence",
-        "here",
-        "there",
-        "this",
-        "that",
-        "these",
-        "case",
-        "cases",
-        "joined",
-        "judgment",
-        "decision",
-        "relying",
-        "reliance",
-        "vide",
-        "of",
-        "for",
-        "on",
-        "to",
-        "with",
-        "by",
-        "at",
-        "e.g",
-        "eg",
-        "i.e",
-        "held",
-        "j",
-        "jj",
-        "cj",
-        "lj",
-        "ja",
-        "jc",
-    ]
+    "in see also cf per following applying citing compare and but thus however similarly accordingly further "
+    "moreover since as from like unlike both although while under after before if whether because then so again "
+    "finally even therefore hence here there this that these case cases joined judgment decision relying reliance "
+    "vide of for on to with by at e.g eg i.e held j jj cj lj ja jc".split()
 )
+_REMARKS = r"(?: ?\((?:[^()\n]|\([^()\n]*\)){1,60}\)){0,2}"
 _WITHOUT_VERSUS = re.compile(
-    r"(?:\b(?:In [Rr]e:?|Re:?|Ex [Pp](?:arte|\.)?|In the [Mm]atter of) [A-Z][^\n;\[\]]{0,80}?"
-    r"|\bThe [“\"‘]?(?:[A-Z][\w’'-]+ ?){1,4}[”\"’]?(?: ?\(No\.? ?\d\))?"
+    r"(?:\b(?:In [Rr]e|Re|Ex [Pp](?:arte)?|In the [Mm]atter of)[.:]? [A-Z][^\n;\[\]]{0,80}?"
+    rf"|\bThe [“\"‘]?(?:[A-Z][\w’'-]* ?){{1,4}}[”\"’]?{_REMARKS}"
+    rf"|(?<=\b[Ii]n )(?:[A-Z][\w’'-]* ?){{1,5}}{_REMARKS}"
     r"|(?:\b[A-Z][\w’'.-]+ ){1,4}(?<=[’']s )[Cc]ase)(?=[ ,(]{0,3}$)"
 )
-_AFTER_DATE = re.compile(r"\d{4}, ([A-ZÀ-Ž][^\n(;]{0,90}?)[ ,(]{1,3}$")  # as the Court of Justice cites its own
-_AFTER_NUMBER = re.compile(r",? ([A-ZÀ-Ž][^\n\[\](),;]{1,80}?),? ?(?=\[\d{4}\]|\(\d{4}\)|(?:ECLI:)?EU:)")
+# The Court of Justice names a case before its number, or, in older judgments, after it.
+_UNION_NUMBER = re.compile(r"[CTF] ?[-‑–]|\d{1,3}/\d\d\b|(?:ECLI:)?EU:")
+_BEFORE_NUMBER = re.compile(
+    r"(?:\d{4},|[,;] (?:and|et|nonché|e|sowie|y)|\d;|[Jj]udgments? in|sentenz[ae]|arrêts?|Urteile?|sentencias?) "
+    r"([A-ZÀ-ÞĀ-Ž][^\n(,]{0,90}?)[ ,(]{1,3}(?:da )?$"
+)
+_AFTER_NUMBER = re.compile(
+    r",? ([A-ZÀ-ÞĀ-Ž][^\n\[\](),;]{1,80}?),? ?\(?(?=\[\d{4}\]|\(\d{4}\)|(?:ECLI:)?EU:|Racc|Rec\b|Slg|non ancora)"
+)
+_PROSE = re.compile(
+    r";|[a-z]{4}\. [A-Z]|\n\n|\b(?:see|where|held|which|that|was|is|has|at|"
+    r"per|by|following|citing|with|reported|supra)\b"
+)
+# A party that is an office or a business is often followed by its place, after a comma.
+_BEFORE_PLACE = re.compile(
+    r"(?i)(?:tax|commissioner|officer|collector|board|corporation|ltd|co|authority|secretary|excise|customs|mills|bank|"
+    r"council|committee|police|magistrate|manager|director|university|college|railway|company|prosecutor|[ct]\.?i\.?t)\.?,"
+)
 # These say nothing of which case it is.
 _COMMON = frozenset(
-    [
-        "v",
-        "vs",
-        "versus",
-        "r",
-        "rex",
-        "regina",
-        "queen",
-        "king",
-        "the",
-        "of",
-        "and",
-        "others",
-        "other",
-        "another",
-        "ors",
-        "anor",
-        "anr",
-        "ltd",
-        "limited",
-        "pty",
-        "pte",
-        "pvt",
-        "co",
-        "company",
-        "plc",
-        "inc",
-        "m",
-        "s",
-        "mr",
-        "mrs",
-        "dr",
-        "smt",
-        "shri",
-        "sri",
-        "etc",
-        "re",
-        "in",
-        "on",
-        "application",
-    ]
+    "v vs versus r rex regina queen king the of and others other another ors anor anr ltd limited pty pte pvt co "
+    "company plc inc m s mr mrs dr smt shri sri etc re in on application".split()
 )
 _FREQUENT_PARTIES = re.compile(
     r"(?i)\b(?:state|union|public|commission|secretary|minister|attorney|director|government|crown|people|united|"
@@ -257,14 +77,25 @@ def names_with_versus(text: str) -> Iterator[Span]:
 def name_before(text: str, at: int, earliest: int) -> Span | None:
     """A name with no "v" in it, which only the citation at `at` shows to be one."""
     start = max(at - _REACH, earliest)
-    if found := _AFTER_DATE.search(text, start, at):
-        return Span(*found.span(1)) if text[at : at + 2] in ("C-", "C‑", "T-", "T‑", "EU") else None
+    if _UNION_NUMBER.match(text, at):
+        return Span(*found.span(1)) if (found := _BEFORE_NUMBER.search(text, start, at)) else None
     return Span(*found.span()) if (found := _WITHOUT_VERSUS.search(text, start, at)) else None
 
 
 def name_after(text: str, at: int) -> Span | None:
     """The name in "Case 26/62 Van Gend en Loos [1963] ECR 1", whose number ends at `at`."""
     return Span(*found.span(1)) if (found := _AFTER_NUMBER.match(text, at)) else None
+
+
+def name_up_to(text: str, name: Span, citation: int) -> Span | None:
+    """The name with whatever more of it stands before its citation, such as "and another appeal", if no prose does."""
+    between = text[name.end : citation]
+    if len(between) > _REACH // 2 or _PROSE.search(between) or len(re.findall(r"\b[a-z]{3,}", between)) > 3:
+        return None
+    more = re.sub(r"(?:[\s,:(\[-]|\(\d{1,2}\)|\[GC\]|\(dec\.\)|\bnos?\.|\bCases?\b)+$", "", between)
+    return (
+        Span(name.start, name.end + len(more)) if re.search(r"\w", more) and not defined_name(text, name.end) else name
+    )
 
 
 def name_key(name: str) -> str:
@@ -284,11 +115,8 @@ def short_name(name: str) -> str | None:
 
 
 def _is_name(word: str) -> bool:
-    return (
-        word[0].isupper()
-        or (word[0] in "“‘\"'" and word[1:2].isupper())
-        or (word[:2] in ("d'", "d’", "al", "de") and not word.islower())
-    )
+    """Capitalised, perhaps after a quotation mark or a particle, as in "d'Abo"."""
+    return word[0].isupper() or bool(re.match(r"(?:[“‘\"']|d['’]|al-)[A-Z]", word))
 
 
 def _is_remark(word: str) -> bool:
@@ -312,10 +140,10 @@ def _first_party(text: str, end: int) -> int:
         if not kept and word in ("\n", "-"):
             continue
         plain = word.rstrip(".,").lower()
-        if not (_is_name(word) or _is_remark(word) or plain in _JOINING or plain in _CLOSING):
-            if kept or not word.rstrip(",").isalnum() or word.isalpha():  # "Applicant S157 v", "Case No 2 v"
-                break
-        if kept and (_ends_sentence(word) or (word[-1] == "," and not _follows_comma(kept))):
+        is_numbered = not kept and word.isalnum() and not word.isalpha()  # "Applicant S157 v"
+        if not (_is_name(word) or _is_remark(word) or plain in _JOINING or plain in _CLOSING or is_numbered):
+            break
+        if kept and (_ends_sentence(word) or (word[-1] == "," and not _is_within_party(word, kept))):
             break
         kept.append(token)
     while kept and _is_leading(kept[-1][0], alone=len(kept) == 1):
@@ -323,9 +151,11 @@ def _first_party(text: str, end: int) -> int:
     return kept[-1].start() + (kept[-1][0][0] in "“‘\"'") if kept else end
 
 
-def _follows_comma(kept: list[re.Match[str]]) -> bool:
-    """Whether these last words of a party are a place or a company's form, as in "Commissioner, Madras"."""
-    return len(kept) == 1 and kept[0][0].rstrip(".").lower() in _CLOSING
+def _is_within_party(word: str, following: list[re.Match[str]]) -> bool:
+    """Whether the comma after this word is followed by a company's form or a place, as in "Commissioner, Madras"."""
+    return following[-1][0].rstrip(".").lower() in _CLOSING or (
+        len(following) < 4 and bool(_BEFORE_PLACE.fullmatch(word))
+    )
 
 
 def _is_leading(word: str, *, alone: bool) -> bool:
@@ -337,7 +167,7 @@ def _second_party(text: str, start: int) -> int:
     for token in _TOKEN.finditer(text, start, start + _REACH):
         word = token[0]
         plain = word.rstrip('.,;:”"’').lower()
-        if plain in _JOINING or (word == "\n" and end == start):
+        if (plain in _JOINING and not word.istitle()) or (word == "\n" and end == start):
             continue
         if not (_is_name(word) or plain in _CLOSING or (_is_remark(word) and end > start)):
             break

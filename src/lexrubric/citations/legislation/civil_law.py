@@ -8,28 +8,32 @@ from lexrubric.citations.spans import Span
 
 _DATE = r"\d{1,2}(?:er|°|\.)?\s(?:de\s)?[^\W\d]{3,12}\s(?:de\s)?\d{4}"
 _NUMBER = r"(?:(?:n|nr|no|núm|č|št|br)[.°º]{0,2}\s?)?\d{1,4}[-/]\d{1,4}(?:\s(?:Sb|Z\. ?z|Zb)\.)?"
+_LONG_TITLE = r"(?: (?:über|betreffend|sur|relati\w+|concernant) [^()\n.;]{3,130}(?= \())?"
 _FRENCH_SUBJECT = (
     r"(?:civil|pénal|rural|électoral|judiciaire|forestier|minier|monétaire et financier|"
     r"de procédure (?:civile|pénale)|de justice administrative|des obligations|"
     r"(?:général )?(?:du |de la |de l[’']|des |de |d[’'])[a-zéèêîô]{3,}"
-    r"(?: (?:sociale|publique|intellectuelle|criminelle|judiciaire|territoriales|civiles d[’']exécution|et du séjour des étrangers))?)"
+    r"(?: (?:sociale|publique|intellectuelle|criminelle|judiciaire|territoriales|"
+    r"civiles d[’']exécution|et du séjour des étrangers))?)"
 )
 _PATTERNS = {
-    "fr": rf"[Cc]ode {_FRENCH_SUBJECT}|Constitution\b|[Cc]onvention (?:européenne )?de(?: sauvegarde de)?s droits de l[’']homme"
+    "fr": rf"[Cc]ode {_FRENCH_SUBJECT}|Constitution\b"
+    r"|[Cc]onvention (?:européenne )?de(?: sauvegarde de)?s droits de l[’']homme"
     rf"|(?:[Ll]oi|[Dd]écret|[Oo]rdonnance|[Aa]rrêté royal)(?: (?:fédérale?|organique|modifiée|cantonale))?"
-    rf"\s(?:{_NUMBER}(?:\sdu\s{_DATE})?|du\s{_DATE})",
+    rf"\s(?:{_NUMBER}(?:\sdu\s{_DATE})?|du\s{_DATE}){_LONG_TITLE}",
     "it": r"[Cc]odice (?:civile|penale|di procedura (?:civile|penale)|del(?:la)? \w+)|Costituzione\b"
     r"|(?:[Ll]egge|[Dd]ecreto[ -](?:legislativo|legge)|[Dd]\. ?[Ll](?:gs)?\.|[Dd]\.P\.R\.)"
-    rf"\s(?:(?:del\s)?{_DATE},?\sn\.\s?\d+|{_NUMBER}|n\.\s?\d+(?:,? del (?:{_DATE}|\d{{4}}))?)",
+    rf"\s(?:(?:del\s)?{_DATE},?\sn\.\s?[\d-]*\d|{_NUMBER}|n\.\s?\d+(?:,? del (?:{_DATE}|\d{{4}}))?)",
     "es": r"Código (?:Civil|Penal|de Comercio)|Constitución\b|Ley de Enjuiciamiento (?:Civil|Criminal)"
     rf"|(?:Ley(?: Orgánica)?|Real Decreto(?:[ -](?:[Ll]ey|Legislativo))?)\s{_NUMBER}",
-    "pt": r"Código (?:Civil|Penal|d[eo] Processo \w+|do Trabalho)|Constituição\b|(?:Decreto-)?Lei\sn\.?º\s?[\d.A-]+/\d+",
+    "pt": r"Código (?:Civil|Penal|d[eo] Processo \w+|do Trabalho)|Constituição\b"
+    r"|(?:Decreto-)?Lei\sn\.?º\s?[\d.A-]+/\d+",
     "nl": r"Burgerlijk Wetboek|Wetboek van \w+|Grondwet\b|Algemene wet bestuursrecht|\b[A-Z][a-z]{3,}wet(?: \d{4})?\b"
     rf"|[Ww]et van {_DATE}",
     "de": r"\b[A-ZÄÖÜ][a-zäöüß]{3,}(?:gesetz|gesetzbuch)(?=e?s?\b)(?<!Bundesgesetz)"
-    rf"|(?:Bundesg|G)esetz(?:es)? vom {_DATE}",
+    rf"|(?:Bundesg|G)esetz(?:es)? vom {_DATE}{_LONG_TITLE}",
     "fi": r"\b[a-zäö-]{3,}(?:lain|laki|kaaren|asetuksen)(?= \d{1,3}\s?[a-z]?\s(?:§|luvun))"
-    r"|\b(?:[a-zäö]+n ){0,2}[a-zäö]+st[aä] annetun (?:lain|asetuksen)",
+    r"|\b(?:[a-zäö]{4,}n(?<!kin)(?<!aan)(?<!ään) ){0,2}[a-zäö]+st[aä] annetun (?:lain|asetuksen)",
     "sv": r"\b[a-zåäö]{3,}(?:lagen|balken|förordningen)\b|\blagen \(\d{4}:\d+\)",
     "da": r"\b[a-zæøå]{3,}loven(?=s?\b)",
     "pl": rf"[Uu]staw\w{{1,2}} z dnia {_DATE} r\.|Konstytucj\w|[Kk]odeks\w{{0,2}} (?:postępowania )?\w+",
@@ -47,7 +51,6 @@ def mentions(text: str, lang: str | None) -> Iterator[Mention]:
         name = (span := Span(*found.span())).wording(text)
         if lang == "fi":
             name = re.sub(r"(lain|kaaren|asetuksen|annetun)\b", lambda ending: _FINNISH_NOMINATIVE[ending[0]], name)
+        name = name.replace("gesetzes vom", "gesetz vom").replace("Gesetzes vom", "Gesetz vom")
         number = re.search(r"\d+[-/]\d+", name)
-        yield Mention(
-            span, name, number[0] if number else name.casefold().replace("’", "'").replace("gesetzes", "gesetz")
-        )
+        yield Mention(span, name, number[0] if number else name.casefold().replace("’", "'"))

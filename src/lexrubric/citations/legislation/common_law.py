@@ -11,75 +11,18 @@ _KIND = re.compile(
     r"(?:Act|ACT|Code|Constitution|Convention|Charter|Covenant|Ordinance|Order|Rules|Regulations?|Treaty|Agreement|Law)\b"
 )
 _SUBJECT = re.compile(
-    r"(?:\s(?:of|on|for|against|relating to)(?: the)?(?:\s(?!Act\b|Art|Sec|Rule|Order|The\b|In\b)[A-Z][a-z]+(?: (?:and|of|the|for))*){1,8})"
+    r"(?:\s(?:of|on|for|against|relating to)(?: the)?"
+    r"(?:\s(?!Act\b|Art|Sec|Rule|Order|The\b|In\b)[A-Z][a-z]+(?: (?:and|of|the|for))*){1,8})"
 )
 _YEAR = re.compile(r"(?:,?\s?\(?|\s\(?(?:No\.? ?)?[\dIVXLC]{1,7} of |,? of )((?:1[2-9]|20)\d\d)(?![\d/])")
 _JURISDICTION = re.compile(r"\s?\((?:Cth|NSW|Vic|Qld|WA|SA|Tas|NT|ACT|UK|NZ|Imp)\.?\)")
 _WORD = re.compile(r"\([^()\n]{1,80}\)|[^\s()]+|\n\s*\n|[()]")
-_JOINING = frozenset(["of", "and", "&", "the", "for", "on", "in", "to", "from", "against", "at", "etc", "etc."])
+_JOINING = frozenset("of and & the for on in to from against at etc etc.".split())
 _LEADING = frozenset(
-    [
-        "the",
-        "this",
-        "that",
-        "said",
-        "such",
-        "an",
-        "a",
-        "any",
-        "each",
-        "under",
-        "in",
-        "by",
-        "see",
-        "also",
-        "as",
-        "if",
-        "since",
-        "both",
-        "and",
-        "but",
-        "or",
-        "of",
-        "for",
-        "on",
-        "to",
-        "from",
-        "with",
-        "whether",
-        "thus",
-        "however",
-        "accordingly",
-        "further",
-        "when",
-        "where",
-        "while",
-        "although",
-        "after",
-        "before",
-        "pursuant",
-        "per",
-        "cf",
-        "no",
-        "section",
-        "sections",
-        "article",
-        "schedule",
-        "part",
-        "chapter",
-        "rule",
-        "order",
-        "preamble",
-        "explanation",
-        "proviso",
-        "neither",
-        "unlike",
-        "like",
-        "our",
-        "his",
-        "her",
-        "its",
-    ]
+    "the this that said such an a any each under in by see also as if since both and but or of for on to from "
+    "with whether thus however accordingly further when where while although after before pursuant per cf no "
+    "section sections article schedule part chapter rule order preamble explanation proviso neither unlike like "
+    "our his her its".split()
 )
 # These stand before "of the ... Act" and are no part of its title.
 _DIVISION = re.compile(
@@ -87,29 +30,8 @@ _DIVISION = re.compile(
     r"Section|Article|Rule|Order|Act|Code|Rules|Constitution|Ordinance|Regulations|[IVXL]+[A-D]?|[A-Z]),?"
 )
 _NOT_A_TITLE = frozenset(
-    [
-        "amendment",
-        "amending",
-        "principal",
-        "central",
-        "state",
-        "parent",
-        "old",
-        "new",
-        "repealed",
-        "local",
-        "said",
-        "impugned",
-        "special",
-        "english",
-        "indian",
-        "australian",
-        "singapore",
-        "uk",
-        "federal",
-        "commonwealth",
-        "union",
-    ]
+    "amendment amending principal central state parent old new repealed local said impugned special english "
+    "indian australian council commission singapore uk federal commonwealth union".split()
 )
 _ALWAYS = (
     "Act",
@@ -159,7 +81,8 @@ def _mention(text: str, found: re.Match[str]) -> Mention | None:
             when or text[max(start - 5, 0) : start].lower().endswith(("the ", "said ", "that "))
         )
         return Mention(Span(start, end), kind, "", when, kind) if is_short and (when or len(words) == 1) else None
-    if kind not in _ALWAYS and not (year and kind != "Agreement") and not _INSTRUMENTS.search(title):
+    is_dated = year and kind != "Agreement" and "(" not in year[0]  # a book's year is in brackets
+    if kind not in _ALWAYS and not is_dated and not _INSTRUMENTS.search(title):
         return None
     name = Span(start, end).wording(text)
     key = "constitution" if kind == "Constitution" and start == found.start() else title_key(title)
@@ -174,13 +97,14 @@ def _title_start(text: str, end: int) -> int:
     for token in reversed(list(_WORD.finditer(text, max(end - _REACH, 0), end))):
         word = token[0]
         after = kept[-1][0] if kept else ""
-        is_remark = word[0] == "(" and word[1:2].isupper() and bool(re.search("[a-z]", word) or len(word) > 8)
+        is_remark = word[0] == "(" and word[1:2].isupper() and not re.match(r"\((?:Cap|Cth|Act|[A-Z]{2,5}\))", word)
         if not (word.lstrip("“‘\"'")[:1].isupper() or is_remark or (word in _JOINING and kept)):
             break
         is_initials = re.fullmatch(r"(?:[A-Z]\.)+", word)
         if (word[-1] in '.:;?”"' and not is_initials and word != "etc.") or (word[-1] == "," and not _in_list(kept)):
             break
-        if (after in _JOINING and _DIVISION.fullmatch(word)) or (after == "the" and word != "of"):
+        is_court = word == "Court" and after == "of" and (len(kept) < 2 or kept[-2][0] != "the")
+        if (after in _JOINING and _DIVISION.fullmatch(word) and not is_court) or (after == "the" and word != "of"):
             break
         if after and "\n" in text[token.end() : kept[-1].start()] and word not in _JOINING and after not in _JOINING:
             break  # a heading above

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from lexrubric.citations.legislation.mention import Mention
 from lexrubric.citations.spans import Span
 
-_UNION = r"(?:E[CEUGKOYSB]|EE[CG]|EWG|E[GH]K|ETY|EHS|EEZ|EØF|CEE?|UE|WE|CFSP|PESC|GASP|JHA|JAI|GAI|ECSC|Euratom|ЕС|ЕО|ΕΕ|ΕΚ|ΕΟΚ)"
+_UNION = (
+    r"(?:E[CEUGKOYSB]|EE[CG]|EWG|E[GH]K|ETY|EHS|EEZ|EØF|CEE?|UE|WE|CFSP|PESC|GASP|JHA|JAI|GAI|ECSC|Euratom|"
+    r"ЕС|ЕО|ΕΕ|ΕΚ|ΕΟΚ)"
+)
 _KINDS = {
     "Regulation": "regulation règlement verordnung regolament reglament regulament verordening forordning förordning "
     "asetu määrus regul nařízen nariaden rozporządzen rendelet uredb rialachá регламент κανονισμ",
@@ -30,4 +33,4 @@ def mentions(text: str) -> Iterator[Mention]:
             kind = next(kind for kind in _KINDS if found[kind])
             span = Span(found.start(), number.end())
             key = f"{kind} {found['first']}/{number[0].split('/')[1]}"
-            yield Mention(span, span.wording(text), key, kind=kind)
+            yield Mention(span, re.sub(r"^(\w+(?:ive|ion))s ", r"\1 ", span.wording(text)), key, kind=kind)

@@ -9,20 +9,28 @@ from dataclasses import dataclass, field
 from lexrubric.citations.legislation import civil_law, common_law, european_union
 from lexrubric.citations.legislation.mention import Mention
 from lexrubric.citations.legislation.provisions import Provisions, find_provisions
-from lexrubric.citations.spans import Span, as_evidence, defined_name, occurrences
+from lexrubric.citations.spans import Span, as_evidence, defined_name, occurrences, plainly_spaced
 from lexrubric.document import Document, Legislation
 
 _MOST_PROVISIONS = 12
 _MOST_SHORT_NAMES = 200  # each costs a pass over the text
+_RECENT = 50  # acts among which a short form is looked for
 _OF = re.compile(
-    r",?\s?(?:(?:of|in|under|to)\s(?:(?:the|that|this)\s)?(?:said\s)?|(?:du|de la|des|der|del|della|de|do|da|van de|van het)\s"
+    r",?\s?(?:(?:of|in|under|to)\s(?:(?:the|that|this)\s)?(?:said\s)?|"
+    r"(?:du|de la|des|der|del|della|de|do|da|van de|van het)\s"
     r"|de l[’']|dell[’'])?"
 )
+_AND = re.compile(r",? (?:and|or|read with|r/w|et|und|i\.V\.m\.) (?:l[’'])?|, ")
+_LONG_TITLE = re.compile(r" of (?:the European|\d)[^\n/]{20,400}?(?=\( ?OJ)")  # of an EU act
 _THEN = re.compile(r"\s?(?:\([^()\n]{1,40}\))?,?\s(?:\d+ luvun )?")
 _ABBREVIATION = re.compile(
-    r"(?:[A-Z][A-Za-zÜ]{0,5}[A-Z][a-z]?|(?:[A-Z][a-z]?\. ?){1,3}[A-Z]\.?|Cst\.|Cost\.|Awb|Sr|Sv|Rv|[ck]\.(?:p\.)?[cpk]\.)(?![\w/])"
+    r"(?:[A-Z][A-Za-zÜ]{0,5}[A-Z][a-z]?|(?:[A-Z][a-z]?\. ?){1,3}[A-Z]\.?|"
+    r"Cst\.|Cost\.|Awb|Sr|Sv|Rv|[ck]\.(?:p\.)?[cpk]\.)(?![\w/])"
 )
 _NOT_AN_ACT = re.compile(r"[IVXL]+|BGE|ATF|DTF|SCC|AIR|SCR|OF|AND|THE|IN|TO|OR|RS|SR")
+_KNOWN_INITIALS = re.compile(
+    "IPC|CRPC|CPC|ECHR|CPR|TFEU|TEU|EC|EEC|ICCPR|PACE|CISG|GDPR|TRIPS|GATT|VATA|TMA|ITA|TULRCA|FSMA|POCA"
+)
 _USUAL_NAMES = {
     "IPC": "Indian Penal Code",
     "CRPC": "Code of Criminal Procedure",
@@ -48,8 +56,8 @@ class _Act:
 class _Register:
     """The acts of one text, and the short names that stand for them so far."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, is_english: bool) -> None:
+        self.text, self.is_english = text, is_english
         self.acts: list[_Act] = []
         self.defined: dict[str, tuple[_Act, int]] = {}  # and from where on
         self._by_key: dict[str, list[_Act]] = {}
@@ -57,15 +65,19 @@ class _Register:
     def named(self, mention: Mention) -> _Act:
         same = self._by_key.setdefault(mention.key, [])
         fitting = [act for act in same if not mention.year or act.year in ("", mention.year)]
+        if not same and mention.kind:
+            fitting = [act for act in self.acts[-_RECENT:] if _is_short_for(mention, act)]
         if fitting:
             act = max(fitting, key=lambda act: len(act.places))
-            if (bool(mention.year), len(mention.name)) > (bool(act.year), len(act.name)) and not mention.name.isupper():
+            is_fuller = (bool(mention.year), len(mention.name)) > (bool(act.year), len(act.name))
+            if same and is_fuller and not mention.name.isupper():
                 act.name, act.year = mention.name, mention.year
         else:
             same.append(act := _Act(mention.name, mention.year, mention.kind))
             self.acts.append(act)
         act.named.append(mention.span)
-        if short := defined_name(self.text, mention.span.end):
+        title = _LONG_TITLE.match(self.text, mention.span.end) if "/" in mention.key else None
+        if short := defined_name(self.text, title.end() if title else mention.span.end):
             self.defined[short[0]] = act, short[1]
         return act
 
@@ -73,37 +85,58 @@ class _Register:
         """The act that the text has defined as "the Act", else the one of that kind and year that it cites most."""
         if defined := self.defined.get(f"{short.year} {short.kind}".strip()):
             return defined[0]
-        fitting = [act for act in self.acts[-50:] if act.kind == short.kind and short.year in ("", act.year)]
+        fitting = [act for act in self.acts[-_RECENT:] if act.kind == short.kind and short.year in ("", act.year)]
         return max(fitting, key=lambda act: len(act.named), default=None)
 
-    def abbreviated(self, span: Span) -> _Act:
+    def abbreviated(self, span: Span) -> _Act | None:
         """The act with these initials: one that the text names, else one known by them, else one known only by them."""
         printed = span.wording(self.text)
         letters = re.sub(r"\W", "", printed).upper()
         if printed in self.defined:
             return self.defined[printed][0]
         for act in self.acts[:_MOST_SHORT_NAMES]:
-            if "".join(re.findall(r"\b[A-Z]", act.name.partition("(")[0])) == letters:
+            if sorted(_initials(act.name)) == sorted(letters) and (
+                act.kind == "Code" or _initials(act.name) == letters
+            ):
                 return act
+        if self.is_english and letters not in self._by_key and not _KNOWN_INITIALS.fullmatch(letters):
+            return None  # more likely a contract
         name = _USUAL_NAMES.get(letters, printed)
         return self.named(Mention(span, name, common_law.title_key(name) if name != printed else letters))
 
 
 def find_legislation(document: Document) -> tuple[Legislation, ...]:
     """The legislation that a judgment cites, the most central first."""
-    text = document.text
-    register = _Register(text)
+    text = plainly_spaced(document.text)
+    register = _Register(text, document.lang in ("en", None))
     places = _resolved(register, _mentions(text, document.lang))
     _attach_provisions(register, places)
-    acts = sorted((act for act in register.acts if act.places), key=lambda act: (-act.centrality, act.places[0]))
+    acts = sorted((act for act in register.acts if _is_cited(act)), key=lambda act: (-act.centrality, act.places[0]))
     return tuple(
         Legislation(
             act.name,
             tuple(name for name, _ in act.provisions.most_common(_MOST_PROVISIONS)),
-            as_evidence(text, act.named),
+            as_evidence(document.text, act.named),
         )
         for act in acts
     )
+
+
+def _is_cited(act: _Act) -> bool:
+    """Something called rules or a code, once and with no year or provision, may be anybody's."""
+    return bool(act.places) and (act.kind in ("Act", "") or bool(re.search(r"\d", act.name)) or act.centrality > 1)
+
+
+def _initials(name: str) -> str:
+    return "".join(re.findall(r"\b[A-Z]", re.sub(r"\([^()]*\)", "", name)))
+
+
+def _is_short_for(mention: Mention, act: _Act) -> bool:
+    """As "Sales Tax Act" and "C.S.T. Act" are for "Central Sales Tax Act, 1956"."""
+    if mention.kind != act.kind or mention.year not in ("", act.year) or re.search("/|Amend", act.name):
+        return False
+    title = re.sub(r",? \d{4}$", "", mention.name)
+    return f" {title}" in act.name or (not title[1].islower() and re.sub("[a-z. ]", "", title) == _initials(act.name))
 
 
 def _mentions(text: str, lang: str | None) -> Iterator[Mention]:
@@ -138,10 +171,9 @@ def _attach_provisions(register: _Register, places: list[tuple[Span, _Act]]) -> 
     owners: dict[str, _Act] = {}
     waiting: list[Provisions] = []  # in "s 3 and art 5 of the Act", the first waits for the second
     for provisions in find_provisions(register.text):
-        if waiting and not re.fullmatch(
-            r",? (?:and|or|read with|r/w|et|und|i\.V\.m\.) (?:l[’'])?|, ",
-            register.text[waiting[-1].span.end : provisions.span.start][:20],
-        ):
+        if provisions.names[0].startswith(("s ", "r ", "O ")) and not register.is_english:
+            continue  # a page, in German or Finnish
+        if waiting and not _AND.fullmatch(register.text, waiting[-1].span.end, provisions.span.start):
             _attach_unnamed(waiting, owners)
         waiting.append(provisions)
         if act := _act_beside(register, provisions.span, places, bisect_left(starts, provisions.span.end)):
@@ -167,8 +199,8 @@ def _act_beside(register: _Register, span: Span, places: list[tuple[Span, _Act]]
     ):
         return places[following][1]
     if (letters := _ABBREVIATION.match(text, after)) and after > span.end and not _NOT_AN_ACT.fullmatch(letters[0]):
-        act = register.abbreviated(Span(*letters.span()))
-        act.places.append(Span(*letters.span()))
+        if act := register.abbreviated(Span(*letters.span())):
+            act.places.append(Span(*letters.span()))
         return act
     if following and after <= span.end + 2 and _THEN.fullmatch(text, places[following - 1][0].end, span.start):
         return places[following - 1][1]

@@ -21,12 +21,14 @@ _WORD = re.compile(
 _ITEM = (
     r"(?:[LRD]\.? ?)?\d{1,4}(?:[-:.]\d{1,4}){0,3}(?:-?[A-Z]{1,3}\b|[a-z]\b| ?(?:bis|ter|quater)\b)?(?![\d/])"
     r"(?: ?\((?:\d{1,3}[A-Z]?|[a-z]{1,4})\)){0,4}"
-    r"(?:,? (?:r|[Rr]ule|Abs|al|alinéa|cpv|comma|paragraph|paragraphe|paragrafo|apartado|lid|ust|odst|Satz|Ziff|ch|Nr|lit|let|Bst)"
-    r"\.? (?:\d{1,3}|[a-z])(?:er|bis)?\b(?:\(\w{1,3}\))*)*"
+    r"(?:,? (?:r|R|[Rr]ule|Abs|al|alinéa|cpv|comma|paragraph|paragraphe|paragrafo|apartado|lid|ust|odst|"
+    r"n|lett|lettera|Satz|Ziff|ch|Nr|lit|let|Bst)"
+    r"\.? (?:\d{1,3}|[a-z])(?:er|bis)?\b(?:\(\w{1,3}\))*(?:\)(?=, d))?)*"
 )
 _FIRST = re.compile(r"[1-9](?<![\w/(,-].)")
 _ONE = re.compile(_ITEM)
 _FURTHER = re.compile(rf"(?:, ?| ?(?:,? and|or|&|und|et|e|y|en|to) )(?!(?:19|20)\d\d\b)({_ITEM})")
+_FRENCH_PART = re.compile(r"(?:le|es|t\.) [LRD]\. $")  # "article L. 1234-5"
 _NORDIC = re.compile(r"\s?[a-z]?\s§(?::\w+)?")
 
 
@@ -42,12 +44,8 @@ def find_provisions(text: str) -> Iterator[Provisions]:
         at = digit.start()
         if at < end:
             continue
-        if (
-            text[at - 3 : at] in ("L. ", "R. ", "D. ")
-            and text[at - 4 : at - 3] == " "
-            and text[at - 6 : at - 4] in ("le", "es", "t.")
-        ):
-            at -= 3  # "article L. 1234-5"
+        if text[at - 2 : at] == ". " and _FRENCH_PART.search(text, max(at - 6, 0), at):
+            at -= 3
         word = _WORD.search(text, max(at - 12, 0), at)
         if not (first := _ONE.match(text, at)):
             continue

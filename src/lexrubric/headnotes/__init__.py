@@ -1,0 +1,1 @@
+"""Headnotes: a judgment's areas of law, catchphrases, authorities, issue and outcome."""

@@ -1,0 +1,42 @@
+"""How the courts of each language state an issue and an outcome. The patterns are in `wording.toml`."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+_NEVER = r"(?!)"
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`wording.toml` says what each pattern finds."""
+
+    order_follows: re.Pattern[str]
+    decision_heading: re.Pattern[str]
+    disposal_word: re.Pattern[str]
+    disposal: re.Pattern[str]
+    weak_disposal: re.Pattern[str]
+    not_disposal: re.Pattern[str]
+    side_matter: re.Pattern[str]
+    concluding: re.Pattern[str]
+    dissent: re.Pattern[str]
+    issue_word: re.Pattern[str]
+    main_issue: re.Pattern[str]
+    any_issue: re.Pattern[str]
+    subject: re.Pattern[str]
+    not_issue: re.Pattern[str]
+
+
+@cache
+def wording_of(lang: str | None) -> Wording:
+    """A language that the file lacks gets patterns that find nothing."""
+    written = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).get(lang or "", {})
+    parts = written.get("parts", {})
+
+    def compiled(name: str) -> re.Pattern[str]:
+        alternatives = "|".join(f"(?:{pattern})" for pattern in written.get(name, [_NEVER]))
+        return re.compile(re.sub(r"<<(\w+)>>", lambda part: f"(?:{parts[part[1]]})", alternatives))
+
+    return Wording(**{name: compiled(name) for name in Wording.__dataclass_fields__})
