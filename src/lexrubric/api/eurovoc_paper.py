@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexrubric.api.concept_training import labelled
 from lexrubric.api.notices import report_failures
 from lexrubric.api.reading import Inputs, read_all
 from lexrubric.api.thesaurus import ThesaurusSource, open_thesaurus
@@ -112,6 +111,7 @@ def finetune(
 
     Without `dev`, a stratified tenth of the corpus decides when to stop.
     """
+    from lexrubric.concepts.labelled import labelled
     from lexrubric.models import check_destination, save
     from lexrubric.papers.eurovoc.corpus import hold_out
     from lexrubric.papers.eurovoc.inputs import Tools, compose

@@ -1,5 +1,6 @@
 """Comparing words whatever their case and accents."""
 
+import re
 import unicodedata
 
 # Letters that Unicode does not take apart, though people type them without their stroke or as two.
@@ -22,3 +23,11 @@ _FOLDING = _Folding()
 def folded(text: str) -> str:
     """In lower case, with no accents, and with ligatures and ß spelled out. The length may change."""
     return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def composed(text: str) -> str:
+    """The text with its accents in normal form C."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Sorting the accents on one letter takes quadratic time, so a run of more than any language has is done in parts.
+    return "".join(unicodedata.normalize("NFC", part) for part in re.split(r"([^\w\s]{30})", text))
