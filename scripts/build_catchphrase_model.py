@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from lexrubric import Document, models, read_all
-from lexrubric.phrases.background import Background, learn_background
-from lexrubric.phrases.corpus import prepare
-from lexrubric.phrases.training import train
-from lexrubric.phrases.words import Grammar
+from lexrubric.phrases.candidates.background import Background, learn_background
+from lexrubric.phrases.candidates.words import Grammar
+from lexrubric.phrases.training.corpus import prepare
+from lexrubric.phrases.training.fitting import train
 from lexrubric.thesaurus import shipped_thesaurus
 
 COURTS = ("irled/train", "cjeu/train")

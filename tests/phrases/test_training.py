@@ -14,7 +14,7 @@ from lexrubric import Document, catchphrases, catchphrases_all, load_model, mode
 from lexrubric.api.catchphrase_training import evaluate_catchphrases
 from lexrubric.errors import InputError, ModelError, UsageError
 from lexrubric.evaluation.catchphrases import judgment_measures
-from lexrubric.phrases.forest import grow
+from lexrubric.phrases.ranking.forest import grow
 
 
 def test_a_model_learns_what_its_editors_choose(judgments, model_folder):

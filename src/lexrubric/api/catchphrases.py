@@ -1,63 +1,36 @@
 """Finding catchphrases."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
-from lexrubric.api.batches import Cluster, run_all
-from lexrubric.api.loading import ModelSource, model_for
-from lexrubric.api.options import several
+from lexrubric.api.batches import Cluster, run_task
+from lexrubric.api.loading import model_for
 from lexrubric.api.reading import Inputs, as_document
-from lexrubric.batch.run import Task, in_languages, run_one
+from lexrubric.batch.options import options_from
+from lexrubric.batch.run import Task, run_one
 from lexrubric.document import Catchphrase, Document, Failure, Result
-from lexrubric.errors import UsageError
+from lexrubric.phrases.options import CatchphraseOptions
 
 
-def catchphrase_task(
-    *,
-    model: ModelSource = None,
-    limit: int | None = None,
-    raw: bool = False,
-    stop_phrases: Iterable[str] = (),
-    lang: str | None = None,
-) -> Task:
-    """The work of `catchphrases` as a task for a batch."""
-    from lexrubric.phrases.listing import RAW_LENGTH, USUAL_LENGTH, Lister
+def catchphrase_task(options: CatchphraseOptions | None = None, /, **keywords: Any) -> Task:
+    """The work of `catchphrases` as a task for a batch. Give the options as one value, or as keywords."""
+    from lexrubric.phrases.task import listing_task
 
-    if limit is not None and limit < 1:
-        raise UsageError(f"The limit must be at least 1, not {limit}.")
-    ranker = model_for("catchphrases", model)
-    lister = Lister(ranker, limit or (RAW_LENGTH if raw else USUAL_LENGTH), raw, tuple(several(stop_phrases)))
-    return in_languages(lister, ranker.stored.manifest["languages"], lang)
+    options = options or options_from(CatchphraseOptions, keywords)
+    return listing_task(model_for("catchphrases", options.model), options)
 
 
-def catchphrases(
-    document: Document | str,
-    *,
-    model: ModelSource = None,
-    limit: int | None = None,
-    raw: bool = False,
-    stop_phrases: Iterable[str] = (),
-    lang: str | None = None,
-) -> list[Catchphrase]:
+def catchphrases(document: Document | str, **options: Any) -> list[Catchphrase]:
     """The issues of a judgment, or of its text, best first: ten edited phrases, or with `raw` the best hundred.
 
-    No phrase is, or holds, one of `stop_phrases`. A text too short to have catchphrases gets an empty list.
+    The options are `model`, `limit`, `raw`, `stop_phrases` and `lang`. No phrase is, or holds, one of `stop_phrases`.
+    A text too short to have catchphrases gets an empty list.
     """
-    task = catchphrase_task(model=model, limit=limit, raw=raw, stop_phrases=stop_phrases, lang=lang)
-    return list(run_one(task, as_document(document)).catchphrases or ())
+    return list(run_one(catchphrase_task(**options), as_document(document)).catchphrases or ())
 
 
 def catchphrases_all(
-    inputs: Inputs,
-    *,
-    model: ModelSource = None,
-    limit: int | None = None,
-    raw: bool = False,
-    stop_phrases: Iterable[str] = (),
-    lang: str | None = None,
-    jobs: int | None = None,
-    cluster: Cluster = None,
+    inputs: Inputs, *, jobs: int | None = None, cluster: Cluster = None, **options: Any
 ) -> Iterator[Result | Failure]:
     """`catchphrases` for every document in files, folders and corpora, in order, on every core or a Dask `cluster`."""
-    return run_all(
-        catchphrase_task, inputs, jobs, cluster, model=model, limit=limit, raw=raw, stop_phrases=stop_phrases, lang=lang
-    )
+    return run_task(catchphrase_task, options_from(CatchphraseOptions, options), inputs, jobs=jobs, cluster=cluster)

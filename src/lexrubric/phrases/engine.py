@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lexrubric.models import StoredModel, under
-from lexrubric.phrases.background import Background
-from lexrubric.phrases.candidates import word_pairs
-from lexrubric.phrases.features import Features, Shortlist, describe, shortlist
-from lexrubric.phrases.forest import Forest
-from lexrubric.phrases.memory import Memory
-from lexrubric.phrases.rankers import Court, General, as_columns
-from lexrubric.phrases.ranking import Proposal
-from lexrubric.phrases.recall import recall
-from lexrubric.phrases.spelling import spell
-from lexrubric.phrases.words import Words
+from lexrubric.phrases.candidates.background import Background
+from lexrubric.phrases.candidates.spans import word_pairs
+from lexrubric.phrases.candidates.words import Words
+from lexrubric.phrases.editing.spelling import spell
+from lexrubric.phrases.proposals import Proposal
+from lexrubric.phrases.ranking.court import Court
+from lexrubric.phrases.ranking.forest import Forest
+from lexrubric.phrases.ranking.general import General, as_columns
+from lexrubric.phrases.ranking.history import History
+from lexrubric.phrases.ranking.history_features import consult_history
+from lexrubric.phrases.ranking.text_features import Features, Shortlist, describe, shortlist
 
 FEATURE_VERSION = 1
 _ENDORSED = 0.2  # the share of its appearances in which editors must have chosen a phrase
@@ -33,7 +34,7 @@ class Engine:
         for number, court in enumerate(manifest["courts"]):
             own = under(f"court{number}", arrays)
             forest = Forest.stored("ranker", court["features"], own)
-            self.courts.append(Court(Memory(own), forest, court["familiarity"], court["wary"]))
+            self.courts.append(Court(History(own), forest, court["familiarity"], court["wary"]))
 
     def rank(self, texts: Sequence[str], depth: int) -> list[list[Proposal]]:
         words = self.background.grammar.read(texts)
@@ -51,30 +52,30 @@ class Engine:
     def _rank(
         self, texts: Sequence[str], words: Words, court: Court, trusted: np.ndarray, depth: int
     ) -> list[list[Proposal]]:
-        memory = court.memory
-        listed = shortlist(words, self.background, memory)
+        history = court.history
+        listed = shortlist(words, self.background, history)
         features = describe(listed, self.background)
-        recalled = recall(listed, features, memory)
-        owners, quoted = np.append(listed.texts, recalled.borrowers), len(listed.texts)
+        past = consult_history(listed, features, history)
+        owners, quoted = np.append(listed.texts, past.borrowers), len(listed.texts)
 
         weights = trusted.astype(np.float32)[owners]
         odds = np.zeros(len(owners), np.float32)
         if trusted.any():
-            columns = as_columns(features | recalled.features, court.forest.features, len(owners))
+            columns = as_columns(features | past.features, court.forest.features, len(owners))
             odds += weights * court.forest.predict(columns)
         odds += (1 - weights) * self._general_odds(features, weights)
         best = _best(odds, len(texts), owners, quoted, depth)
         scores = (1 / (1 + np.exp(-odds[best].astype(np.float64)))).round(4)
 
         own = best < quoted
-        chosen = {name: values[best[own]] for name, values in (features | recalled.features).items()}
+        chosen = {name: values[best[own]] for name, values in (features | past.features).items()}
         proposals = _proposals(texts, listed, best[own], chosen, scores[own], weights[best[own]] > 0.5)
         ranked: list[list[Proposal]] = [[] for _ in texts]
         for row, owner, score in zip(best.tolist(), owners[best].tolist(), scores.tolist(), strict=True):
             if row < quoted:
                 ranked[owner].append(next(proposals))
             else:
-                phrase = memory.spellings[recalled.borrowed[row - quoted]]
+                phrase = history.spellings[past.borrowed[row - quoted]]
                 ranked[owner].append(Proposal(phrase, score, (), phrase, endorsed=True))
         return ranked
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.jit import kernel
-from lexrubric.phrases.background import HABITS, RAREST, Background
-from lexrubric.phrases.candidates import USES, Candidates, find_candidates, tally
-from lexrubric.phrases.memory import Memory, topic_weights
-from lexrubric.phrases.words import ACT, DETERMINER, IN_CUE_SENTENCE, PLURAL, Words
+from lexrubric.phrases.candidates.background import HABITS, RAREST, Background
+from lexrubric.phrases.candidates.spans import USES, Candidates, find_candidates, tally
+from lexrubric.phrases.candidates.words import ACT, DETERMINER, IN_CUE_SENTENCE, PLURAL, Words
+from lexrubric.phrases.ranking.history import History, topic_weights
 from lexrubric.text.citations import cited_acts
 from lexrubric.text.tokens import NUMBER, SLASH
 
@@ -30,20 +30,20 @@ class Shortlist(NamedTuple):
     starts: np.ndarray  # the first and last token of its first place
     ends: np.ndarray
     common: np.ndarray  # its entry in the background
-    remembered: np.ndarray  # and in the memory
+    in_history: np.ndarray  # and in the history
     uses: dict[str, np.ndarray]
 
 
-def shortlist(words: Words, background: Background, memory: Memory) -> Shortlist:
+def shortlist(words: Words, background: Background, history: History) -> Shortlist:
     """Most n-grams occur once and nowhere else. Those are left out, unless the text gives them a prominent place."""
-    found = find_candidates(words, *memory.known)
+    found = find_candidates(words, *history.known)
     texts = np.repeat(np.arange(len(found.bounds) - 1, dtype=np.int32), np.diff(found.bounds))
     starts = found.place_tokens.take(found.firsts)
-    common, remembered = background.find(found.keys), memory.find(found.keys)
+    common, in_history = background.find(found.keys), history.find(found.keys)
     early = starts - words.tokens.bounds.take(texts) < _SHORT_TEXT
     prominent = early | (words.marks.take(starts) & IN_CUE_SENTENCE != 0)
     established = (found.counts > 1) | (common >= 0)
-    given = (remembered >= 0) & (remembered < memory.phrase_count)
+    given = (in_history >= 0) & (in_history < history.phrase_count)
     rows = np.flatnonzero(given | (found.regular & (established | prominent)))
 
     uses = tally(words, found, rows)
@@ -52,13 +52,13 @@ def shortlist(words: Words, background: Background, memory: Memory) -> Shortlist
     ends = starts[rows] + found.lengths[rows] - 1
     # Editors often index "fundamental rights" in the singular; "goods" and "premises" have none.
     has_singular = background.column("plural", background.find(words.tokens.words[ends])) < 0.85
-    has_singular |= memory.count("given", remembered[rows]) > memory.count("given_plural", remembered[rows])
+    has_singular |= history.count("given", in_history[rows]) > history.count("given_plural", in_history[rows])
     forms = np.column_stack([kept & ((count > plurals) | has_singular), kept & (plurals > 0)])
     chosen, plural = np.divmod(np.flatnonzero(forms), 2)
     rows = rows[chosen]
     return Shortlist(
         *(words, found, rows, found.keys[rows], texts[rows], plural.astype(bool), np.diff(rows, prepend=-1) != 0),
-        *(starts[rows], ends[chosen], common[rows], remembered[rows]),
+        *(starts[rows], ends[chosen], common[rows], in_history[rows]),
         dict(zip(USES, uses.take(chosen, axis=1), strict=True)),
     )
 

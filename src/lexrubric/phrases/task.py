@@ -4,18 +4,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from lexrubric.batch.run import Task, in_languages
 from lexrubric.document import Catchphrase, Document, Evidence, Result
-from lexrubric.phrases.editing import edit
-from lexrubric.phrases.headnote import without_headnote
-from lexrubric.phrases.ranking import MOST_PLACES, PhraseRanker, Proposal
+from lexrubric.phrases.candidates.printed_summary import without_printed_summary
+from lexrubric.phrases.editing.selection import edit
+from lexrubric.phrases.options import USUAL_LENGTH, CatchphraseOptions
+from lexrubric.phrases.proposals import MOST_PLACES, PhraseRanker, Proposal
 from lexrubric.text.tokens import tokenize
 
 FEWEST_WORDS = 30
-USUAL_LENGTH, RAW_LENGTH = 10, 100
+
+
+def listing_task(model: PhraseRanker, options: CatchphraseOptions) -> Task:
+    lister = _Lister(model, options.length, options.raw, tuple(options.stop_phrases))
+    return in_languages(lister, model.stored.manifest["languages"], options.lang)
 
 
 @dataclass(frozen=True)
-class Lister:
+class _Lister:
     """A `batch.run.Task`, for documents that have their language."""
 
     ranker: PhraseRanker
@@ -29,7 +35,7 @@ class Lister:
 
     def _find(self, documents: Sequence[Document]) -> list[tuple[Catchphrase, ...]]:
         texts, languages = [document.text for document in documents], [document.lang or "" for document in documents]
-        bodies = [body if _long_enough(body) else "" for body in map(without_headnote, texts)]
+        bodies = [body if _long_enough(body) else "" for body in map(without_printed_summary, texts)]
         length = max(self.limit, USUAL_LENGTH)  # so that a shorter list is the start of the usual one
         depth = self.limit if self.raw else 30 + 5 * length
         rankings = self.ranker.rank(bodies, 4 * depth + 100 if self.stop_phrases else depth)

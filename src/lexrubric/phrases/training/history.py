@@ -1,32 +1,19 @@
-"""What a court's editors have done before: which phrases they chose, how readily, and for which cases."""
+"""Compiling a court's history from its indexed judgments."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from lexrubric.phrases.background import Background
-from lexrubric.phrases.candidates import NOTHING_KNOWN, WordPairs, beginnings, find_candidates
-from lexrubric.phrases.lookup import Lists
-from lexrubric.phrases.words import DETERMINER, PLURAL
+from lexrubric.phrases.candidates.background import Background
+from lexrubric.phrases.candidates.spans import NOTHING_KNOWN, beginnings, find_candidates
+from lexrubric.phrases.candidates.words import DETERMINER, PLURAL
+from lexrubric.phrases.ranking.history import COUNTS, USUAL, History, list_arrays, rarity
+from lexrubric.sparse.rows import Rows, from_entries
 from lexrubric.text.table import index_keys, positions
 
-COUNTS = (
-    "given",  # judgments that had the phrase as a catchphrase
-    "given_plural",
-    "seen",  # judgments whose text held it
-    "chosen",  # both
-    "seen_by_free",  # the same two, where the editor gave catchphrases freely
-    "chosen_by_free",
-    "freedom",  # the sum of that of the judgments that had it
-    "select",  # `chosen`, each judgment weighted by how few catchphrases it has
-    "inside",  # judgments that held this word, and had it in a catchphrase
-    "leading",  # the same, at the start of a longer one
-    "ending",  # the same, at the end of a longer one
-)
-_USUAL = 0.03  # of a court's judgments
-_SPARING = 0.7  # of cases count as sparingly indexed, and the rest as freely
+_SPARING = 0.7  # this share of cases counts as sparingly indexed, and the rest as freely
 _PROFILE = 80  # phrases that describe an earlier case
 
 
@@ -38,66 +25,12 @@ class Gold(NamedTuple):
     beginnings: tuple[int, ...]
 
 
-class Case(NamedTuple):
-    """An indexed judgment, reduced to what memory is made of."""
+class Indexed(NamedTuple):
+    """An indexed judgment, reduced to what a history is made of."""
 
     gold: list[Gold]
     keys: np.ndarray  # its candidates
     weights: np.ndarray  # of each, by `topic_weights`
-
-
-class Memory:
-    """Entries below `phrase_count` are the editors' phrases; the rest are other phrases of their judgments."""
-
-    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self.arrays = arrays
-        self.keys = arrays["memory_keys"]
-        self._counts = arrays["memory_counts"].astype(np.float32)
-        self._table = index_keys(self.keys)
-        self.known = index_keys(arrays["beginning_keys"]), arrays["beginning_is_whole"]
-        self.phrase_count = int(np.count_nonzero(self._counts[0]))
-        self.freedom = arrays["freedom"]  # of each case: log of the share of known phrases in it that its editor chose
-        self.case_count = len(self.freedom)
-        # From a case to the phrases that it was given, that its text held, and that were both.
-        self.given, self.held, self.chosen = (
-            Lists.stored(name, arrays, self.case_count, self.phrase_count) for name in ("given", "held", "chosen")
-        )
-        # From a phrase to the cases that dwell on it, and to those that were indexed by it.
-        self.described, self.indexed = (
-            Lists.stored(name, arrays, len(self.keys), self.case_count) for name in ("described", "indexed")
-        )
-        self.borrows = "spellings" in arrays
-        if self.borrows:
-            self.parts_of = Lists.stored("parts", arrays, len(self.keys), self.phrase_count)
-            self.spellings = arrays["spellings"].tobytes().decode().split("\n")
-
-    def find(self, keys: np.ndarray) -> np.ndarray:
-        """Each phrase's entry, or -1."""
-        return positions(self._table, keys)
-
-    def count(self, name: str, entries: np.ndarray) -> np.ndarray:
-        """One of COUNTS for these entries, and 0 for an unknown phrase."""
-        return self._counts[COUNTS.index(name)].take(entries)
-
-    def familiarity(self, pairs: WordPairs, background: Background, *, wary: bool) -> np.ndarray:
-        """The share of each text's pairs of words that the court's judgments use as a matter of course.
-
-        A pair that the background lacks may be the case's own subject or another country's idiom. Only a `wary`
-        reader counts it against the text.
-        """
-        usual = self.count("seen", self.find(pairs.keys)) >= max(2, self.case_count * _USUAL)
-        counted = None if wary else background.find(pairs.keys) >= 0
-        part, whole = (np.bincount(pairs.texts, marked, pairs.text_count) for marked in (usual, counted))
-        return part / (whole + 1)
-
-
-def topic_weights(counts: np.ndarray, spreads: np.ndarray) -> np.ndarray:
-    """How much each phrase says about its text: a TF-IDF that gives a single mention little weight."""
-    return np.log(counts + np.float32(0.3), dtype=np.float32) * np.minimum(-spreads, 9)
-
-
-def rarity(seen: np.ndarray, case_count: int) -> np.ndarray:
-    return np.log((case_count + 1) / (seen + 1))
 
 
 def read_gold(background: Background, phrases: Sequence[str]) -> list[Gold]:
@@ -119,14 +52,14 @@ def known_phrases(gold: Sequence[Gold]) -> tuple[np.ndarray, np.ndarray]:
     return keys, np.isin(keys, [phrase.key for phrase in gold])
 
 
-def remember(cases: Sequence[Case], background: Background, *, borrow: bool) -> Memory:
-    """Only a memory that is to `borrow` keeps any phrase as text."""
+def compile_history(cases: Sequence[Indexed], background: Background, *, borrow: bool) -> History:
+    """Only a history that is to `borrow` keeps any phrase as text."""
     gold = [phrase for case in cases for phrase in case.gold]
     phrases = np.unique(np.array([phrase.key for phrase in gold], np.uint32))
     words = np.array([word for phrase in gold for word in phrase.words], np.uint32)
     profiles = [np.argsort(-case.weights, kind="stable")[:_PROFILE] for case in cases]
     every, spread = np.unique(np.concatenate([case.keys for case in cases]), return_counts=True)
-    others = [words, every[spread >= max(2, len(cases) * _USUAL)]]
+    others = [words, every[spread >= max(2, len(cases) * USUAL)]]
     others += [case.keys[profile] for case, profile in zip(cases, profiles, strict=True)]
     if borrow:
         spellings = _spellings(gold, phrases)
@@ -159,16 +92,18 @@ def remember(cases: Sequence[Case], background: Background, *, borrow: bool) -> 
     arrays["beginning_keys"], arrays["beginning_is_whole"] = known_phrases(gold)
     for name, lists in (("given", given), ("held", held), ("chosen", chosen)):
         owners, entries = _flat(lists)
-        arrays |= Lists.of(len(cases), owners, entries, np.ones(len(entries))).arrays(name)
+        arrays |= list_arrays(name, from_entries(owners, entries, np.ones(len(entries)), len(cases), len(phrases)))
     described = [positions(table, case.keys[profile]) for case, profile in zip(cases, profiles, strict=True)]
     weights = [case.weights[profile] for case, profile in zip(cases, profiles, strict=True)]
-    arrays |= _index(len(keys), described, weights).arrays("described")
+    arrays |= list_arrays("described", _index(len(keys), described, weights))
     weights = [rarity(counts["seen"][entries], len(cases)) for entries in given]
-    arrays |= _index(len(keys), given, weights).arrays("indexed")
+    arrays |= list_arrays("indexed", _index(len(keys), given, weights))
     if borrow:
-        arrays |= Lists.of(len(keys), positions(table, part_keys), part_owners, part_weights).arrays("parts")
+        arrays |= list_arrays(
+            "parts", from_entries(positions(table, part_keys), part_owners, part_weights, len(keys), len(phrases))
+        )
         arrays["spellings"] = np.frombuffer("\n".join(spellings).encode(errors="replace"), np.uint8)
-    return Memory(arrays)
+    return History(arrays)
 
 
 def _count_words(gold: Sequence[Gold], seen: np.ndarray, table: np.ndarray, counts: dict[str, np.ndarray]) -> None:
@@ -189,11 +124,12 @@ def _flat(lists: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     return np.repeat(np.arange(len(lists)), [len(entries) for entries in lists]), np.concatenate(lists)
 
 
-def _index(entry_count: int, lists: Sequence[np.ndarray], weights: Sequence[np.ndarray]) -> Lists:
+def _index(entry_count: int, lists: Sequence[np.ndarray], weights: Sequence[np.ndarray]) -> Rows:
     """From each entry to the cases whose list has it, weighted so that adding them up gives a cosine."""
     cases, entries = _flat(lists)
     flat = np.concatenate(weights).astype(np.float64)
-    return Lists.of(entry_count, entries, cases, flat / (np.sqrt(np.bincount(cases, flat**2))[cases] + 1e-9))
+    unit = flat / (np.sqrt(np.bincount(cases, flat**2))[cases] + 1e-9)
+    return from_entries(entries, cases, unit, entry_count, len(lists))
 
 
 def _spellings(gold: Sequence[Gold], keys: np.ndarray) -> list[str]:

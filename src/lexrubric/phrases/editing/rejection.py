@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from lexrubric.phrases.background import RAREST, Background
-from lexrubric.phrases.candidates import phrase_keys
-from lexrubric.phrases.ranking import Proposal
-from lexrubric.phrases.words import ACT, DETERMINER, GENITIVE, Grammar, english_lists
+from lexrubric.phrases.candidates.background import RAREST, Background
+from lexrubric.phrases.candidates.spans import phrase_keys
+from lexrubric.phrases.candidates.words import ACT, DETERMINER, GENITIVE, Grammar, english_lists
+from lexrubric.phrases.proposals import Proposal
 from lexrubric.text.tokens import LOWER, NUMBER, UPPER
 
 _CAPITALISE_NOUNS = ("de", "lb")

@@ -1,7 +1,7 @@
 import pytest
 
 from lexrubric import catchphrases
-from lexrubric.phrases.headnote import without_headnote
+from lexrubric.phrases.candidates.printed_summary import without_printed_summary
 
 BODY = "1. The tenant appeals against an order for possession.\n\n2. The appeal is dismissed.\n"
 
@@ -9,8 +9,12 @@ BODY = "1. The tenant appeals against an order for possession.\n\n2. The appeal 
 @pytest.mark.parametrize(
     ("before", "hidden", "after"),
     [
-        ("JUDGMENT OF THE COURT\n", "(Appeal — Zebra farming — Duty to fence)", "\nIn Case C-1/30,\n"),
-        ("JUDGMENT\n\n", "(Appeal – Regulation (EU) 2030/1 –\nZebra farming – Duty\nto fence)", "\n\nIn Case C-1/30\n"),
+        ("JUDGMENT OF THE COURT\n", "(Appeal — Zebra farming — Duty to fence)", "\nIn Indexed C-1/30,\n"),
+        (
+            "JUDGMENT\n\n",
+            "(Appeal – Regulation (EU) 2030/1 –\nZebra farming – Duty\nto fence)",
+            "\n\nIn Indexed C-1/30\n",
+        ),
         ("COURT OF APPEAL\n\n", "LEASES - zebra farming - whether a breach - relief refused", "\n\n"),
         ("", "Keywords: zebra farming; duty to fence", "\n"),
         ("A v B\r\n\r\n", "CATCHWORDS:\r\n\r\nzebra farming, duty to fence", "\r\n\r\nCoram: three judges\r\n"),
@@ -20,7 +24,7 @@ BODY = "1. The tenant appeals against an order for possession.\n\n2. The appeal 
 )
 def test_a_printed_summary_is_blanked_and_nothing_else(before, hidden, after):
     text = before + hidden + after + BODY
-    blanked = without_headnote(text)
+    blanked = without_printed_summary(text)
 
     assert len(blanked) == len(text)
     assert blanked.split() == (before + after + BODY).split()
@@ -36,7 +40,7 @@ def test_a_printed_summary_is_blanked_and_nothing_else(before, hidden, after):
     ],
 )
 def test_the_court_s_own_words_stay(text):
-    assert without_headnote(text) == text
+    assert without_printed_summary(text) == text
 
 
 def test_a_keyword_line_does_not_reach_the_list(lease):

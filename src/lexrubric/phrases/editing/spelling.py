@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lexrubric.jit import kernel
-from lexrubric.phrases.candidates import Candidates
-from lexrubric.phrases.features import Shortlist
-from lexrubric.phrases.ranking import MOST_PLACES
-from lexrubric.phrases.words import BRACKET_AFTER, PLURAL, QUOTE_AFTER, Words
+from lexrubric.phrases.candidates.spans import Candidates
+from lexrubric.phrases.candidates.words import BRACKET_AFTER, PLURAL, QUOTE_AFTER, Words
+from lexrubric.phrases.proposals import MOST_PLACES
+from lexrubric.phrases.ranking.text_features import Shortlist
 from lexrubric.text.tokens import LOWER, SENTENCE, UPPER
 
 _PLURAL_ENDING = re.compile(r"(?:(?<=\w\w)(i)es|(?:(?<=x)|(?<=ss|ch|sh))es|s)(?=\W*$)", re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from lexrubric.models import StoredModel
-from lexrubric.phrases.background import Background
+from lexrubric.phrases.candidates.background import Background
 
 MOST_PLACES = 25  # of one phrase, from the start of the text
 

@@ -11,15 +11,17 @@ from lexrubric.evaluation.splits import families, fingerprints
 from lexrubric.messages import log, track
 from lexrubric.models import StoredModel, prefixed
 from lexrubric.parallel import slices, thread_map
-from lexrubric.phrases.background import Background
-from lexrubric.phrases.candidates import find_candidates, word_pairs
+from lexrubric.phrases.candidates.background import Background
+from lexrubric.phrases.candidates.printed_summary import without_printed_summary
+from lexrubric.phrases.candidates.spans import find_candidates, word_pairs
 from lexrubric.phrases.engine import FEATURE_VERSION
-from lexrubric.phrases.features import Features, describe, shortlist
-from lexrubric.phrases.forest import grow
-from lexrubric.phrases.headnote import without_headnote
-from lexrubric.phrases.memory import Case, Memory, known_phrases, read_gold, remember, topic_weights
-from lexrubric.phrases.rankers import HOUSE_STYLE, Court, General, as_columns
-from lexrubric.phrases.recall import recall
+from lexrubric.phrases.ranking.court import Court
+from lexrubric.phrases.ranking.forest import grow
+from lexrubric.phrases.ranking.general import HOUSE_STYLE, General, as_columns
+from lexrubric.phrases.ranking.history import History, topic_weights
+from lexrubric.phrases.ranking.history_features import consult_history
+from lexrubric.phrases.ranking.text_features import Features, describe, shortlist
+from lexrubric.phrases.training.history import Indexed, compile_history, known_phrases, read_gold
 from lexrubric.text.table import index_keys
 
 FEWEST_JUDGMENTS = 5
@@ -34,10 +36,10 @@ _GENERAL_TREES = _TREES | {"num_iterations": 150, "num_leaves": 12, "min_data_in
 
 
 class Examples(NamedTuple):
-    """Phrases of training judgments, each described by a memory that never saw its judgment."""
+    """Phrases of training judgments, each described by a history that never saw its judgment."""
 
     features: Features
-    general: list[str]  # the features that need no memory
+    general: list[str]  # the features that need no history
     gold: np.ndarray
     weights: np.ndarray
     familiarity: np.ndarray  # of each judgment
@@ -63,9 +65,9 @@ def train(
     settings = _Settings(may_borrow, len(courts) > 1, seed)
     for number, judgments in enumerate(courts):
         court, examples = _train_court(judgments, background, settings, jobs)
-        own = {**court.memory.arrays, **court.forest.arrays("ranker")}
+        own = {**court.history.arrays, **court.forest.arrays("ranker")}
         arrays |= prefixed(f"court{number}", own)
-        summary = {"judgments": len(judgments), "borrows": court.memory.borrows, "familiarity": court.familiarity}
+        summary = {"judgments": len(judgments), "borrows": court.history.borrows, "familiarity": court.familiarity}
         described.append(summary | {"wary": court.wary, "features": court.forest.features})
         lessons.append(examples)
     general = _train_general(lessons, seed)
@@ -91,9 +93,10 @@ def _train_court(
     if family.max() + 1 < FEWEST_JUDGMENTS:
         raise UsageError(
             f"Training needs at least {FEWEST_JUDGMENTS} different judgments with catchphrases, "
-            f"and got {family.max() + 1}. Add more, or use the shipped model."
+            f"and got {family.max() + 1}. Add more, or use the shipped model.",
+            code="too-few-documents",
         )
-    texts = [without_headnote(judgment.text) for judgment in judgments]
+    texts = [without_printed_summary(judgment.text) for judgment in judgments]
     cases = _cases(judgments, texts, background, jobs)
     unquoted = np.mean([np.isin([gold.key for gold in case.gold], case.keys, invert=True).mean() for case in cases])
     borrow = may_borrow and bool(unquoted >= _BORROW_FROM)
@@ -102,11 +105,11 @@ def _train_court(
     folds = np.random.default_rng(seed).permutation(family.max() + 1)[family] % _FOLDS
 
     def held_out(fold: int) -> list[Examples]:
-        memory = remember([cases[at] for at in np.flatnonzero(folds != fold)], background, borrow=borrow)
+        history = compile_history([cases[at] for at in np.flatnonzero(folds != fold)], background, borrow=borrow)
         members, random = np.flatnonzero(folds == fold), np.random.default_rng([seed, fold])
         batches = (members[part] for part in slices(len(members), _BATCH))
         return [
-            _examples([texts[at] for at in batch], [cases[at] for at in batch], background, memory, wary, random)
+            _examples([texts[at] for at in batch], [cases[at] for at in batch], background, history, wary, random)
             for batch in batches
         ]
 
@@ -116,48 +119,51 @@ def _train_court(
     if not examples.gold.any():
         raise UsageError(
             "No catchphrase occurs in its own judgment or is shared with another, so there is nothing to learn. "
-            "Check that the catchphrases belong to these texts."
+            "Check that the catchphrases belong to these texts.",
+            code="nothing-to-learn",
         )
     names = list(examples.features)
     columns = as_columns(examples.features, names, len(examples.gold))
     forest = grow(names, columns, examples.gold, examples.weights, _COURT_TREES | {"seed": seed})
-    memory = remember(cases, background, borrow=borrow)
-    return Court(memory, forest, round(float(np.median(examples.familiarity)), 4), wary), examples
+    history = compile_history(cases, background, borrow=borrow)
+    return Court(history, forest, round(float(np.median(examples.familiarity)), 4), wary), examples
 
 
-def _cases(judgments: Sequence[Document], texts: Sequence[str], background: Background, jobs: int | None) -> list[Case]:
+def _cases(
+    judgments: Sequence[Document], texts: Sequence[str], background: Background, jobs: int | None
+) -> list[Indexed]:
     gold = [read_gold(background, judgment.catchphrases) for judgment in judgments]
     keys, whole = known_phrases([phrase for phrases in gold for phrase in phrases])
     known = index_keys(keys)
 
-    def case(number: int) -> Case:
+    def case(number: int) -> Indexed:
         found = find_candidates(background.grammar.read([texts[number]]), known, whole)
         spreads = background.column("spread", background.find(found.keys))
-        return Case(gold[number], found.keys.copy(), topic_weights(found.counts, spreads))
+        return Indexed(gold[number], found.keys.copy(), topic_weights(found.counts, spreads))
 
     return list(track(thread_map(case, range(len(texts)), jobs), "Reading judgments", len(texts)))
 
 
 def _examples(
     texts: Sequence[str],
-    cases: Sequence[Case],
+    cases: Sequence[Indexed],
     background: Background,
-    memory: Memory,
+    history: History,
     wary: bool,
     random: np.random.Generator,
 ) -> Examples:
     words = background.grammar.read(texts)
-    listed = shortlist(words, background, memory)
+    listed = shortlist(words, background, history)
     described = describe(listed, background)
-    recalled = recall(listed, described, memory)
-    owners = np.append(listed.texts, recalled.borrowers).astype(np.int64)
-    names = [*described, *recalled.features]
-    features = dict(zip(names, as_columns(described | recalled.features, names, len(owners)), strict=True))
+    past = consult_history(listed, described, history)
+    owners = np.append(listed.texts, past.borrowers).astype(np.int64)
+    names = [*described, *past.features]
+    features = dict(zip(names, as_columns(described | past.features, names, len(owners)), strict=True))
 
     # A quoted phrase must match in number too; a borrowed one is spelled as the editors mostly did.
     forms = [(at << 33 | gold.key << 1 | gold.plural) for at, case in enumerate(cases) for gold in case.gold]
     quoted = np.isin(owners[: len(listed.rows)] << 33 | listed.keys.astype(np.int64) << 1 | listed.plural, forms)
-    borrowed = np.isin(recalled.borrowers << 32 | memory.keys[recalled.borrowed], np.array(forms) >> 1)
+    borrowed = np.isin(past.borrowers << 32 | history.keys[past.borrowed], np.array(forms) >> 1)
     gold = np.append(quoted, borrowed)
 
     chance = np.where(gold | (features["given"] > 0) | (features["count"] >= 6), 1, _UNLIKELY_KEPT)
@@ -167,7 +173,11 @@ def _examples(
     weights = np.where(gold, worth[owners], 1 / chance)
     sample = {name: values[kept] for name, values in features.items()}
     return Examples(
-        sample, list(described), gold[kept], weights[kept], memory.familiarity(word_pairs(words), background, wary=wary)
+        sample,
+        list(described),
+        gold[kept],
+        weights[kept],
+        history.familiarity(word_pairs(words), background, wary=wary),
     )
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.jit import kernel
-from lexrubric.phrases.words import (
+from lexrubric.phrases.candidates.words import (
     BEFORE_VERB,
     BRACKET_AFTER,
     BRACKET_BEFORE,

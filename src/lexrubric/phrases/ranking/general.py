@@ -1,34 +1,15 @@
-"""The two views of a phrase: a court's own habits, and what makes a term of art anywhere."""
+"""The general ranker: what makes a phrase a catchphrase on any court."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lexrubric.phrases.background import Background
-from lexrubric.phrases.candidates import WordPairs
-from lexrubric.phrases.features import Features
-from lexrubric.phrases.forest import Forest
-from lexrubric.phrases.memory import Memory
+from lexrubric.phrases.ranking.forest import Forest
+from lexrubric.phrases.ranking.text_features import Features
 
 HOUSE_STYLE = ("is_plural", "form_share", "text_length", "first_place_share", "last_place", "reach", "heading")
 """Features that tell more about a court than about a phrase. The general ranker does without them."""
-
-
-@dataclass(frozen=True)
-class Court:
-    """Ranks as one court's editors do."""
-
-    memory: Memory
-    forest: Forest
-    familiarity: float  # of the median judgment of this court, to a memory of the others
-    wary: bool  # a model of one court is mostly used on that court, and a model of several is made for strangers
-
-    def claim(self, pairs: WordPairs, background: Background) -> np.ndarray:
-        """How far each text is taken for this court's own: not at all up to 0, and wholly from 1."""
-        likeness = self.memory.familiarity(pairs, background, wary=self.wary) / max(self.familiarity, 1e-6)
-        none, full = (0.35, 0.75) if self.wary else (0.42, 0.6)
-        return (likeness - none) / (full - none)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexrubric.phrases.background import Background
-from lexrubric.phrases.ranking import Proposal
-from lexrubric.phrases.striking import Phrases
-from lexrubric.phrases.words import DETERMINER
+from lexrubric.phrases.candidates.background import Background
+from lexrubric.phrases.candidates.words import DETERMINER
+from lexrubric.phrases.editing.rejection import Phrases
+from lexrubric.phrases.proposals import Proposal
 
 _SUPERSEDES = 0.6  # a longer phrase takes the place of a part of it, if it has this share of that part's score
 

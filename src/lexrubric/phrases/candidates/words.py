@@ -37,7 +37,7 @@ class Words(NamedTuple):
 
 
 def english_lists() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data" / "en.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((Path(__file__).parent.parent / "data" / "en.toml").read_text(encoding="utf-8"))
 
 
 class Grammar:

@@ -1,0 +1,1 @@
+"""From a text to the phrases that it could be indexed by."""

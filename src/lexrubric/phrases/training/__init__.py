@@ -1,0 +1,1 @@
+"""From indexed judgments to a model."""
