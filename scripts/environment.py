@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-_OLDEST, _NEWEST = (3, 11), (3, 13)  # as `requires-python` in pyproject.toml
+_OLDEST = (3, 11)  # as `requires-python` in pyproject.toml
 
 
 def program(name, environment=VENV):
@@ -18,10 +18,8 @@ def program(name, environment=VENV):
 
 def prepare(extra=""):
     """Install the project, with `extra`, unless that was done since pyproject.toml changed or the folder moved."""
-    if not _OLDEST <= sys.version_info[:2] <= _NEWEST:
-        sys.exit(
-            "lexrubric needs Python {}.{} to {}.{}, and this is {}.{}.".format(*_OLDEST, *_NEWEST, *sys.version_info)
-        )
+    if sys.version_info[:2] < _OLDEST:
+        sys.exit("lexrubric needs Python {}.{} or later, and this is {}.{}.".format(*_OLDEST, *sys.version_info))
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     stamp = VENV / f"installed-{extra or 'core'}"
     if stamp.is_file() and stamp.read_text("ascii") == wanted and program("python").exists():

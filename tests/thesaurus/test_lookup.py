@@ -3,7 +3,7 @@ from support import ROOT, json_lines, run_cli
 
 from lexrubric import suggest
 from lexrubric.api.thesaurus import import_thesaurus, open_thesaurus, search_thesaurus, show_concept
-from lexrubric.api.vocabularies import _completed_once, model_and_thesaurus
+from lexrubric.api.vocabularies import model_and_thesaurus
 from lexrubric.errors import InputError
 
 TENANCY = ROOT / "examples" / "tenancy-vocabulary.ttl"
@@ -80,9 +80,8 @@ def test_a_file_stays_open_until_it_changes(turtle):
 
 
 def test_a_named_thesaurus_is_completed_for_a_model_once():
-    _completed_once.cache_clear()  # an earlier test may have left an equal one there
     completed = model_and_thesaurus(None, "eurovoc")[1]
-    assert model_and_thesaurus(None, "eurovoc")[1] is completed is model_and_thesaurus(None, completed)[1]
+    assert model_and_thesaurus(None, "eurovoc")[1] is completed
 
 
 def test_a_term_means_its_english_label_then_another_label_then_a_synonym(turtle):

@@ -3,8 +3,9 @@
 import re
 
 from lexrubric.errors import InputError
-from lexrubric.text.language import OFFICIAL_LANGUAGES
-from lexrubric.text.language_codes import eu_code, language_code
+from lexrubric.text.language import checked_language
+from lexrubric.text.language_codes import eu_code
+from lexrubric.text.languages import OFFICIAL_LANGUAGES
 
 DEFAULT_ENDPOINT = "https://publications.europa.eu"
 DEFAULT_RATE = 2.0  # requests a second, redirects included; the service publishes no limit
@@ -23,12 +24,7 @@ def checked_celex(number: str) -> str:
 
 
 def official_language(given: str) -> str:
-    if (code := language_code(given)) is None or code not in LANGUAGES:
-        raise InputError(
-            f"{given!r} is not an official EU language. Choose from: {', '.join(LANGUAGES)}.",
-            code="unsupported-language",
-        )
-    return code
+    return checked_language(given, LANGUAGES, "EUR-Lex") or "en"
 
 
 def checked_type(code: str) -> str:

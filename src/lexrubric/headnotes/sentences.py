@@ -8,12 +8,13 @@ from lexrubric.document import Evidence
 LONGEST = 900  # characters of a passage; a longer one would not be read
 
 _ABBREVIATIONS = frozenset(
-    "no nos rs mr mrs ms dr st co smt art arts artt sec ss vs abs al fr nr ziff vgl cf pvt cr crl viz para paras cl ors "
-    "anr ltd resp bzw mm pag lit let ch consid reg sch".split()
+    "no nos rs mr mrs ms dr st co smt art arts artt sec ss vs abs al fr nr ziff vgl cf pvt cr crl viz para paras "
+    "cl ors anr ltd resp bzw mm pag lit let ch consid reg sch".split()
 )
 _MONTH = r"(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|September|Oktober|November|Dezember) \d"  # "14. Mai 2019"
 _STOP = re.compile(
-    rf"[.?!\n](?:(?<=\n)\s*|[”\"’)\]]{{0,2}}(?P<space> +|(?<=[a-z].)(?=For |The |We |In ))(?=[“\"‘(\[]?[A-ZÀ-ÞĀ-ŽА-Я])(?!{_MONTH}))"
+    rf"[.?!\n](?:(?<=\n)\s*|[”\"’)\]]{{0,2}}(?P<space> +|(?<=[a-z].)(?=For |The |We |In ))"
+    rf"(?=[“\"‘(\[]?[A-ZÀ-ÞĀ-ŽА-Я])(?!{_MONTH}))"
 )
 _LAST_WORD = re.compile(r"\w{0,7}$")
 _UNFINISHED = (",", " the", " of", " and", " to", " in")

@@ -1,12 +1,12 @@
 """What a vocabulary file may leave unsaid: its concepts' ids, its own name, and the language of its labels."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import islice
 
 from lexrubric.messages import log
+from lexrubric.text.folding import composed
 from lexrubric.text.language import detect_language, language_name
 from lexrubric.text.language_codes import language_code
 from lexrubric.thesaurus.vocabulary import EUROVOC_URI
@@ -36,7 +36,7 @@ def primary_language(tag: str) -> str:
 
 
 def clean_label(label: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", label).replace("\0", "").split())
+    return " ".join(composed(label).replace("\0", "").split())
 
 
 def language_of_untagged(labels: Collection[str], file_name: str, fallback: str = "en") -> str:

@@ -1,6 +1,5 @@
 """A thesaurus in memory: concepts, their groups, and what replaces the retired ones."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,8 +9,11 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from lexrubric.thesaurus.search import Hit, TermSearch
 
+from lexrubric.text.folding import composed
+
 Level = Literal["concept", "microthesaurus", "domain"]
 LEVELS: tuple[Level, ...] = ("concept", "microthesaurus", "domain")
+
 EUROVOC_URI = "http://eurovoc.europa.eu/"
 
 
@@ -184,4 +186,4 @@ def _unbracketed(label: str) -> str:
 
 def term_key(term: str) -> str:
     """Terms that differ only in case, spacing or Unicode form are one term."""
-    return " ".join(unicodedata.normalize("NFC", term).casefold().split())
+    return " ".join(composed(term).casefold().split())
