@@ -1,8 +1,8 @@
 """The evaluation loop of every task: running it on the documents that carry their own answers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, compress, islice
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from lexrubric.batch.run import run_batch
@@ -19,6 +19,7 @@ T = TypeVar("T")
 Answers = Literal["labels", "catchphrases", "cites"]
 """The field of a document that holds the right answers."""
 
+_SAMPLE = 200  # documents
 _NO_ANSWERS = {
     "labels": ("No document has labels.", 'Give a corpus with a "labels" list or column.'),
     "catchphrases": ("No document has catchphrases to compare with.", 'Give a corpus with a "catchphrases" list.'),
@@ -73,3 +74,31 @@ def run_trial(
     outcomes = list(track(run_batch(task, documents, jobs), "Scoring", len(documents)))
     failures += [outcome for outcome in outcomes if isinstance(outcome, Failure)]
     return Trial(documents, [None if isinstance(one, Failure) else one for one in outcomes], tuple(failures))
+
+
+def task_of(items: Iterator[Document | Failure]) -> tuple[str, Iterator[Document | Failure]]:
+    """The task that a corpus has the answers to, going by its first documents, and the whole corpus again."""
+    opening = list(islice(items, _SAMPLE))
+    sample = [item for item in opening if isinstance(item, Document)]
+    labelled = any(document.labels for document in sample)
+    if not labelled and any(document.cites for document in sample):
+        raise UsageError(
+            "These documents list the cases that they cite.", "Give the index to search with --in.", code="bad-option"
+        )
+    task = "catchphrases" if not labelled and any(document.catchphrases for document in sample) else "concepts"
+    return task, chain(opening, items)
+
+
+def refuse_unused(scored: str, **options: object) -> None:
+    """An option that was silently ignored would make the user believe that it had been measured."""
+    for name, value in options.items():
+        if value is not None:
+            raise UsageError(f"A {name} plays no part in scoring {scored}.", f"Leave out --{name}.", code="bad-option")
+
+
+def in_language(items: Iterable[Document | Failure], lang: str | None) -> Iterable[Document | Failure]:
+    from lexrubric.text.language import checked_language
+
+    if (lang := checked_language(lang)) is None:
+        return items
+    return (replace(item, lang=lang) if isinstance(item, Document) else item for item in items)
