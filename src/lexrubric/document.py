@@ -1,9 +1,10 @@
 """The frozen values that every part passes around."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from lexrubric.errors import LexrubricError
+from lexrubric.value import Value, as_string
 
 
 class Source(str):
@@ -27,8 +28,8 @@ class Source(str):
         return source if isinstance(source, Source) else Source(source)
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+@dataclass(frozen=True, slots=True, repr=False)
+class Document(Value):
     """A law or judgment as read. Every offset in a result counts characters in `text` or `title`."""
 
     text: str
@@ -45,13 +46,22 @@ class Document:
     court: str | None = None  # of a judgment, as its first page names it
     citation: str | None = None  # of a judgment: its neutral citation or ECLI
 
+    def __post_init__(self) -> None:
+        """A document made from a data frame's row may come with a number as its id, and NaN where a cell is empty."""
+        if not (type(self.text) is type(self.title) is type(self.id) is str):
+            for name in ("text", "title", "id"):
+                object.__setattr__(self, name, as_string(getattr(self, name), name) or "")
+        for name in ("lang", "date", "identifier", "court", "citation"):
+            if (value := getattr(self, name)) is not None and type(value) is not str:
+                object.__setattr__(self, name, as_string(value, name))
+
     @property
     def year(self) -> int | None:
         return int(self.date[:4]) if self.date and self.date[:4].isdecimal() else None
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+@dataclass(frozen=True, slots=True, repr=False)
+class Evidence(Value):
     """A passage of a document: ``getattr(document, field)[start:end] == text``."""
 
     field: Literal["title", "text"]
@@ -60,9 +70,15 @@ class Evidence:
     text: str
     marks: tuple[tuple[int, int], ...] = ()  # the start and end, in the same field, of each word that counted
 
+    def to_dict(self) -> dict[str, Any]:
+        record: dict[str, Any] = {"field": self.field, "start": self.start, "end": self.end, "text": self.text}
+        if self.marks:
+            record["marks"] = list(map(list, self.marks))
+        return record
 
-@dataclass(frozen=True, slots=True)
-class Suggestion:
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Suggestion(Value):
     """A concept, microthesaurus or domain, and the probability that an indexer would assign it."""
 
     id: str
@@ -71,9 +87,17 @@ class Suggestion:
     score: float
     evidence: tuple[Evidence, ...] = ()
 
+    def to_dict(self) -> dict[str, Any]:
+        """Spelled out, since a large batch has millions. Its evidence always has `marks`, if only an empty list."""
+        evidence = [
+            {"field": e.field, "start": e.start, "end": e.end, "text": e.text, "marks": list(map(list, e.marks))}
+            for e in self.evidence
+        ]
+        return {"id": self.id, "uri": self.uri, "label": self.label, "score": self.score, "evidence": evidence}
 
-@dataclass(frozen=True, slots=True)
-class Catchphrase:
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Catchphrase(Value):
     """An issue of a case. One that is not `quoted` comes from similar cases and has no evidence."""
 
     phrase: str
@@ -81,9 +105,13 @@ class Catchphrase:
     evidence: tuple[Evidence, ...] = ()
     quoted: bool = True
 
+    def to_dict(self) -> dict[str, Any]:
+        evidence = [passage.to_dict() for passage in self.evidence]
+        return {"phrase": self.phrase, "score": self.score, "evidence": evidence, "quoted": self.quoted}
 
-@dataclass(frozen=True, slots=True)
-class Match:
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Match(Value):
     """An indexed case that bears on a query, and why."""
 
     id: str
@@ -96,8 +124,8 @@ class Match:
     passage: Evidence | None = None  # points into the matched case
 
 
-@dataclass(frozen=True, slots=True)
-class Area:
+@dataclass(frozen=True, slots=True, repr=False)
+class Area(Value):
     """An area of law, such as contract or immigration."""
 
     id: str
@@ -106,8 +134,8 @@ class Area:
     evidence: tuple[Evidence, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Legislation:
+@dataclass(frozen=True, slots=True, repr=False)
+class Legislation(Value):
     """An act, code or treaty that a judgment cites. The evidence is the first places where it does."""
 
     name: str
@@ -115,8 +143,8 @@ class Legislation:
     evidence: tuple[Evidence, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class CitedCase:
+@dataclass(frozen=True, slots=True, repr=False)
+class CitedCase(Value):
     """A case that a judgment cites, by name, by citation or both. The evidence is the first places where it does."""
 
     name: str | None
@@ -124,8 +152,8 @@ class CitedCase:
     evidence: tuple[Evidence, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Headnote:
+@dataclass(frozen=True, slots=True, repr=False)
+class Headnote(Value):
     """What a law reporter puts above a judgment. An issue or outcome that is not plainly stated is None."""
 
     areas: tuple[Area, ...]
@@ -136,8 +164,8 @@ class Headnote:
     outcome: Evidence | None
 
 
-@dataclass(frozen=True, slots=True)
-class Retired:
+@dataclass(frozen=True, slots=True, repr=False)
+class Retired(Value):
     """A concept that the thesaurus no longer uses."""
 
     id: str
@@ -146,8 +174,8 @@ class Retired:
     replaced_by: tuple[Suggestion, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Audit:
+@dataclass(frozen=True, slots=True, repr=False)
+class Audit(Value):
     """What looks wrong in the concepts that a document already has."""
 
     missing: tuple[Suggestion, ...]
@@ -156,8 +184,8 @@ class Audit:
     concern: float  # how many corrections to expect
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+@dataclass(frozen=True, slots=True, repr=False)
+class Result(Value):
     """What a command found for one document. Each command fills its own field; `read` fills none."""
 
     document: Document
@@ -171,9 +199,32 @@ class Result:
     audit: Audit | None = None
     headnote: Headnote | None = None
 
+    def to_dict(self) -> dict[str, Any]:
+        """The record that JSON Lines has for this result."""
+        document = self.document
+        record: dict[str, Any] = {"id": document.id, "lang": document.lang, "title": document.title}
+        whole = self.headnote or self.audit
+        lists = {"concepts": self.concepts, "catchphrases": self.catchphrases, "matches": self.matches}
+        found = {name: [one.to_dict() for one in values] for name, values in lists.items() if values is not None}
+        if not (found or whole):
+            record["text"] = document.text
+        for name, value in (
+            ("date", document.date),
+            ("identifier", document.identifier),
+            ("court", document.court),
+            ("citation", document.citation),
+            ("notes", list(document.notes) or None),
+            ("model", self.model),
+            ("thesaurus", self.thesaurus),
+            ("certainty", self.certainty),
+        ):
+            if value is not None:
+                record[name] = value
+        return record | (whole.to_dict() if whole else found)
 
-@dataclass(frozen=True, slots=True)
-class Failure:
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Failure(Value):
     """An input that could not be handled. It takes the place of its document in a batch."""
 
     id: str
@@ -185,6 +236,12 @@ class Failure:
     @classmethod
     def of(cls, error: LexrubricError, id: str, source: str) -> Self:
         return cls(id, source, str(error), error.code, error.remedy)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "source": str(self.source), "code": self.code, "cause": self.cause}
+
+    def __repr__(self) -> str:
+        return f"Failure(id={self.id!r}, code={self.code!r}, cause={self.cause!r})"
 
     def __str__(self) -> str:
         return f"{self.source or self.id}: {self.cause}" if self.source or self.id else self.cause

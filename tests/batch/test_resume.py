@@ -1,31 +1,22 @@
-import gzip
-import lzma
 import os
+import pickle
 import shutil
-import zipfile
 from dataclasses import replace
 
 import pytest
-from batch.batches import at_line_300, interrupted, records, run_until_line_300
+from batch.batches import TEXTS, at_line_300, interrupted, records, run_until_line_300
 from support import run_cli, write_corpus
 
 import lexrubric
 from lexrubric import Document, Result
-from lexrubric.api.concepts import _ConceptTask
 from lexrubric.api.precedents import remove_from_index, similar_all
 from lexrubric.batch import ids
+from lexrubric.batch import run as running
+from lexrubric.batch.values import from_line, pickled, to_line
 from lexrubric.errors import UsageError
 from lexrubric.models import SHIPPED, save
 from lexrubric.readers import Columns, pool
 from lexrubric.writers import FORMATS
-
-
-def contents(path):
-    """Without the time of writing, which gzip and Excel record."""
-    if path.suffix == ".xlsx":
-        with zipfile.ZipFile(path) as workbook:
-            return workbook.read("xl/worksheets/sheet1.xml")
-    return {".gz": gzip.decompress, ".xz": lzma.decompress}.get(path.suffix, bytes)(path.read_bytes())
 
 
 def partial(output):
@@ -60,7 +51,7 @@ def test_a_killed_command_goes_on(corpus, cases, tmp_path, command, suffix, sign
     resumed = run_cli(*call, output, "--resume", "--jobs", 1)
     assert "Going on after" in resumed.stderr
     assert (resumed.returncode, resumed.stderr.count("line 7:"), resumed.stderr.count("line 300:")) == (1, 1, 1)
-    assert contents(output) == contents(whole)
+    assert output.read_bytes() == whole.read_bytes()
     assert list(folder.iterdir()) == [output]
 
 
@@ -71,10 +62,10 @@ def test_every_format_goes_on_and_repeats_no_work(corpus, tmp_path, monkeypatch,
     with interrupted():
         lexrubric.write(lexrubric.suggest_all(corpus, limit=2), output, format=format)
 
-    worked_on, work = [], _ConceptTask.__call__
-    monkeypatch.setattr(_ConceptTask, "__call__", lambda task, chunk: worked_on.extend(chunk) or work(task, chunk))
+    worked_on, cut = [], running.chunks
+    monkeypatch.setattr(running, "chunks", lambda items: (worked_on.extend(chunk) or chunk for chunk in cut(items)))
     assert lexrubric.write(lexrubric.suggest_all(corpus, limit=2), output, format=format, resume=True) == 2
-    assert contents(output) == contents(whole)
+    assert output.read_bytes() == whole.read_bytes()
     assert len(worked_on) == 100
 
 
@@ -224,3 +215,18 @@ def test_repeated_ids_are_found_however_far_apart(output, monkeypatch, caplog):
     names = [*range(95), 3, 94, 50]
     lexrubric.write((Result(Document("Bees.", id=str(name))) for name in names), output)
     assert sorted(message.partition(":")[0] for message in caplog.messages) == ["3", "50", "94"]
+
+
+@pytest.mark.parametrize("run", [lexrubric.suggest_all, lexrubric.catchphrases_all])
+def test_no_result_depends_on_where_a_chunk_starts(run):
+    words = " ".join(TEXTS).split()
+    documents = [Document(" ".join(words[at : at + 150]), lang="en") for at in range(0, len(words) - 150, 3)][:120]
+    whole = list(run(documents, jobs=1))
+    for start in (1, 2, 37):
+        assert list(run(documents[start:], jobs=1)) == whole[start:]
+
+
+def test_a_source_keeps_its_parts_in_the_journal_and_on_a_cluster(corpus):
+    document = next(lexrubric.read_all(corpus))
+    for back in (from_line(to_line(Result(document))).document, *pickle.loads(pickled([document]))):
+        assert (back.source.file, back.source.place) == (str(corpus), "line 1")

@@ -87,7 +87,9 @@ def test_a_column_that_cannot_be_told_is_asked_for(tmp_path):
     named = run_cli("read", table, "--text-column", "Holding", "--text-column", "reasons", "--id-column", "ref")
 
     assert refused.returncode == 1
-    assert "--text-column. The columns are: 'ref', 'holding', 'reasons'." in refused.stderr
+    assert (
+        "The columns are: 'ref', 'holding', 'reasons'. Name it with --text-column. [missing-column]" in refused.stderr
+    )
     assert [(r["id"], r["text"]) for r in json_lines(named.stdout)] == [("C-1", "Bees win.\nThey sting.")]
     assert "has no column 'body'" in read(table.read_text(), "a.csv", text=["body"])[0].cause
     assert "--labels-column" in read("text,topic\nBees.,1851\n", "a.csv", labelled=True)[0].cause

@@ -1,11 +1,9 @@
 """Each format is read back by a parser that had no part in writing it."""
 
-import csv
 import io
 import json
 import re
 
-import html5lib
 import openpyxl
 import pymarc
 import pytest
@@ -13,6 +11,7 @@ import rdflib
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
+from writers.parsers import page, table
 
 from lexrubric import Catchphrase, Document, Evidence, Result, Suggestion, write
 from lexrubric.errors import UsageError
@@ -23,20 +22,6 @@ KINDS = ["concepts", "catchphrases", "matches", "text"]
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def table(data, format):
-    if format == "xlsx":
-        header, *rows = openpyxl.load_workbook(io.BytesIO(data)).active.iter_rows()
-        assert not any(cell.data_type == "f" or cell.hyperlink for row in rows for cell in row)
-        return [{name.value: cell.value or "" for name, cell in zip(header, row, strict=True)} for row in rows]
-    assert data.startswith(b"\xef\xbb\xbf")
-    separator = {"csv": ",", "csv-semicolon": ";", "tsv": "\t"}[format]
-    rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""), delimiter=separator))
-    assert not any(
-        cell.lstrip().startswith(("=", "+", "-", "@")) for row in rows for cell in row.values() if cell != "-"
-    )
-    return rows
-
-
 @pytest.mark.parametrize("format", ["csv", "csv-semicolon", "tsv", "xlsx"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_table_has_a_row_for_each_finding_and_each_cause(sample, kind, format):
@@ -45,7 +30,7 @@ def test_a_table_has_a_row_for_each_finding_and_each_cause(sample, kind, format)
     assert [row["id"] for row in found] == ["32031R0012"] * (1 if kind == "text" else 2)
     assert found[0]["title"].lstrip("'").startswith('=HYPERLINK("x") </title>')
     assert (found[0]["cause"], found[0]["notes"]) == ("", "page 2 is a scan")
-    assert (failed["id"], failed["cause"]) == ("bad <1>.pdf", "a scan")
+    assert (failed["id"], failed["cause"], failed["code"]) == ("bad <1>.pdf", "a scan", "scan")
     assert empty["id"] == "08133"
     assert empty["text"] == "Nothing." if kind == "text" else empty["cause"].startswith("no ")
 
@@ -73,7 +58,7 @@ def test_a_workbook_goes_on_in_a_new_sheet_and_takes_no_markup(sample, monkeypat
     book = openpyxl.load_workbook(io.BytesIO(sample.written("text", "xlsx", results)))
 
     assert [[cell.value for cell in sheet["A"][1:]] for sheet in book] == [["0", "1"], ["2", "3"], ["4"]]
-    assert book.active["G2"].value.strip() == "<r><t>a</t></r>"
+    assert book.active["G2"].value == "<r><t>a</t></r>"
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -83,7 +68,13 @@ def test_json_lines(sample, kind):
     assert (first["id"], first["title"], second["id"]) == ("32031R0012", sample.hostile, "08133")
     assert set(first) & set(KINDS) == {kind}
     if kind == "concepts":
-        assert first["concepts"][0]["evidence"][0] == {"field": "text", "start": 0, "end": 24, "text": sample.text[:24]}
+        assert first["concepts"][0]["evidence"][0] == {
+            "field": "text",
+            "start": 0,
+            "end": 24,
+            "text": sample.text[:24],
+            "marks": [[0, 7], [14, 18]],
+        }
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -113,12 +104,12 @@ def test_the_terminal_table_shows_a_catchphrase_among_its_words(sample, text, sh
     assert sample.written("catchphrases", "table", [result]).decode().endswith(f"  {shown}\n")
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "headnote", "audit"])
 def test_the_terminal_table_has_no_control_characters(sample, kind):
     shown = sample.written(kind, "table").decode()
 
     assert not CONTROLS.search(shown)
-    assert "failed: a scan" in shown
+    assert "failed: a scan [scan]" in shown
     assert {"concepts": "0.97   0042  apiculture", "catchphrases": "0.80   beekeeper"}.get(kind, "32031R0012") in shown
 
 
@@ -176,11 +167,7 @@ def test_akoma_ntoso_refuses_what_is_no_classification(sample, kind):
         sample.written(kind, "akn")
 
 
-def page(data):
-    return html5lib.HTMLParser(html5lib.getTreeBuilder("lxml"), strict=True, namespaceHTMLElements=False).parse(data)
-
-
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "headnote", "audit"])
 def test_the_report_is_self_contained_and_holds_no_markup_from_a_document(sample, kind):
     tree = page(sample.written(kind, "html"))
     links = tree.xpath("//@href")

@@ -1,5 +1,6 @@
 import gzip
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import lexrubric
 from lexrubric import Document, Result
 from lexrubric.api.writing import write
 from lexrubric.errors import LexrubricError, UsageError
+from lexrubric.models import SHIPPED
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal or POSIX permissions")
 
@@ -156,3 +158,69 @@ def test_output_redirected_into_the_folder_is_not_read(act):
     with (act.parent / "z.jsonl").open("wb") as output:
         subprocess.run([sys.executable, "-m", "lexrubric", "read", act.parent], stdout=output, check=True)
     assert len((act.parent / "z.jsonl").read_bytes().splitlines()) == 1
+
+
+@pytest.mark.parametrize("option", ["--thesaurus", "--exclude-file"])
+def test_a_file_given_as_an_option_is_never_overwritten(act, option):
+    content = "<http://x.example/1>\thive\n" if option == "--thesaurus" else "honey\n"
+    (file := act.with_name("list.tsv")).write_text(content)
+    done = run_cli("suggest", act, option, file, "-o", "list.tsv", cwd=act.parent)
+
+    assert (done.returncode, file.read_text()) == (2, content)
+    assert "among the inputs" in done.stderr
+
+
+def test_no_model_index_or_thesaurus_is_overwritten_however_the_results_come(act, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXRUBRIC_DATA", str(tmp_path / "data"))
+    (vocabulary := tmp_path / "hives.tsv").write_text("<http://x.example/1>\thive\n")
+    lexrubric.import_thesaurus(vocabulary, lang="en")
+    model = shutil.copytree(SHIPPED / "catchphrases", tmp_path / "model")
+    lexrubric.index(act, tmp_path / "index", text_only=True)
+    for results, output in [
+        (lexrubric.catchphrases_all(act, model=model), model / "manifest.json"),
+        (lexrubric.similar_all(act, tmp_path / "index"), tmp_path / "index" / "catalogue.sqlite"),
+        (lexrubric.suggest_all(act, thesaurus=lexrubric.open_thesaurus(vocabulary), lang="en"), vocabulary),
+        (lexrubric.read_all(act), next((tmp_path / "data").rglob("*.zip"))),
+    ]:
+        before = output.read_bytes()
+        with pytest.raises(UsageError, match="among the inputs"):
+            write(list(results), output, format="jsonl")
+        assert output.read_bytes() == before
+
+
+def test_a_locked_file_is_found_before_the_work(sample, tmp_path, monkeypatch, caplog):
+    (output := tmp_path / "a.csv").write_text("open in Excel")
+    open_file = Path.open
+
+    def locked(path, mode="r", *rest, **named):
+        if path == output and mode == "ab":
+            raise PermissionError(13, "Permission denied")
+        return open_file(path, mode, *rest, **named)
+
+    def work():
+        assert "open in another program" in caplog.text
+        monkeypatch.undo()  # the user closes it
+        yield sample.results["concepts"][0]
+
+    monkeypatch.setattr(Path, "open", locked)
+    write(work(), output)
+    assert "apiculture" in output.read_text("utf-8")
+
+
+@posix
+@pytest.mark.parametrize("name", ["a.xlsx", "a.html", "a.parquet", "a.csv.gz"])
+def test_a_full_disk_gives_one_message_and_leaves_the_earlier_file(tmp_path, name):
+    import resource
+
+    corpus = write_corpus(tmp_path / "a.jsonl", [{"lang": "en", "text": os.urandom(500).hex()} for _ in range(900)])
+    (output := tmp_path / name).write_text("earlier")
+    done = subprocess.run(
+        [sys.executable, "-m", "lexrubric", "read", "-", "-o", output],
+        input=corpus.read_text(),
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+    )
+    assert (done.returncode, len(done.stderr.splitlines()), output.read_text()) == (1, 1, "earlier"), done.stderr
+    assert "cannot be written" in done.stderr
+    assert set(tmp_path.iterdir()) == {corpus, output}

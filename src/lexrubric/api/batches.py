@@ -10,6 +10,7 @@ from lexrubric.batch.describing import describe_task
 from lexrubric.batch.run import Task, run_batch
 from lexrubric.document import Failure, Result
 from lexrubric.errors import needs_extra
+from lexrubric.protected import protect
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -44,6 +45,8 @@ def run_all(
 def _run(
     task: Task, name: str, options: dict[str, Any], inputs: Inputs, jobs: int | None, cluster: Cluster
 ) -> Iterator[Result | Failure]:
+    if "index" in options:
+        protect(options["index"].folder)
     work = partial(run_batch, task, jobs=jobs)
     if cluster is not None:
         with needs_extra("cluster"):

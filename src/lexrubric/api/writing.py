@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from lexrubric.batch.reading import as_results
-from lexrubric.batch.writing import write_batch
+from lexrubric.batch.writing import frame_of, write_batch
 from lexrubric.document import Document, Failure, Result
 from lexrubric.writers import Kind
 
@@ -30,3 +30,11 @@ def write(
     """
     outcomes = as_results([results] if isinstance(results, Result | Document) else results)
     return write_batch(outcomes, output, format=format, kind=kind, inputs=inputs, resume=resume)
+
+
+def to_frame(results: Iterable[Any] | Result | Document) -> Any:
+    """A pandas DataFrame with the rows and columns that a CSV file would have. A failure is a row with its cause.
+
+    It takes what the `_all` functions yield, and also the list that `suggest`, `catchphrases` or `similar` returns.
+    """
+    return frame_of(results)

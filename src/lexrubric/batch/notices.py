@@ -41,8 +41,13 @@ def noting(documents: Iterable[Document | Failure]) -> Iterator[Document | Failu
     notices.summarise()
 
 
+def log_failure(failure: Failure) -> None:
+    """With its code at the end, for programs that have only standard error to go by."""
+    log.error("%s [%s]", one_line(str(failure)), failure.code)
+
+
 def report_failures(failures: Sequence[Failure]) -> None:
     for failure in failures[:_SHOWN]:
-        log.error("%s", one_line(str(failure)))
+        log_failure(failure)
     if failures:
         log.error(f"{len(failures)} of the inputs could not be used, and are left out.")

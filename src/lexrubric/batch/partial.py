@@ -24,6 +24,7 @@ from lexrubric.messages import log
 from lexrubric.readers.sources.members import PARTIAL_SUFFIX
 from lexrubric.writers.destination import unwritable
 from lexrubric.writers.formats import kind_of
+from lexrubric.writers.jsonl import has_line
 
 FORMAT_VERSION = 2
 _FLUSH_SECONDS = 0.2
@@ -140,7 +141,7 @@ class PartialWork:
         with self._journal.open("r+b") as journal, self.draft.open("r+b") as draft:
             with suppress(ValueError, KeyError, TypeError):
                 for line in journal:
-                    if isinstance(from_line(_whole(line)), Result) and self._kept == "names":
+                    if has_line(from_line(_whole(line))) and self._kept == "names":
                         orjson.loads(written := _whole(draft.readline()))
                         draft_size += len(written)
                     done, journal_size = done + 1, journal_size + len(line)

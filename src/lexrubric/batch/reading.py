@@ -4,7 +4,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexrubric.batch.run import error_of
 from lexrubric.batch.stream import Batch, Description
-from lexrubric.document import Document, Failure, Result
+from lexrubric.document import Document, Failure, Result, Source
 from lexrubric.errors import InputError, UsageError
 from lexrubric.protected import protect
 
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from lexrubric.readers import Columns
 
 Input = str | os.PathLike[str] | Document
-Inputs = Input | Iterable[Input | Failure]
+Inputs = Input | Mapping[str, Any] | Iterable[Input | Mapping[str, Any] | Failure]
+"""Paths, documents and records. A data frame counts as its records."""
 
 _CELEX_PREFIX = "celex:"
 _FILE_NAME = r"(?i)celex:\S+|.+\.(?:pdf|x?html?|xml|akn|txt|md|docx?|odt|rtf|jsonl?|[ct]sv|xlsx?|ods|zip|gz|xz|p7m)"
@@ -48,25 +49,53 @@ def read_batch(
     """Every document of the inputs, lazily and in order."""
     if isinstance(inputs, Batch):
         return inputs
-    is_one = isinstance(inputs, str | bytes | Mapping | io.IOBase) or not isinstance(inputs, Iterable)
+    is_one = (
+        isinstance(inputs, str | bytes | Mapping | io.IOBase) or not isinstance(inputs, Iterable) or _is_frame(inputs)
+    )
     given: Any = [_checked(inputs)] if is_one else inputs
+    lang = fetching.lang if fetching else None
 
     def after(skip: int) -> Iterator[Document | Failure]:
-        from lexrubric.readers import read_inputs
+        from lexrubric.readers import Columns, read_inputs
 
-        items = (partial(fetching, item) if fetching and _is_celex(item) else _checked(item) for item in given)
-        return read_inputs(items, jobs=jobs, columns=columns, skip=skip)
+        items = _readable(given, columns or Columns(), fetching)
+        documents = read_inputs(items, jobs=jobs, columns=columns, skip=skip, lang=lang)
+        return map(_with_row, documents) if columns and columns.keep else documents
 
     def describe() -> Description | None:
-        from lexrubric.readers.sources.stamps import stamp
+        from lexrubric.readers.sources.stamps import stamp_inputs
 
         if not isinstance(given, Collection) or not all(map(_is_path, given)):
             return None
-        found = stamp(map(os.fspath, given))
-        fetched = [fetching.lang, fetching.endpoint] if fetching and any(map(_is_celex, given)) else None
-        return None if found is None else {"command": "read", "inputs": found, "reading options": [columns, fetched]}
+        found = stamp_inputs(list(map(os.fspath, given)), columns)
+        endpoint = fetching.endpoint if fetching and any(map(_is_celex, given)) else None
+        options = [columns, lang, endpoint]
+        return None if found is None else {"command": "read", "inputs": found, "reading options": options}
 
     return Batch(after, describe, list(filter(_is_path, given)) if isinstance(given, Collection) else [])
+
+
+def _readable(given: Iterable[Any], columns: "Columns", fetching: Fetching | None) -> Iterator[Any]:
+    """The inputs as the readers take them: records become documents, and a CELEX number a call that fetches it."""
+    records = None
+    for position, item in enumerate(map(_checked, given)):
+        if isinstance(item, Document | Failure | str | os.PathLike):
+            yield partial(fetching, item) if fetching and _is_celex(item) else item
+            continue
+        if records is None:
+            from lexrubric.readers.corpora.frames import PythonRecords
+
+            records = PythonRecords(columns)
+        yield from records.in_frame(item) if _is_frame(item) else [records.document(item, position)]
+
+
+def _with_row(item: Document | Failure) -> Document | Failure:
+    """Where columns are kept, a document that comes from no table has one: its id."""
+    from lexrubric.readers.corpora.rows import Row, Table
+
+    if isinstance(item.source, Row):
+        return item
+    return replace(item, source=Row.keeping(Source.of(item.source), Table(("id",)), [item.id]))
 
 
 def only_document(documents: Iterable[Document | Failure], name: object) -> Document:
@@ -82,12 +111,14 @@ def only_document(documents: Iterable[Document | Failure], name: object) -> Docu
     return with_detected_language(found[0])
 
 
-def as_document(document: Document | str) -> Document:
-    """Calls that take one document take its text as well, or a Path."""
+def as_document(document: Document | str | Mapping[str, Any]) -> Document:
+    """Calls that take one document take its text as well, a Path, or a record."""
     if isinstance(document, Document):
         return document
     if isinstance(document, os.PathLike):
         return only_document(read_batch(document, jobs=1), document)
+    if _is_record(document):
+        return only_document(read_batch([document], jobs=1), "The record")
     if not isinstance(document, str):
         raise UsageError(
             f"Give one Document or text, not {type(document).__name__}. The _all functions take many.",
@@ -141,10 +172,12 @@ def _as_result(item: Result | Document | Failure) -> Result | Failure:
     return Result(with_detected_language(item))
 
 
-def _checked(item: object) -> Input | Failure:
-    if not isinstance(item, str | os.PathLike | Document | Failure):
+def _checked(item: object) -> Any:
+    if not (isinstance(item, Document | str | os.PathLike | Failure) or _is_record(item) or _is_frame(item)):
         raise UsageError(
-            f"An input is a path or a Document, not {type(item).__name__}. Wrap a text in Document.", code="wrong-type"
+            f"An input is a path or a Document, a dict or a DataFrame, not {type(item).__name__}. "
+            "Wrap a text in Document.",
+            code="wrong-type",
         )
     return item
 
@@ -152,6 +185,17 @@ def _checked(item: object) -> Input | Failure:
 def _is_file_name(text: str) -> bool:
     """A plain word stays a text, even if a file or folder happens to have that name."""
     return bool(re.search(r"[./\\]", text) and re.search(r"\w", text)) and os.path.exists(text)  # noqa: PTH110
+
+
+def _is_record(item: object) -> bool:
+    """A dict, a named tuple, or a row of a pandas frame."""
+    is_row = hasattr(item, "dtype") and hasattr(item, "index") and all(isinstance(key, str) for key in item.index)
+    return hasattr(item, "_asdict") or is_row
+
+
+def _is_frame(item: object) -> bool:
+    """Of pandas, Polars or Arrow, none of which need be installed."""
+    return any(hasattr(type(item), method) for method in ("itertuples", "iter_rows", "to_batches"))
 
 
 def _is_path(item: object) -> bool:

@@ -1,5 +1,6 @@
 """Documents and results as bytes: JSON for the disk, and a quick pickle for a cluster's connections."""
 
+import datetime
 import io
 import pickle
 from collections.abc import Sequence
@@ -11,15 +12,21 @@ import orjson
 
 from lexrubric import document
 from lexrubric.document import Failure, Result, Source
+from lexrubric.readers.corpora.rows import Row, Table
 
 # For each type, the arguments from which a value is made again.
 _FIELDS: dict[type, Any] = {
     kind: attrgetter(*(field.name for field in fields(kind)))
-    for kind in vars(document).values()
+    for kind in (*vars(document).values(), Table)
     if isinstance(kind, type) and is_dataclass(kind)
-} | {Source: attrgetter("name", "place", "file")}
-_TYPES = {kind.__name__: kind for kind in _FIELDS}
-_TAG_ALL = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_SUBCLASS
+} | {
+    Source: attrgetter("name", "place", "file"),
+    Row: lambda row: (Source(row.name, row.place, row.file), row.table, row.cells),
+    datetime.date: attrgetter("year", "month", "day"),
+    datetime.datetime: attrgetter("year", "month", "day", "hour", "minute", "second", "microsecond"),
+}
+_MAKERS: dict[str, Any] = {kind.__name__: kind for kind in _FIELDS} | {"Row": Row.keeping}
+_TAG_ALL = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_SUBCLASS | orjson.OPT_PASSTHROUGH_DATETIME
 
 
 def to_line(outcome: Result | Failure) -> bytes:
@@ -37,7 +44,9 @@ def with_text(outcome: Result | Failure, text: str) -> Result | Failure:
 def pickled(items: Sequence[object]) -> bytes:
     """Left to itself, pickle restores a frozen dataclass with slots field by field, several times as slowly."""
     pickler = pickle.Pickler(packed := io.BytesIO())
-    pickler.dispatch_table = dict.fromkeys(_FIELDS, lambda value: (type(value), _FIELDS[type(value)](value)))
+    pickler.dispatch_table = dict.fromkeys(
+        _FIELDS, lambda value: (_MAKERS[type(value).__name__], _FIELDS[type(value)](value))
+    )
     pickler.dump(items)
     return packed.getvalue()
 
@@ -52,5 +61,5 @@ def _tagged(value: Any) -> Any:
 def _restored(value: Any) -> Any:
     if isinstance(value, dict):
         ((name, values),) = value.items()
-        return _TYPES[name](*map(_restored, values))
+        return _MAKERS[name](*map(_restored, values))
     return tuple(map(_restored, value)) if isinstance(value, list) else value

@@ -6,12 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from lexrubric.batch.ids import SeenIds
-from lexrubric.batch.notices import Notices
+from lexrubric.batch.notices import Notices, log_failure
 from lexrubric.document import Failure, Result, Source
 from lexrubric.errors import InputError
-from lexrubric.messages import log
 from lexrubric.protected import overwrites_input
-from lexrubric.writers.escaping import one_line
 
 
 class Watch:
@@ -35,7 +33,7 @@ class Watch:
             if isinstance(outcome, Failure):
                 self._check(outcome.source)
                 self.failures += 1
-                log.error("%s", one_line(str(outcome)))
+                log_failure(outcome)
             else:
                 document = outcome.document
                 self._check(document.source)

@@ -3,18 +3,20 @@
 import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from lexrubric import writers
+from lexrubric.batch.reading import as_results
 from lexrubric.batch.stream import Batch
 from lexrubric.batch.watch import Watch
-from lexrubric.document import Failure, Result
+from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import UsageError
 from lexrubric.messages import log, track
 from lexrubric.protected import check_output
+from lexrubric.value import Value
 from lexrubric.writers.destination import is_replaceable, warn_if_locked
 from lexrubric.writers.formats import COMPRESSIONS, Kind, checked, format_of
 
@@ -33,7 +35,7 @@ def write_batch(
         raise UsageError('Results are written as bytes. Give a path, or open the file with "wb".', code="wrong-type")
     target = Path(output) if isinstance(output, str | os.PathLike) else output
     if isinstance(target, Path) and is_replaceable(target):
-        check_output(target, [*inputs, *(outcomes.inputs if isinstance(outcomes, Batch) else ())])
+        _check_not_input(target, [*inputs, *(outcomes.inputs if isinstance(outcomes, Batch) else ())])
         return _write_file(outcomes, target, format or format_of(target), kind, resume)
     if resume:
         raise UsageError(
@@ -45,6 +47,26 @@ def write_batch(
     shown = outcomes if target is None and sys.stdout.isatty() else track(outcomes, "Documents")
     writers.write(shown, target, format=format, kind=kind)
     return watch.failures
+
+
+def frame_of(results: Any) -> Any:
+    from lexrubric.writers.frames import data_frame, import_pandas
+
+    pandas = import_pandas()  # before the work, which a missing package would waste
+    items = list(results) if isinstance(results, Iterable) else [results]
+    if items and all(isinstance(item, Value) and not isinstance(item, Result | Document | Failure) for item in items):
+        return pandas.DataFrame([item.to_dict() for item in items])
+    outcomes, kind = writers.with_kind(as_results(items))
+    return data_frame(outcomes, kind or "concepts")
+
+
+def _check_not_input(output: Path, inputs: Sequence[str | os.PathLike[str]]) -> None:
+    if os.path.isfile(output):  # noqa: PTH113
+        from lexrubric.readers.sources.inputs import expanded
+        from lexrubric.thesaurus.store import thesaurus_folder
+
+        matches = chain.from_iterable(expanded(os.fspath(given)) for given in inputs)
+        check_output(output, [*inputs, *matches, *thesaurus_folder().glob("*.zip")])
 
 
 def _write_file(new: Iterator[Result | Failure], output: Path, format: str, kind: Kind | None, resume: bool) -> int:

@@ -1,6 +1,7 @@
 """What the commands that take documents have in common: their inputs, their output and their exit status."""
 
 import functools
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,19 @@ from lexrubric.api.reading import read_all
 from lexrubric.api.writing import write
 from lexrubric.batch.notices import noting
 from lexrubric.cli.options import Command, jobs_option
+from lexrubric.errors import UsageError
 from lexrubric.writers import FORMATS, Kind
+from lexrubric.writers.formats import format_of
 
-_KINDS: dict[str, Kind] = {"suggest": "concepts", "catchphrases": "catchphrases", "similar": "matches", "read": "text"}
-_NEED_LABELS = ("train", "evaluate")
+_KINDS: dict[str, Kind] = {
+    "suggest": "concepts",
+    "catchphrases": "catchphrases",
+    "headnote": "headnote",
+    "similar": "matches",
+    "audit": "audit",
+    "read": "text",
+}
+_NEED_LABELS = ("train", "evaluate", "audit")
 
 
 def takes_documents(metavar: str = "INPUT...") -> Callable[[Command], Command]:
@@ -30,6 +40,7 @@ def takes_documents(metavar: str = "INPUT...") -> Callable[[Command], Command]:
         @click.argument("inputs", nargs=-1, required=True, metavar=metavar)
         @jobs_option
         @_reading_option("--text-column", multiple=True, help="The column with the text. Repeat it to join several.")
+        @_reading_option("--path-column", help="The column with the path of each row's file, from the table's folder.")
         @_reading_option("--title-column", help="The column with the title.")
         @_reading_option("--id-column", help="The column with the id.")
         @_reading_option("--labels-column", hidden=unlabelled, help="The column with the concepts that indexers gave.")
@@ -47,7 +58,7 @@ def takes_documents(metavar: str = "INPUT...") -> Callable[[Command], Command]:
 
 def _reading_option(name: str, metavar: str = "NAME", **settings: Any) -> Callable[[Command], Command]:
     def keep(context: click.Context, _: click.Parameter, value: Any) -> None:
-        context.meta.setdefault(__name__, {})[name.removeprefix("--").removesuffix("-column")] = value
+        context.meta.setdefault(__name__, {})[re.sub("^--|-columns?$", "", name)] = value
 
     return click.option(name, metavar=metavar, expose_value=False, callback=keep, **settings)
 
@@ -81,13 +92,24 @@ def writes_results(command: Command) -> Command:
         help=f"One of {', '.join(FORMATS)}.  [default: by the suffix of -o; a table on a terminal; else jsonl]",
     )
     @click.option("-o", "--output", metavar="FILE", help="Write to this file.  [default: standard output]")
+    @_reading_option("--keep-columns", is_flag=True, help="Give the table back, with the results in added columns.")
     @click.option("--resume", is_flag=True, help="Go on with the run that was writing that file when it stopped.")
     @functools.wraps(command)
     def writing(format: str | None, output: str | None, resume: bool, **options: Any) -> None:
         context = click.get_current_context()
         output = None if output == "-" else output
         kind, inputs = _KINDS.get(context.info_name or ""), context.params.get("inputs", ())
+        if context.meta[__name__]["keep"]:
+            format = _keeping_columns(format, output)
         if write(command(**options), output, format=format, kind=kind, inputs=inputs, resume=resume):
             raise SystemExit(1)
 
     return writing
+
+
+def _keeping_columns(format: str | None, output: str | None) -> str:
+    format = format or (format_of(Path(output)) if output else "csv")
+    if not FORMATS[format].keeps_columns:
+        others = ", ".join(name for name, other in FORMATS.items() if other.keeps_columns)
+        raise UsageError(f"The format {format} has no place for columns. Choose from {others}.", code="wrong-format")
+    return format

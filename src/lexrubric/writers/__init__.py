@@ -1,7 +1,6 @@
 """From results to the formats that users' systems take. To add one, give it a module and a line in `formats`."""
 
 import sys
-from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -11,7 +10,7 @@ from lexrubric.errors import UsageError
 from lexrubric.writers.destination import output_file, standard_output
 from lexrubric.writers.formats import FORMATS, Kind, Outcomes, checked, format_of, kind_of
 
-__all__ = ["FORMATS", "Kind", "write"]
+__all__ = ["FORMATS", "Kind", "with_kind", "write"]
 
 
 def write(
@@ -29,21 +28,25 @@ def write(
     """
     on_terminal = output is None and sys.stdout.isatty()
     format = format or (format_of(output) if isinstance(output, Path) else "table" if on_terminal else "jsonl")
-    checked(format, kind)
-    if on_terminal and format == "xlsx":
-        raise UsageError("A workbook cannot be shown in a terminal.", "Give -o FILE.xlsx.", code="wrong-format")
+    if checked(format, kind).binary and on_terminal:
+        raise UsageError(f"A terminal cannot show {format}.", f"Give -o FILE.{format}.", code="wrong-format")
     if output is None or isinstance(output, Path):
         with standard_output() if output is None else output_file(output, draft) as stream:
-            _write(iter(results), stream, format, kind)
+            _write(results, stream, format, kind)
     else:
-        _write(iter(results), output, format, kind)
+        _write(results, output, format, kind)
 
 
-def _write(results: Iterator[Result | Failure], stream: BinaryIO, format: str, kind: Kind | None) -> None:
-    # The first outcome is awaited even when the kind is known, so that a wrong call prints no header.
+def with_kind(results: Outcomes, kind: Kind | None = None) -> tuple[Outcomes, Kind | None]:
+    """The same outcomes, and the kind of the first result. At least one is computed, so that a wrong call fails now."""
     seen: list[Result | Failure] = []
-    for outcome in results:
+    for outcome in (rest := iter(results)):
         seen.append(outcome)
         if kind := kind or (kind_of(outcome) if isinstance(outcome, Result) else None):
             break
-    checked(format, kind).writer(chain(seen, results), stream, kind or "concepts")
+    return chain(seen, rest), kind
+
+
+def _write(results: Outcomes, stream: BinaryIO, format: str, kind: Kind | None) -> None:
+    results, kind = with_kind(results, kind)
+    checked(format, kind).writer(results, stream, kind or "concepts")

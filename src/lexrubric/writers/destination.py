@@ -114,8 +114,7 @@ def _uncompressed(path: Path, draft: Path | None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _continued(draft: Path) -> Iterator[BinaryIO]:
-    with draft.open("r+b", 1 << 16) as stream:  # not "ab", in which a zip could not go back to its headers
-        stream.seek(0, os.SEEK_END)
+    with draft.open("ab", 1 << 16) as stream:
         yield stream
         stream.flush()
         os.fsync(stream.fileno())

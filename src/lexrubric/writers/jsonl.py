@@ -1,48 +1,44 @@
-"""JSON Lines: one line a document."""
+"""JSON Lines, with one line a document, and JSON, with the same records as one array."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 import orjson
 
-from lexrubric.document import Result, Suggestion
-from lexrubric.writers.formats import Kind, Outcomes
+from lexrubric.document import Failure, Result
+from lexrubric.writers.formats import Kind, Outcomes, kept_row
 
 _OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
 
 
-def as_record(result: Result) -> dict[str, Any]:
-    """The result as orjson takes it: catchphrases and matches stay dataclasses."""
-    document = result.document
-    record: dict[str, Any] = {"id": document.id, "lang": document.lang, "title": document.title}
-    if result.concepts is None and result.catchphrases is None and result.matches is None:
-        record["text"] = document.text
-    for key, value in (
-        ("date", document.date),
-        ("identifier", document.identifier),
-        ("notes", document.notes or None),
-        ("model", result.model),
-        ("thesaurus", result.thesaurus),
-        ("concepts", result.concepts and [_concept(concept) for concept in result.concepts]),
-        ("catchphrases", result.catchphrases),
-        ("matches", result.matches),
-    ):
-        if value is not None:
-            record[key] = value
+def as_record(outcome: Result | Failure) -> dict[str, Any]:
+    record = outcome.to_dict()
+    if (row := kept_row(outcome)) is not None:
+        record["columns"] = dict(zip(row.table.header, row.cells, strict=False))
     return record
 
 
-def _concept(concept: Suggestion) -> dict[str, Any]:
-    """Spelled out, since orjson takes twice as long over a dataclass with slots, and a large batch has millions."""
-    evidence = [{"field": e.field, "start": e.start, "end": e.end, "text": e.text} for e in concept.evidence]
-    return {"id": concept.id, "uri": concept.uri, "label": concept.label, "score": concept.score, "evidence": evidence}
+def has_line(outcome: Result | Failure) -> bool:
+    """A failure is written only where the user asked for every row of a table back."""
+    return isinstance(outcome, Result) or kept_row(outcome) is not None
 
 
 def write_jsonl(outcomes: Outcomes, stream: BinaryIO, kind: Kind | None = None) -> None:
-    on_terminal = stream.isatty()
-    for result in outcomes:
-        if isinstance(result, Result):
-            line = orjson.dumps(as_record(result), option=_OPTIONS)
-            if on_terminal:  # JSON escapes only the first block of control characters
-                line = re.sub("[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", line.decode()).encode()
-            stream.write(line)
+    for line in _lines(outcomes, stream.isatty()):
+        stream.write(line)
+
+
+def write_json(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
+    stream.write(b"[\n")
+    for at, line in enumerate(_lines(outcomes, stream.isatty())):
+        stream.write((b"," if at else b" ") + line)
+    stream.write(b"]\n")
+
+
+def _lines(outcomes: Outcomes, on_terminal: bool) -> Iterator[bytes]:
+    for outcome in filter(has_line, outcomes):
+        line = orjson.dumps(as_record(outcome), option=_OPTIONS)
+        if on_terminal:  # JSON escapes only the first block of control characters
+            line = re.sub("[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", line.decode()).encode()
+        yield line

@@ -1,50 +1,70 @@
 """A table for people, written a document at a time."""
 
+import os
 import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import BinaryIO
 
 from lexrubric.document import Document, Evidence, Failure, Result
 from lexrubric.writers.escaping import one_line, printable
+from lexrubric.writers.findings import HEADINGS, catchwords, facts, findings, nothing_found
 from lexrubric.writers.formats import Kind, Outcomes
-from lexrubric.writers.rows import NOTHING_FOUND
+from lexrubric.writers.passages import pieces, shortened
 
 _HEADERS = {
     "concepts": ("score", "id", "concept", "evidence"),
     "catchphrases": ("score", "catchphrase", "evidence"),
     "matches": ("score", "case", "date", "why"),
+    "audit": ("score", "finding", "id", "concept", "evidence"),
 }
 _FILE_WIDTH = 120
+_READABLE_WIDTH = 100  # for running text
 _NARROWEST_PASSAGE = 40  # with less room than this, passages go below their rows
 _BELOW_SCORE = " " * len("  0.97   ")
 _AROUND_PHRASE = 30  # characters on each side
-_BORROWED = "(from similar cases)"
+_SHOWN = 100  # characters of a passage, within which its first marked word must come
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # stand around marked words until the lines are wrapped; no text may hold them
 
 
 def write_table(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
     on_terminal = stream.isatty()
     width = shutil.get_terminal_size().columns - 1 if on_terminal else _FILE_WIDTH
     encoding = sys.stdout.encoding if on_terminal else "utf-8"
+    # The old console of Windows would print the codes for bold as they are.
+    bold = on_terminal and os.environ.get("TERM") != "dumb" and (os.name != "nt" or "WT_SESSION" in os.environ)
     gap = ""
     for outcome in outcomes:
         if isinstance(outcome, Failure):
             if on_terminal and sys.stderr.isatty():  # the message is on the screen already
                 continue
-            lines = [one_line(outcome.id), f"  failed: {one_line(outcome.cause)}"]
+            lines = [one_line(outcome.id), f"  failed: {one_line(outcome.cause)} [{outcome.code}]"]
         else:
-            lines = [*_heading(outcome.document, width), *_body(outcome, kind, width)]
-        stream.write((gap + "\n".join(lines) + "\n").encode(encoding, "replace"))
+            lines = [*_heading(outcome, width), *_body(outcome, kind, width)]
+        stream.write((gap + _emphasised("\n".join(lines), bold) + "\n").encode(encoding, "replace"))
         gap = "\n"
         if on_terminal:
             stream.flush()
 
 
-def _heading(document: Document, width: int) -> Iterator[str]:
-    facts = [document.lang, document.date, document.identifier if document.identifier != document.id else None]
-    known = ", ".join(filter(None, facts))
+def _emphasised(text: str, bold: bool) -> str:
+    """Marked words in bold, or between asterisks. In a passage that was cut off, a mark ends with the line."""
+    before, after = ("\x1b[1m", "\x1b[0m") if bold else ("*", "*")
+    marked = f"{_OPEN}(?:([^{_OPEN}{_CLOSE}]*){_CLOSE}|([^{_OPEN}\n]*))"
+    return re.sub(marked, lambda match: f"{before}{match[1] or match[2] or ''}{after}", text)
+
+
+def _heading(result: Result, width: int) -> Iterator[str]:
+    document = result.document
+    if result.headnote:  # as in a law report
+        yield from _wrapped(one_line(document.title or document.id), width, 3)
+        stated = (document.court, document.date, document.citation, document.id if document.title else None)
+        yield from _wrapped(one_line(" · ".join(dict.fromkeys(filter(None, stated)))), width, 2)
+        return
+    known = ", ".join(facts(result))
     yield one_line(f"{document.id} ({known})" if known else document.id)
     if document.title:
         yield from _wrapped(one_line(document.title), width, 3)
@@ -55,10 +75,13 @@ def _body(result: Result, kind: Kind, width: int) -> Iterator[str]:
         yield ""
         yield printable(result.document.text).strip("\n")
         return
-    if not (found := _rows(result, kind)):
-        yield f"  {NOTHING_FOUND[kind]}"
+    if not any(findings(result)):
+        yield f"  {nothing_found(result, kind)[1]}"
         return
-    table = [_HEADERS[kind], *([one_line(cell) for cell in row] for row in found)]
+    if result.headnote:
+        yield from _headnote(result, catchwords(result.headnote), min(width, _READABLE_WIDTH))
+        return
+    table = [_HEADERS[kind], *([one_line(cell) for cell in row] for row in _rows(result, kind))]
     widths = [max(len(row[column]) for row in table) for column in range(len(table[0]) - 1)]
     room = width - sum(widths) - 2 * len(widths) - 2
     for number, (*cells, passage) in enumerate(table):
@@ -72,14 +95,34 @@ def _body(result: Result, kind: Kind, width: int) -> Iterator[str]:
             yield from (_BELOW_SCORE + line for line in _wrapped(passage, width - len(_BELOW_SCORE), 2) if number)
 
 
+def _headnote(result: Result, opening: str, width: int) -> Iterator[str]:
+    if opening:
+        yield from ("", *textwrap.wrap(one_line(opening), max(width, 20)))
+    below = (finding for finding in findings(result) if finding.sort not in ("area", "catchphrase"))
+    for sort, group in groupby(below, lambda finding: finding.sort):
+        yield from ("", HEADINGS[sort])
+        indent = "  " if sort in ("issue", "outcome") else "    "
+        for finding in group:
+            line = one_line((", " if sort == "legislation" else " ").join(filter(None, (finding.name, finding.detail))))
+            yield from textwrap.wrap(line, max(width, 20), initial_indent="  ", subsequent_indent=indent)
+
+
 def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
     title = one_line(result.document.title)
     if kind == "concepts":
         return [(f"{c.score:.2f}", c.id, c.label, _passage(c.evidence, title)) for c in result.concepts or ()]
     if kind == "catchphrases":
         return [
-            (f"{p.score:.2f}", p.phrase, _in_context(p.evidence, result.document) if p.quoted else _BORROWED)
-            for p in result.catchphrases or ()
+            (f"{f.score:.2f}", f.name, f"({f.detail})" if f.detail else _in_context(f.evidence, result.document))
+            for f in findings(result)
+        ]
+    if kind == "audit":
+        return [
+            (
+                *("" if f.score is None else f"{f.score:.2f}", f.sort, f.id, f.name),
+                f"replaced by {f.detail}" if f.detail else _passage(f.evidence, title),
+            )
+            for f in findings(result)
         ]
     return [
         (
@@ -94,8 +137,11 @@ def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
 
 def _passage(evidence: Sequence[Evidence], title: str) -> str:
     """The best passage that says more than the title, which stands above the table already."""
-    texts = [one_line(passage.text) for passage in evidence]
-    return next((text for text in texts if text not in title), texts[0] if texts else "")
+    if not evidence:
+        return ""
+    best = next((passage for passage in evidence if one_line(passage.text) not in title), evidence[0])
+    shown = shortened(best, _SHOWN) if best.marks else best
+    return "".join(f"{_OPEN}{text}{_CLOSE}" if marked else text for text, marked in pieces(shown))
 
 
 def _in_context(evidence: Sequence[Evidence], document: Document) -> str:

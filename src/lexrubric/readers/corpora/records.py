@@ -1,39 +1,23 @@
 """From a corpus's record, be it a JSON object or a table's row, to a document."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from lexrubric.document import Document, Failure
+from lexrubric.document import Document, Failure, Source
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
-from lexrubric.readers.decoding import composed
+from lexrubric.readers.corpora.headers import NAMES, date_headers, header_key
+from lexrubric.readers.corpora.rows import Linked
+from lexrubric.readers.corpora.values import date_in, is_path, labels_in, may_be_path, name_in, text_in
+from lexrubric.readers.metadata.dates import own_date
 from lexrubric.readers.metadata.title import find_title
 from lexrubric.readers.origin import Columns
 from lexrubric.text.language_codes import language_code
 
-# The headers that name each field, without case, accents, spaces or punctuation. Earlier ones win.
-_HEADERS = {
-    "text": "text fulltext documenttext body content contents maintext texte texteintegral testo texto tekst volltext "
-    "inhalt inhoud contenu contenuto contenido conteudo tresc teksti tekstas teksts besedilo szoveg текст κειμενο",
-    "title": "title documenttitle titre intitule titolo titulo titel tytul tytuł nazev nazov naslov otsikko pealkiri "
-    "pavadinimas nosaukums titlu titolu teideal cim заглавие τιτλος oggetto",
-    "id": "id documentid docid celex celexid celexnumber celexno ecli identifier identifiant identificativo "
-    "identificador kennung caseid",
-    "labels": "labels subjecturis subjects eurovoc eurovocconcepts eurovocids eurovocdescriptors eurovocterms concepts "
-    "descriptors descripteurs descrittori descriptores deskriptoren descriptoren label",
-    "catchphrases": "catchphrases catchwords keyphrases",
-    "identifier": "identifier celex ecli",
-    "cites": "cites",
-    "lang": "lang language langue lingua idioma sprache taal",
-    "date": "date documentdate datum data fecha year annee anno ano jahr jaar",
-}
+_NOT_FOLLOWED = "names a file, and an upload reads no other files. Upload the files themselves."
+_SENTENCE_SPACES = 5
 
-
-def header_key(header: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", header.casefold())))
+Record = Mapping[str, Any]
 
 
 class Layout:
@@ -45,114 +29,133 @@ class Layout:
         self.missing: list[str] = []  # columns that the user named and the record lacks
         texts: list[str | None] = [columns.text] if isinstance(columns.text, str) else [*columns.text]
         self.texts = [found for name in texts or [None] if (found := self._find("text", name))]
+        # Both stand in for an empty text, unless the user has said which column that is.
+        self._other_texts = [] if texts else self._all("text")[1:]
+        self.summaries = [] if texts else self._all("summary")
+        self.path = self._find("path", columns.path) if columns.path else None
         self.title = self._find("title", columns.title)
         self.id = self._find("id", columns.id)
         self.labels = self._find("labels", columns.labels)
         self.catchphrases = self._find("catchphrases", columns.catchphrases)
-        self.cites, self.lang, self.date = (self._find(field, None) for field in ("cites", "lang", "date"))
-        self.identifier = self._find("identifier", None)
+        self.cites, self.lang, self.court, self.citation = map(self._find, ("cites", "lang", "court", "citation"))
+        self.identifier = self._find("identifier")
+        self.dates, self._published = ([self._by_key[key] for key in keys] for keys in date_headers(self._by_key))
         self.commas = True  # a comma may part two labels; False where the corpus uses another mark
 
-    def _find(self, field: str, named: str | None) -> Any:
+    def _all(self, field: str) -> list[str]:
+        return [self._by_key[key] for key in NAMES[field] if key in self._by_key]
+
+    def _find(self, field: str, named: str | None = None) -> Any:
         if named is None:
-            return next((self._by_key[key] for key in _HEADERS[field].split() if key in self._by_key), None)
+            return next(iter(self._all(field)), None)
         if (header := named if named in self.headers else self._by_key.get(header_key(named))) is None:
             self.missing.append(named)
         return header
 
-    def has_titles_alone(self, records: Iterable[Mapping[str, Any]]) -> bool:
-        """A list of titles is a corpus too, unless sentences stand beside them that may be the text."""
-        known = (self.title, self.labels, self.catchphrases)
-        others = (value for record in records for key, value in record.items() if key not in known)
-        return bool(self.title) and not any(str(value).count(" ") > 5 for value in others)
+    def can_read(self, records: Iterable[Record]) -> bool:
+        """Titles or summaries alone make a corpus too, unless sentences stand beside them that may be the text."""
+        if self.missing or self.texts or self.path:
+            return not self.missing
+        known = {self.title, self.labels, self.catchphrases, self.court, *self.summaries, *self._all("details")}
+        others = (str(value) for record in records for value in _unknown_values(record, known))
+        sentences = (value for value in others if value.count(" ") > _SENTENCE_SPACES and not may_be_path(value))
+        return bool(self.title or self.summaries) and not any(sentences)
+
+    def path_columns(self, records: Sequence[Record]) -> list[str]:
+        """The columns that hold nothing but names of files."""
+
+        def holds_paths(header: str) -> bool:
+            filled = [str(value).strip() for record in records if (value := record.get(header))]
+            return bool(filled) and all(may_be_path(value) and not value.startswith("http") for value in filled)
+
+        return [header for header in self.headers if header != self.id and holds_paths(header)]
 
     def ask_for(self, field: str, noun: str) -> InputError:
-        problem = (
-            f"has no {noun} {self.missing[0]!r}" if self.missing else f"cannot tell which {noun} holds the {field}"
-        )
-        remedy = "" if self.missing else f" Name it with --{field}-column."
         found = ", ".join(repr(header[:40]) for header in self.headers[:100]) or "none"
-        return InputError(f"{problem}.{remedy} The {noun}s are: {found}.")
+        listing = f"The {noun}s are: {found}."
+        if self.missing:
+            return InputError(f"has no {noun} {self.missing[0]!r}. {listing}", code="missing-column")
+        return InputError(
+            f"cannot tell which {noun} holds the {field}. {listing}",
+            f"Name it with --{field}-column.",
+            code="missing-column",
+        )
 
-    def document(self, record: Mapping[str, Any], fallback_id: str, source: str) -> Document | Failure:
+    def document(self, record: Record, fallback_id: str, source: Source) -> Document | Failure:
         """The hot path of every batch: a record with plain values must cost next to nothing."""
         get = record.get
-        id = get(self.id)
-        id = ("" if id is None else str(id).strip()) or fallback_id
+        path = name_in(get(self.path)) if self.path else None
+        id = name_in(get(self.id)) or path or fallback_id
         try:
-            text = _text(get(self.texts[0])) if len(self.texts) == 1 else self._joined(record)
-            title = _text(get(self.title))
-            if not title and (not text or text.isspace()):
-                raise InputError("has neither text nor title. Fill it in or remove it.")
-            if len(text) > limits.CHARACTERS:
-                raise limits.too_many("characters", limits.CHARACTERS)
-            lang, date = get(self.lang), get(self.date)
-            return Document(
+            text, title = "" if path else self._text(record), text_in(get(self.title))
+            if not path:
+                self._check(text, title)
+                title = title or find_title(text)
+            date = _first_date(record, self.dates)
+            if not (date or path):
+                date = own_date(title, text) or _first_date(record, self._published)
+            lang = get(self.lang)
+            document = Document(
                 text,
-                title or find_title(text),
+                title,
                 id,
                 language_code(str(lang)) if lang else None,
-                _iso_date(str(date)[:41]) if date else None,
-                (str(get(self.identifier) or "").strip() or None) if self.identifier else None,
-                _listed(get(self.labels), self.commas) if self.labels else (),
-                _listed(get(self.catchphrases), False) if self.catchphrases else (),
-                _listed(get(self.cites), self.commas) if self.cites else (),
+                date,
+                name_in(get(self.identifier)) if self.identifier else None,
+                labels_in(get(self.labels), self.commas) if self.labels else (),
+                labels_in(get(self.catchphrases), False) if self.catchphrases else (),
+                labels_in(get(self.cites), self.commas) if self.cites else (),
                 source,
+                court=name_in(get(self.court)) if self.court else None,
+                citation=name_in(get(self.citation)) if self.citation else None,
             )
         except InputError as error:
-            return Failure(id, source, str(error))
+            return Failure.of(error, id, source)
+        return Linked(id, source, _NOT_FOLLOWED, "path-not-followed", record=document, path=path) if path else document
 
-    def _joined(self, record: Mapping[str, Any]) -> str:
-        return "\n".join(filter(None, (_text(record.get(key)) for key in self.texts)))
+    def _text(self, record: Record) -> str:
+        if text := text_in(record.get(self.texts[0])) if len(self.texts) == 1 else _joined(record, self.texts):
+            return text
+        others = (text_in(record.get(key)) for key in self._other_texts)
+        return next(filter(None, others), "") or _joined(record, self.summaries)
 
-
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return composed(value)
-    if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        return composed("\n".join(value))
-    if value is None:
-        return ""
-    raise InputError(f"its text or title is {str(value)[:40]}, not a string. Mend or remove it.")
-
-
-def _listed(value: Any, commas: bool) -> tuple[str, ...]:
-    if not isinstance(value, list):
-        return () if value is None else split_labels(value if isinstance(value, str) else _label(value), commas)
-    return tuple([item if type(item) is str else _label(item) for item in value if item is not None])
-
-
-def _label(item: Any) -> str:
-    if isinstance(item, dict) and (
-        name := item.get("uri") or item.get("id") or item.get("label") or item.get("phrase")
-    ):
-        return str(name)
-    if isinstance(item, dict | list):
-        raise InputError(f"{str(item)[:40]} is not a label. Give a list of ids, URIs or terms.")
-    return str(item)
+    def _check(self, text: str, title: str) -> None:
+        if not text or text.isspace():
+            if self.path:
+                raise InputError(f"has no path under {self.path!r}. Fill it in or remove it.", code="empty")
+            if not title:
+                raise InputError("has neither text nor title. Fill it in or remove it.", code="empty")
+        elif len(text) > limits.CHARACTERS:
+            raise limits.too_many("characters", limits.CHARACTERS)
+        elif self.texts and is_path(text):
+            raise paths_as_text(self.texts[0], text)
 
 
-def split_labels(cell: str, commas: bool) -> tuple[str, ...]:
-    """The labels in one cell. Spaces part only ids and URIs, since a term may hold them."""
-    cell = composed(cell.strip())
-    if cell.startswith("[") and cell.endswith("]"):  # a list as JSON or pandas writes it
-        return tuple("".join(item) for item in re.findall(r"""'([^']*)'|"([^"]*)"|([^\s,'"]+)""", cell[1:-1]))
-    parts = re.split(r"[\s,;|]+", cell)
-    if not all(re.fullmatch(r"\d*|c_\w+|<?(?:https?|urn):\S+", part) for part in parts):
-        parts = re.split(r"[;|\n\t]", cell)
-        if commas and len(parts) == 1:
-            parts = cell.split(",")
-    return tuple(part.strip() for part in parts if part.strip())
+def paths_as_text(header: str, example: str) -> InputError:
+    """The files are read only when the user asks, since a sheet from elsewhere could name any file on this computer."""
+    if example.startswith("http"):
+        return InputError(
+            f"{header!r} holds an address, not a text. Download the document and give its file.", code="path-as-text"
+        )
+    return InputError(
+        f"{header!r} holds the path of a file ({example[:80]}), not a text.",
+        f'To read the files, give --path-column "{header}".',
+        code="path-as-text",
+    )
 
 
-@lru_cache(maxsize=4096)
-def _iso_date(given: str) -> str | None:
-    """Of a date such as 01/02/2024, whose day and month cannot be told apart, only the year is kept."""
-    if len(given) > 40:  # "data" is a date only in some languages
-        return None
-    if match := re.match(r"\s*(\d{4}-\d\d-\d\d)", given):
-        return match[1]
-    from lexrubric.readers.metadata.dates import find_date
+def _unknown_values(record: Record, known: Iterable[str]) -> Iterable[Any]:
+    """A value that a nested record has under two keys is known by either."""
+    values = [record.get(key) for key in known]
+    return (value for value in record.values() if value not in values)
 
-    year = re.search(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", given)
-    return find_date(given) or (year[0] if year else None)
+
+def _joined(record: Record, keys: Sequence[str]) -> str:
+    return "\n".join(filter(None, (text_in(record.get(key)) for key in keys)))
+
+
+def _first_date(record: Record, keys: Sequence[str]) -> str | None:
+    for key in keys:
+        if date := date_in(record.get(key)):
+            return date
+    return None

@@ -4,7 +4,16 @@ import re
 
 from lexrubric.readers.metadata.act_kinds import kinds_in, own_part
 
-CELEX = r"[0-9CE](?:19|20)\d\d[A-Z]{1,2}\d{3,4}(?:R?\(\d\d\))?"
+_YEAR = r"(?:19|20)\d\d"
+_CELEX_STEMS = (
+    rf"[01]{_YEAR}[A-Z]{{1,3}}\d{{0,4}}[A-Z]?(?:/[A-Z0-9]{{1,5}}){{1,5}}",  # a treaty or a part of one: 12016E/TXT
+    rf"1{_YEAR}[A-Z]{{1,3}}\d{{2,4}}[A-Z]{{0,3}}",  # an article of a treaty: 12016E101
+    rf"[0-9CE]{_YEAR}[A-Z]{{1,2}}\d{{3,6}}",  # sector, year, type and number: 32016R0679, 52024XC01234
+    rf"C{_YEAR}/\d{{3}}[A-Z]?/\d{{2,3}}",  # a notice in the C series: C2019/123/01
+)
+# Any of them may go on: (01) for a second document, R(01) for a corrigendum, -20160504 for a consolidated text,
+# _SUM for a judgment's summary, and POL_258600 for a national measure.
+CELEX = rf"(?:{'|'.join(_CELEX_STEMS)})(?:R?\(\d{{2,3}}\)){{0,3}}(?:-\d{{8}})?(?:[A-Z]{{0,3}}_[A-Z0-9]{{1,12}})?"
 ECLI = r"ECLI:[A-Z]{2}:[A-Z0-9]{1,7}:\d{4}:[A-Z0-9.]{0,24}[A-Z0-9]"
 
 _TREATY = (

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from lexrubric.document import Document, Failure, Source
 from lexrubric.errors import InputError
 from lexrubric.readers.origin import Columns, Member, Origin
 from lexrubric.readers.pool import parse_all
+from lexrubric.readers.sources.linked import with_linked_files
 from lexrubric.readers.sources.members import PARTIAL_SUFFIX, unreadable, walk
 from lexrubric.readers.sources.unpacking import Found, unpack
 
@@ -36,7 +38,9 @@ def read_inputs(
     is otherwise detected.
     """
     found = islice(found_in(inputs, columns or Columns()), skip, None)
-    return parse_all((item() if callable(item) else item for item in found), jobs, lang)
+    fetched = (item() if callable(item) else item for item in found)
+    parse = partial(parse_all, jobs=jobs, lang=lang)
+    return with_linked_files(fetched, parse) if columns and columns.path else parse(fetched)
 
 
 def read_all_bytes(data: bytes, name: str, *, columns: Columns | None = None) -> Iterator[Document | Failure]:

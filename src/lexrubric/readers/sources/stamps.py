@@ -2,13 +2,28 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 import xxhash
 
-from lexrubric.readers.sources.inputs import expanded
+from lexrubric.readers.corpora.rows import Linked
+from lexrubric.readers.origin import Columns
+from lexrubric.readers.sources.inputs import expanded, found_in
+from lexrubric.readers.sources.linked import linked_file
 from lexrubric.readers.sources.members import PARTIAL_SUFFIX, is_hidden
+
+
+def stamp_inputs(inputs: Sequence[str], columns: Columns | None) -> str | None:
+    """`stamp` of the inputs, and of the files that their rows name."""
+    if (own := stamp(inputs)) is None or not (columns and columns.path):
+        return own
+    digest = xxhash.xxh3_128(own.encode())
+    for row in found_in(inputs, columns):
+        if isinstance(row, Linked):
+            digest.update("".join(islice(_facts(linked_file(row), frozenset()), 2)).encode(errors="backslashreplace"))
+    return digest.hexdigest()
 
 
 def stamp(paths: Iterable[str]) -> str | None:
