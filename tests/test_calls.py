@@ -27,7 +27,7 @@ def test_a_path_a_document_and_a_text_give_the_same():
     assert lexrubric.suggest(ACT) == lexrubric.suggest(document) == lexrubric.suggest(document.text) != []
 
 
-@pytest.mark.parametrize("given", [b"text", io.BytesIO(b"text"), {"text": "a"}, [{"text": "a"}], 7])
+@pytest.mark.parametrize("given", [b"text", io.BytesIO(b"text"), [["a"]], 7])
 def test_inputs_of_the_wrong_type_are_named(given):
     with pytest.raises(UsageError, match="path or a Document"):
         list(lexrubric.suggest_all(given))

@@ -190,7 +190,7 @@ def _is_file_name(text: str) -> bool:
 def _is_record(item: object) -> bool:
     """A dict, a named tuple, or a row of a pandas frame."""
     is_row = hasattr(item, "dtype") and hasattr(item, "index") and all(isinstance(key, str) for key in item.index)
-    return hasattr(item, "_asdict") or is_row
+    return isinstance(item, Mapping) or hasattr(item, "_asdict") or is_row
 
 
 def _is_frame(item: object) -> bool:
