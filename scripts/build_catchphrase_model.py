@@ -34,7 +34,7 @@ def background(data: Path) -> Background:
     acts = [text[:40_000] for text in texts("more/acts.en")[::3]]  # whole, their annexes would drown the judgments
     subjects = [c for c in shipped_thesaurus().concepts.values() if all(m[:2] != GEOGRAPHY for m in c.microthesauri)]
     terms = [concept.labels["en"] for concept in subjects]
-    return learn_background(Grammar.english(), texts("irled/prior-cases") + texts("cjeu/train") + acts, terms=terms)
+    return learn_background(Grammar.current("en"), texts("irled/prior-cases") + texts("cjeu/train") + acts, terms=terms)
 
 
 @click.command()

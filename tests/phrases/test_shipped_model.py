@@ -14,7 +14,7 @@ from support import ROOT, json_lines, run_cli
 from lexrubric import Document, Failure, catchphrases, catchphrases_all
 from lexrubric.errors import InputError, UsageError
 from lexrubric.models import SHIPPED, load
-from lexrubric.text.tokens import tokenize
+from lexrubric.text.analyzer import Analyzer
 
 FRENCH = (
     "La cour rejette le pourvoi formé contre l'arrêt qui a prononcé la résiliation du bail commercial, "
@@ -27,7 +27,7 @@ def phrases(text, **options):
 
 
 def words(phrase):
-    return tokenize([phrase]).words.tolist()
+    return Analyzer.current().tokenize([phrase], "en").words.tolist()
 
 
 def test_the_list_names_the_issues_and_points_to_them(lease):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lexrubric.models import StoredModel, under
+from lexrubric.models import SHIPPED, StoredModel, load, under
 from lexrubric.phrases.candidates.background import Background
 from lexrubric.phrases.candidates.spans import word_pairs
 from lexrubric.phrases.candidates.words import Words
@@ -86,6 +86,11 @@ class Engine:
         if len(rows):
             odds[rows] = self.general.predict({name: values.take(rows) for name, values in features.items()})
         return odds
+
+
+def shipped_background(lang: str) -> Background:
+    """What the model that ships knows of a language's words, for other engines' lists to be edited with."""
+    return Background(load(SHIPPED / "catchphrases").arrays)
 
 
 def restore(stored: StoredModel) -> Engine:

@@ -7,10 +7,10 @@ from itertools import pairwise
 from lexrubric.batch.run import Task, in_languages
 from lexrubric.document import Catchphrase, Document, Evidence, Result
 from lexrubric.phrases.candidates.printed_summary import without_printed_summary
+from lexrubric.phrases.candidates.words import Grammar
 from lexrubric.phrases.editing.selection import edit
 from lexrubric.phrases.options import USUAL_LENGTH, CatchphraseOptions
 from lexrubric.phrases.proposals import MOST_PLACES, PhraseRanker, Proposal
-from lexrubric.text.tokens import tokenize
 
 FEWEST_WORDS = 30
 
@@ -40,8 +40,9 @@ class _Lister:
         depth = self.limit if self.raw else 30 + 5 * length
         rankings = self.ranker.rank(bodies, 4 * depth + 100 if self.stop_phrases else depth)
         if self.stop_phrases:
-            stops = [words for words in _as_words(self.stop_phrases) if words.strip()]
-            rankings = [_without(ranking, stops) for ranking in rankings]
+            grammar = self.ranker.background.grammar
+            stops = [words for words in _as_words(self.stop_phrases, grammar) if words.strip()]
+            rankings = [_without(ranking, stops, grammar) for ranking in rankings]
         if not self.raw:
             rankings = edit(rankings, languages, self.ranker.background, length)
         return [
@@ -60,14 +61,14 @@ def _long_enough(text: str) -> bool:
     return len(text.split(maxsplit=FEWEST_WORDS)) >= FEWEST_WORDS
 
 
-def _without(ranking: Sequence[Proposal], stops: Sequence[str]) -> list[Proposal]:
+def _without(ranking: Sequence[Proposal], stops: Sequence[str], grammar: Grammar) -> list[Proposal]:
     """Drop each phrase that is a stop phrase or holds one, whatever its case, number and spacing."""
-    spelled = _as_words(proposal.phrase for proposal in ranking)
+    spelled = _as_words((proposal.phrase for proposal in ranking), grammar)
     return [proposal for proposal, words in zip(ranking, spelled, strict=True) if not any(s in words for s in stops)]
 
 
-def _as_words(phrases: Iterable[str]) -> list[str]:
+def _as_words(phrases: Iterable[str], grammar: Grammar) -> list[str]:
     """Each phrase as its words' hashes between spaces, so that `in` finds whole words only."""
-    tokens = tokenize(list(phrases))
+    tokens = grammar.tokenize(list(phrases))
     words, bounds = list(map(str, tokens.words.tolist())), tokens.bounds.tolist()
     return [f" {' '.join(words[start:end])} " for start, end in pairwise(bounds)]

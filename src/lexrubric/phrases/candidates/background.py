@@ -11,6 +11,8 @@ import numpy as np
 from lexrubric.parallel import slices, thread_map
 from lexrubric.phrases.candidates.spans import NOTHING_KNOWN, USES, Candidates, find_candidates, phrase_keys, tally
 from lexrubric.phrases.candidates.words import Grammar, Words
+from lexrubric.phrases.language_data import Traits
+from lexrubric.text.analyzer import VERSION_1, Analyzer
 from lexrubric.text.table import index_keys, positions
 
 HABITS = (
@@ -20,14 +22,21 @@ HABITS = (
 COLUMNS = ("spread", "repeated", *HABITS, "in_thesaurus")
 """`spread` is log2 of the share of texts that use the phrase; the rest are shares, from 0 to 1."""
 
+_ENGLISH = Traits()
 _MOST_PHRASES = 170_000  # at 15 bytes each, what fits a shipped model
 RAREST = -16.0  # the spread of a phrase that no text used
 
 
 class Background:
-    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+    def __init__(
+        self,
+        arrays: Mapping[str, np.ndarray],
+        analyzer: Analyzer = VERSION_1,
+        lang: str | None = None,
+        traits: Traits = _ENGLISH,
+    ) -> None:
         self.arrays = {name: arrays[name] for name in ("function_words", "roles", "common_keys", "common_habits")}
-        self.grammar = Grammar(arrays["function_words"], arrays["roles"])
+        self.grammar = Grammar(analyzer, lang, traits, arrays["function_words"], arrays["roles"])
         self._table = index_keys(arrays["common_keys"])
         self._habits = arrays["common_habits"]
 
@@ -79,5 +88,8 @@ def learn_background(
     )
     habits = np.pad(habits, ((0, 0), (0, 1)))  # entry -1, the unknown phrase, reads this last column
     return Background(
-        {"function_words": grammar.keys, "roles": grammar.roles, "common_keys": keys, "common_habits": habits}
+        {"function_words": grammar.keys, "roles": grammar.roles, "common_keys": keys, "common_habits": habits},
+        grammar.analyzer,
+        grammar.lang,
+        grammar.traits,
     )

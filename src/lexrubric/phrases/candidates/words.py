@@ -1,17 +1,18 @@
 """What each token is to a phrase: a content word or a function word, and how it joins the token before it."""
 
-import tomllib
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lexrubric.jit import kernel
+from lexrubric.phrases.language_data import Traits, word_lists
+from lexrubric.text.analyzer import Analyzer
 from lexrubric.text.hashing import EMPTY_WORD, add_letter
-from lexrubric.text.letters import INVISIBLE, fold
+from lexrubric.text.languages import facts_of
+from lexrubric.text.letters import INVISIBLE, LETTER_BITS, LETTER_MASK, letters_of
 from lexrubric.text.table import find, index_keys
-from lexrubric.text.tokens import HYPHEN, PUNCTUATION, SENTENCE, SLASH, Tokens, tokenize
+from lexrubric.text.tokens import HYPHEN, PUNCTUATION, SENTENCE, SLASH, Tokens
 
 # A word's role. Those from DETERMINER on are function words, and those from BEFORE_VERB on are in no phrase.
 CONTENT, CUE, ACT, DETERMINER, GENITIVE, LINK, BEFORE_VERB, POINTER, BREAK = range(9)
@@ -27,6 +28,7 @@ QUOTE_BEFORE = 32
 QUOTE_AFTER = 64
 IN_CUE_SENTENCE = 128
 
+_SHORT_WORD, _MOST_TEXTS = 4, 0.7  # letters, and a share
 _QUOTES = (0x22, 0x27, 0x60, 0xAB, 0xBB, 0x2018, 0x2019, 0x201C, 0x201D, 0x201E)
 
 
@@ -36,47 +38,49 @@ class Words(NamedTuple):
     marks: np.ndarray
 
 
-def english_lists() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent.parent / "data" / "en.toml").read_text(encoding="utf-8"))
-
-
 class Grammar:
-    """The roles of a language's function words, by hash. A model stores its own."""
+    """How a model reads one language: its analyzer, its traits, and the roles of its function words by hash."""
 
-    def __init__(self, keys: np.ndarray, roles: np.ndarray) -> None:
-        self.keys, self.roles = keys, roles
+    def __init__(self, analyzer: Analyzer, lang: str | None, traits: Traits, keys: np.ndarray, roles: np.ndarray):
+        self.analyzer, self.lang, self.traits, self.keys, self.roles = analyzer, lang, traits, keys, roles
         self._table = index_keys(keys)
 
     @classmethod
-    def empty(cls) -> "Grammar":
-        return cls(np.empty(0, np.uint32), np.empty(0, np.uint8))
-
-    @classmethod
-    def english(cls) -> "Grammar":
-        lists = english_lists()
-        tokens = tokenize([lists[name] for name in _ROLE_LISTS])
-        roles = np.repeat(np.arange(CUE, BREAK + 1, dtype=np.uint8), np.diff(tokens.bounds))
+    def current(cls, lang: str | None) -> "Grammar":
+        """From today's language files. A role in `words.toml` goes before the coarser one in `text/languages`."""
+        analyzer, own, facts = Analyzer.current(), word_lists(lang), facts_of(lang)
+        lists = [(role, own.roles.get(name, "")) for role, name in enumerate(_ROLE_LISTS, CUE)]
+        shared = (facts.determiners, facts.genitives, facts.links, facts.other_function_words)
+        lists += zip((DETERMINER, GENITIVE, LINK, BREAK), map(" ".join, shared), strict=True)
+        tokens = analyzer.tokenize([listed for _, listed in lists], lang)
+        roles = np.repeat(np.array([role for role, _ in lists], np.uint8), np.diff(tokens.bounds))
         keys, first = np.unique(tokens.words, return_index=True)
-        return cls(keys, roles[first])
+        return cls(analyzer, lang, own.traits, keys, roles[first])
 
     def adding_common_words(self, texts: Sequence[str]) -> "Grammar":
-        """For a language with no list: the short words that most of its texts use are taken for function words."""
-        tokens = tokenize(texts)
-        short = np.where(tokens.ends - tokens.starts <= 4, tokens.words, 0)
+        """For a language with no file: the short words that most of its texts use are taken for function words."""
+        tokens = self.tokenize(texts)
+        short = np.where(tokens.ends - tokens.starts <= _SHORT_WORD, tokens.words, 0)
         used = np.concatenate([np.unique(words) for words in np.split(short, tokens.bounds[1:-1])])
         keys, counts = np.unique(used, return_counts=True)
-        common = np.setdiff1d(keys[(counts > 0.7 * len(texts)) & (keys != 0)], self.keys)
-        return Grammar(np.append(self.keys, common), np.append(self.roles, np.full(len(common), LINK, np.uint8)))
+        common = np.setdiff1d(keys[(counts > _MOST_TEXTS * len(texts)) & (keys != 0)], self.keys)
+        roles = np.append(self.roles, np.full(len(common), LINK, np.uint8))
+        return Grammar(self.analyzer, self.lang, self.traits, np.append(self.keys, common), roles)
+
+    def tokenize(self, texts: Sequence[str]) -> Tokens:
+        return self.analyzer.tokenize(texts, self.lang)
 
     def read(self, texts: Sequence[str]) -> Words:
-        tokens = tokenize(texts)
+        tokens = self.tokenize(texts)
         roles, marks = np.zeros((2, len(tokens.words)), np.uint8)
-        _mark(tokens, self._table, self.roles, roles, marks)
+        _mark(tokens, self._table, self.roles, self.traits.plural_forms, roles, marks)
         return Words(tokens, roles, marks)
 
 
 @kernel
-def _mark(tokens: Tokens, table: np.ndarray, known_roles: np.ndarray, roles: np.ndarray, marks: np.ndarray) -> None:
+def _mark(
+    tokens: Tokens, table: np.ndarray, known_roles: np.ndarray, plurals: bool, roles: np.ndarray, marks: np.ndarray
+) -> None:
     codes, starts, ends, breaks = tokens.codes, tokens.starts, tokens.ends, tokens.breaks
     for text in range(len(tokens.bounds) - 1):
         first, limit = tokens.bounds[text], tokens.bounds[text + 1]
@@ -93,12 +97,12 @@ def _mark(tokens: Tokens, table: np.ndarray, known_roles: np.ndarray, roles: np.
                 mark |= QUOTE_BEFORE * (codes[start - 1] in _QUOTES and not mark & GLUED)
             if end < tokens.origins[text + 1]:
                 mark |= BRACKET_AFTER * (codes[end] == 0x29) | QUOTE_AFTER * (codes[end] in _QUOTES)
-            if codes[end - 1] | 32 == ord("s"):
+            if plurals and codes[end - 1] | 32 == ord("s"):
                 as_written = EMPTY_WORD
                 for at in range(start, end):
-                    letter = fold(codes[at])
-                    if letter != INVISIBLE:
-                        as_written = add_letter(as_written, letter)
+                    letters = letters_of(codes[at], tokens.full_folding)
+                    while letters > INVISIBLE:
+                        as_written, letters = add_letter(as_written, letters & LETTER_MASK), letters >> LETTER_BITS
                 mark |= PLURAL * (as_written != tokens.words[token])
             # The "a" of "Article 3(a)" and the "No" of "No 44/2001" belong to their numbers.
             numbering = end - start <= 2 and (

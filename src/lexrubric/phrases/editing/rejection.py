@@ -7,7 +7,8 @@ import numpy as np
 
 from lexrubric.phrases.candidates.background import RAREST, Background
 from lexrubric.phrases.candidates.spans import phrase_keys
-from lexrubric.phrases.candidates.words import ACT, DETERMINER, GENITIVE, Grammar, english_lists
+from lexrubric.phrases.candidates.words import ACT, DETERMINER, GENITIVE, Grammar
+from lexrubric.phrases.language_data import items, word_lists
 from lexrubric.phrases.proposals import Proposal
 from lexrubric.text.tokens import LOWER, NUMBER, UPPER
 
@@ -73,12 +74,12 @@ class Phrases:
         proper = self._capital & (self._background.column("lower_case", self._word_entries) < 0.1)
         ordinary = ~self.single & ((self._usually("lower_case") > 0.5) & ~self._somewhere(proper) | self._term)
         lone_name = self.single & proper[self._firsts] & (tokens.shapes[self._firsts] != UPPER)
-        body = self._somewhere(np.isin(tokens.words, _stock("bodies"))) & self._all_capitals
+        body = self._somewhere(np.isin(tokens.words, self._stock("bodies"))) & self._all_capitals
         return (lone_name | body | (self._somewhere(self._capital) & ~ordinary & ~self.endorsed)) & ~self._legislation
 
     def _boilerplate(self) -> np.ndarray:
-        stock = np.isin(self._keys, _stock("boilerplate"))
-        stock |= self._somewhere(np.isin(self.words.tokens.words, _stock("participants")))
+        stock = np.isin(self._keys, self._stock("boilerplate"))
+        stock |= self._somewhere(np.isin(self.words.tokens.words, self._stock("participants")))
         stock |= self.single & (self._usually("spread") > np.log2(np.where(self._term, _STOCK_TERM, _STOCK_WORD)))
         stock |= self.numbered & ~self._legislation  # a date, a sum, or a provision of no named act
         return stock & ~self.endorsed
@@ -89,7 +90,10 @@ class Phrases:
     def _somewhere(self, marked: np.ndarray) -> np.ndarray:
         return np.logical_or.reduceat(marked, self._firsts)
 
+    def _stock(self, name: str) -> np.ndarray:
+        return _listed(self._background.grammar, name)
+
 
 @cache
-def _stock(name: str) -> np.ndarray:
-    return phrase_keys(Grammar.empty().read(english_lists()["editing"][name].split(",")))
+def _listed(grammar: Grammar, name: str) -> np.ndarray:
+    return phrase_keys(grammar.read(items(word_lists("en").editing[name])))

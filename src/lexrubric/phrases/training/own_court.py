@@ -42,7 +42,9 @@ def _background(judgments: list[Document], unlabelled: Items | None, shipped: En
     items = list(unlabelled or ())
     report_failures([item for item in items if isinstance(item, Failure)])
     texts = [item.text for item in (*judgments, *items) if isinstance(item, Document)]
-    grammar = Grammar.english() if english else Grammar.empty()
+    grammar = shipped.background.grammar
+    if not english:
+        grammar = Grammar(grammar.analyzer, None, grammar.traits, grammar.keys[:0], grammar.roles[:0])
     for lang in other_languages:
         grammar = grammar.adding_common_words([judgment.text for judgment in judgments if judgment.lang == lang])
     return learn_background(grammar, texts, jobs=jobs)

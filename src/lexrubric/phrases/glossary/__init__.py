@@ -1,0 +1,1 @@
+"""The project's own vocabulary of headings and terms of art, and what it says of a text."""
