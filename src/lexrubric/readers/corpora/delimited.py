@@ -15,7 +15,8 @@ from lexrubric.readers.corpora.tables import HEADER_ROWS, Line, fields_named, re
 from lexrubric.readers.origin import Columns, Origin
 
 _SEPARATORS = ("\t", ";", ",", "|")
-_ANNIF_LINE = r"[^\t]+\t(?:\s*+(?:<[a-zA-Z][\w+.-]*+:[^\s>]++>|(?:https?://|urn:)\S++))++\s*"
+_ANNIF_LINE = r"""[^\t]+\t"?(?:\s*+(?:<[a-zA-Z][\w+.-]*+:[^\s>]++>|(?:https?://|urn:)\S++))++"?\s*"""
+_QUOTED = r'"((?:[^"]++|"")*+)"'
 _HEADER_CHARACTERS = 50  # a cell with as many, or as many spaces, is text rather than the name of a column
 _HEADER_SPACES = 5
 
@@ -120,14 +121,21 @@ def _read_annif(lines: Iterable[str], origin: Origin, keep: bool) -> Iterator[Do
     layout = Layout(table.header, Columns())
     for number, line in enumerate(lines, 1):
         id, source = f"{origin.id}:{number}", origin.source.at(f"line {number}")
-        text, tab, labels = line.rpartition("\t")
+        if line.isspace():
+            continue
+        cells = [_unquoted(cell) for cell in line.rstrip().rsplit("\t", 1)]
         if keep:
-            source = Row.keeping(source, table, line.rstrip("\n").rsplit("\t", 1))
-        if tab:
-            yield layout.document({"text": text, "labels": labels}, id, source)
-        elif line.strip():
+            source = Row.keeping(source, table, cells)
+        if "\t" in line:
+            yield layout.document(dict(zip(table.header, cells, strict=False)), id, source)
+        else:
             cause = "has no tab between the text and its subjects. Mend or remove the line."
             yield Failure(id, source, cause, "bad-record")
+
+
+def _unquoted(cell: str) -> str:
+    """Annif's TSV has no quoting, but gets some when a spreadsheet program saves it."""
+    return quoted[1].replace('""', '"') if (quoted := re.fullmatch(_QUOTED, cell)) else cell
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
@@ -151,7 +159,7 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
             number, line = taken[0][0], taken[0][1].rstrip("\n")
             if separator == "\t":  # TSV is often written with no quoting at all, so its quotation marks are text
                 yield Line(number, line.split("\t"))
-            elif wrapped := re.fullmatch(r'"((?:[^"]++|"")*+)"[;,]+', line):  # see `_unwrapped`
+            elif wrapped := re.fullmatch(f"{_QUOTED}[;,]+", line):  # see `_unwrapped`
                 yield Line(number, [wrapped[1].replace('""', '"')])
             else:
                 yield Line(number, [line], broken=True)

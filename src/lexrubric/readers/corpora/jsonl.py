@@ -36,8 +36,10 @@ def read_json(
 
 def _is_one_value(head: str, name: str) -> bool:
     first, _, rest = head.partition("\n")
-    if rest.startswith("{") and first.strip() != "[" and not first.rstrip().endswith(("},", "[")):
+    if rest.startswith('{"') and first.strip() != "[" and not first.rstrip().endswith(("},", "[")):
         return False
+    if name.lower().endswith(".json") and not head.startswith("{"):
+        return True
     if head.startswith("[") or not rest.strip():
         return head.startswith("[") or (name.lower().endswith(".json") and first.rstrip().endswith("}"))
     return first.startswith("{") and not first.rstrip().endswith("}") and ".jsonl" not in name.lower()

@@ -87,7 +87,7 @@ class Layout:
         path = name_in(get(self.path)) if self.path else None
         id = name_in(get(self.id)) or path or fallback_id
         try:
-            text, title = "" if path else self._text(record), text_in(get(self.title))
+            text, title = "" if path else self._text(record), text_in(get(self.title)).strip()
             if not path:
                 self._check(text, title)
                 title = title or find_title(text)
