@@ -6,6 +6,8 @@ from typing import Any, Literal, Self
 from lexrubric.errors import LexrubricError
 from lexrubric.value import Value, as_string
 
+_STRING_OR_NONE = frozenset({str, type(None)})
+
 
 class Source(str):
     """Where a document comes from. It reads as in a message, "laws.zip/acts.csv, row 7", and keeps the parts apart."""
@@ -51,9 +53,11 @@ class Document(Value):
         if not (type(self.text) is type(self.title) is type(self.id) is str):
             for name in ("text", "title", "id"):
                 object.__setattr__(self, name, as_string(getattr(self, name), name) or "")
-        for name in ("lang", "date", "identifier", "court", "citation"):
-            if (value := getattr(self, name)) is not None and type(value) is not str:
-                object.__setattr__(self, name, as_string(value, name))
+        if not _STRING_OR_NONE.issuperset(
+            map(type, (self.lang, self.date, self.identifier, self.court, self.citation))
+        ):
+            for name in ("lang", "date", "identifier", "court", "citation"):
+                object.__setattr__(self, name, as_string(getattr(self, name), name))
 
     @property
     def year(self) -> int | None:
@@ -122,6 +126,30 @@ class Match(Value):
     later: bool = False  # dated after the query, so it cannot be its precedent
     query_passage: Evidence | None = None
     passage: Evidence | None = None  # points into the matched case
+    cited_by: int = 0  # how many indexed cases cite it
+    court: str | None = None
+    citation: str | None = None
+    lang: str | None = None
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class LinkedCase(Value):
+    """A case that an indexed one cites, or is cited by. The evidence is where the indexed one cites it."""
+
+    id: str | None  # None if it is not in the index
+    name: str | None
+    citations: tuple[str, ...] = ()
+    date: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Links(Value):
+    """What an indexed case cites and what cites it, and the passage of it that was asked for."""
+
+    cites: tuple[LinkedCase, ...]
+    cited_by: tuple[LinkedCase, ...]
+    passage: Evidence | None = None
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -198,15 +226,16 @@ class Result(Value):
     certainty: float | None = None  # the F1 that the model expects of these concepts
     audit: Audit | None = None
     headnote: Headnote | None = None
+    links: Links | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The record that JSON Lines has for this result."""
         document = self.document
         record: dict[str, Any] = {"id": document.id, "lang": document.lang, "title": document.title}
-        whole = self.headnote or self.audit
+        whole = self.headnote or self.audit or self.links
         lists = {"concepts": self.concepts, "catchphrases": self.catchphrases, "matches": self.matches}
         found = {name: [one.to_dict() for one in values] for name, values in lists.items() if values is not None}
-        if not (found or whole):
+        if self.links or not (found or whole):
             record["text"] = document.text
         for name, value in (
             ("date", document.date),

@@ -36,7 +36,18 @@ def sample():
         ),
         "catchphrases": (Catchphrase("beekeeper", 0.8, (quote(25, 34),)), Catchphrase(HOSTILE, 0.3, quoted=False)),
         "matches": (
-            Match("case 1", 0.6, ("hive",), HOSTILE, "2032", True, quote(0, 7), Evidence("text", 0, 4, "Bees")),
+            Match(
+                "case 1",
+                0.6,
+                ("hive",),
+                HOSTILE,
+                "2032",
+                True,
+                quote(0, 7),
+                Evidence("text", 0, 4, "Bees"),
+                3,
+                citation="[2032] UKSC 1",
+            ),
             Match(HOSTILE, 0.2),
         ),
     }

@@ -12,7 +12,7 @@ from lxml import etree
 from writers.parsers import graph, marc, page, table
 
 from lexrubric import Catchphrase, Document, Evidence, Result, Suggestion
-from lexrubric.document import Source
+from lexrubric.document import LinkedCase, Links, Source
 from lexrubric.errors import UsageError
 from lexrubric.readers.corpora.rows import Row, Table
 from lexrubric.writers import FORMATS, links
@@ -159,3 +159,27 @@ def test_a_workbook_keeps_each_kind_of_value(sample):
     assert book.sheetnames == [("a b" * 20)[:31]]
     assert [cell.value for cell in book.active[2][1:7]] == cells[1:]
     assert book.active["A2"].value in ("_x0041_ ", "_x005F_x0041_ ")  # openpyxl undoes the escape only in places
+
+
+@pytest.mark.parametrize("format", ["table", "html", "csv"])
+def test_a_match_shows_its_citation_and_both_passages(sample, format):
+    (result, *_) = sample.results["matches"]
+    match = replace(result.matches[0], title="Hale v Drone", passage=Evidence("text", 0, 7, "A swarm"))
+    shown = sample.written("matches", format, [replace(result, matches=(match,))]).decode()
+    assert all(part in shown for part in ("Hale v Drone", "[2032] UKSC 1", "Growers", "A swarm", "case 1"))
+    assert ("[2032] UKSC 1,3," if format == "csv" else "cited by 3") in shown
+
+
+def test_a_shown_case(sample):
+    text = "Far off. " * 100 + "The swarm was lost." + " Far off." * 100
+    cites, cited_by = LinkedCase(None, None, ("[2030] AC 1",)), LinkedCase("b", "Hale v Drone", date="2033")
+    links = Links((cites,), (cited_by,), Evidence("text", 900, 919, text[900:919]))
+    case = [Result(Document(text, "Re Bees", "a"), links=links)]
+
+    lines = sample.written("case", "table", case).decode().splitlines()
+    assert lines[3:8] == ["Cites", "  [2030] AC 1 not in the index", "", "Cited by", "  Hale v Drone 2033 (b)"]
+    assert "*The swarm was lost.*" in (shown := " ".join(lines)) and len(shown) < 1100
+    record = json.loads(sample.written("case", "jsonl", case))
+    assert (record["text"], record["cited_by"][0]["id"], record["passage"]["start"]) == (text, "b", 900)
+    assert [row["link"] for row in table(sample.written("case", "csv", case), "csv")] == ["cites", "cited_by"]
+    assert page(sample.written("case", "html", case)).xpath("string(//mark)") == "The swarm was lost."

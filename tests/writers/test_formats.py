@@ -32,7 +32,7 @@ def test_a_table_has_a_row_for_each_finding_and_each_cause(sample, kind, format)
     assert (found[0]["cause"], found[0]["notes"]) == ("", "page 2 is a scan")
     assert (failed["id"], failed["cause"], failed["code"]) == ("bad <1>.pdf", "a scan", "scan")
     assert empty["id"] == "08133"
-    assert empty["text"] == "Nothing." if kind == "text" else empty["cause"].startswith("no ")
+    assert empty["text"] == "Nothing." if kind == "text" else empty["code"] == "nothing-found"
 
 
 @pytest.mark.parametrize(("format", "score"), [("csv", "0.97"), ("csv-semicolon", "0,97"), ("xlsx", 0.97)])

@@ -131,7 +131,7 @@ class PartialWork:
         document = result.document
         if self._kept == "names":
             return Result(Document("", id=document.id, source=document.source, notes=document.notes))
-        if self._kept == "results" and kind_of(result) != "text":
+        if self._kept == "results" and kind_of(result) not in ("text", "case"):
             return with_text(result, "")
         return result
 

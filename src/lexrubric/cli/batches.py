@@ -22,6 +22,7 @@ _KINDS: dict[str, Kind] = {
     "headnote": "headnote",
     "similar": "matches",
     "audit": "audit",
+    "show": "case",
     "read": "text",
 }
 _NEED_LABELS = ("train", "evaluate", "audit")
@@ -51,6 +52,7 @@ def takes_documents(metavar: str = "INPUT...") -> Callable[[Command], Command]:
         def reading(inputs: tuple[str, ...], jobs: int | None, **options: Any) -> Any:
             return command(documents=read_like_inputs(*inputs), jobs=jobs, **options)
 
+        vars(reading)["takes_documents"] = True
         return reading
 
     return decorate
@@ -81,9 +83,14 @@ def read_like_inputs(*inputs: str | Path) -> Iterator[Any]:
 
 
 def writes_results(command: Command) -> Command:
-    """Add the options for output and for long batches, and write the results and failures that the command returns."""
-    if command.__name__ != "read":  # files are read where they lie, which leaves a cluster nothing to do
-        command = click.option("--cluster", metavar="ADDRESS", help="Work on this Dask scheduler's workers.")(command)
+    """Add the options for output, and write the results and failures that the command returns.
+
+    A command that `takes_documents` also gets the options for tables and long batches.
+    """
+    if getattr(command, "takes_documents", False):
+        if command.__name__ != "read":  # files are read where they lie, which leaves a cluster nothing to do
+            command = _cluster_option(command)
+        command = _keep_option(_resume_option(command))
 
     @click.option(
         "--format",
@@ -92,19 +99,22 @@ def writes_results(command: Command) -> Command:
         help=f"One of {', '.join(FORMATS)}.  [default: by the suffix of -o; a table on a terminal; else jsonl]",
     )
     @click.option("-o", "--output", metavar="FILE", help="Write to this file.  [default: standard output]")
-    @_reading_option("--keep-columns", is_flag=True, help="Give the table back, with the results in added columns.")
-    @click.option("--resume", is_flag=True, help="Go on with the run that was writing that file when it stopped.")
     @functools.wraps(command)
-    def writing(format: str | None, output: str | None, resume: bool, **options: Any) -> None:
+    def writing(format: str | None, output: str | None, resume: bool = False, **options: Any) -> None:
         context = click.get_current_context()
         output = None if output == "-" else output
         kind, inputs = _KINDS.get(context.info_name or ""), context.params.get("inputs", ())
-        if context.meta[__name__]["keep"]:
+        if context.meta.get(__name__, {}).get("keep"):
             format = _keeping_columns(format, output)
         if write(command(**options), output, format=format, kind=kind, inputs=inputs, resume=resume):
             raise SystemExit(1)
 
     return writing
+
+
+_cluster_option = click.option("--cluster", metavar="ADDRESS", help="Work on this Dask scheduler's workers.")
+_resume_option = click.option("--resume", is_flag=True, help="Go on with the run that was writing -o when it stopped.")
+_keep_option = _reading_option("--keep-columns", is_flag=True, help="Give the table back, with results in new columns.")
 
 
 def _keeping_columns(format: str | None, output: str | None) -> str:

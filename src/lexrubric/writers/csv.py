@@ -3,7 +3,9 @@
 import codecs
 import csv
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import repeat
 from typing import BinaryIO
 
 from lexrubric.writers.escaping import printable
@@ -22,7 +24,19 @@ def write_csv(outcomes: Outcomes, stream: BinaryIO, kind: Kind, separator: str =
         # Where Excel expects semicolons, it also expects decimal commas.
         point = "," if separator == ";" else "."
         writer.writerow([_inert(name, point) for name in grid.header])
-        writer.writerows([_inert(cell, point) for cell in row] for row in grid.rows)
+        writer.writerows(_inert_rows(grid.rows, point))
+
+
+def _inert_rows(rows: Iterable[Sequence[object]], point: str) -> Iterator[list[str]]:
+    """Most cells repeat the one above, which has been checked already."""
+    above: Iterable[object] = repeat(None)
+    written: Iterable[str] = repeat("")
+    for row in rows:
+        written = [
+            done if cell is old else _inert(cell, point) for cell, old, done in zip(row, above, written, strict=False)
+        ]
+        above = row
+        yield written
 
 
 def _inert(cell: object, point: str) -> str:

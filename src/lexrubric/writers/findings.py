@@ -1,15 +1,16 @@
 """What a result holds, as one kind of list whatever the command, for the formats that treat all commands alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lexrubric.document import Audit, Evidence, Headnote, Result, Suggestion
+from lexrubric.document import Audit, Evidence, Headnote, Links, Match, Result, Suggestion
 from lexrubric.writers.formats import Kind
 
 _NOTHING_FOUND = {
     "concepts": "no concept scored high enough",
     "catchphrases": "no catchphrase was found",
-    "matches": "no similar case was found",
+    "matches": "nothing in the index stands out",
+    "case": "it cites no case, and no indexed case cites it",
     "headnote": "nothing was found for a headnote",
     "audit": "nothing looks wrong",
     "text": "the text is empty",
@@ -21,11 +22,14 @@ HEADINGS = {
     "outcome": "Held",
     "legislation": "Legislation",
     "case": "Cases cited",
+    "cites": "Cites",
+    "cited_by": "Cited by",
+    "passage": "Passage",
     "missing": "Missing",
     "doubtful": "Doubtful",
     "retired": "Retired",
 }
-"""For each sort of finding that a headnote or an audit has."""
+"""For each sort of finding that a headnote, an audit or a shown case has."""
 
 
 class Finding(NamedTuple):
@@ -36,6 +40,7 @@ class Finding(NamedTuple):
     evidence: Sequence[Evidence] = ()
     detail: str = ""
     uri: str = ""
+    its_passage: Evidence | None = None  # of a match: in the other case
 
 
 def findings(result: Result) -> Iterator[Finding]:
@@ -51,9 +56,9 @@ def findings(result: Result) -> Iterator[Finding]:
         origin = "" if phrase.quoted or result.reviewed else "from similar cases"
         yield Finding("catchphrase", phrase.phrase, "", phrase.score, phrase.evidence, origin)
     for match in result.matches or ():
-        facts = (match.title, match.date, "decided later" * match.later, "; ".join(match.shared))
-        passages = [match.query_passage] if match.query_passage else []
-        yield Finding("match", match.id, "", match.score, passages, " · ".join(filter(None, facts)))
+        yield _of_match(match)
+    if result.links:
+        yield from _of_links(result.links)
     if headnote:
         yield from _below_catchwords(headnote)
 
@@ -82,6 +87,27 @@ def catchwords(headnote: Headnote) -> str:
 
 def _of_concept(sort: str, concept: Suggestion) -> Finding:
     return Finding(sort, concept.label, concept.id, concept.score, concept.evidence, uri=concept.uri)
+
+
+def _of_match(match: Match) -> Finding:
+    cited = f"cited by {match.cited_by}" if match.cited_by else ""
+    known = (match.citation, match.court, match.date, "decided later" * match.later, cited, "; ".join(match.shared))
+    passages = [match.query_passage] if match.query_passage else []
+    return Finding("match", match.title, match.id, match.score, passages, _dotted(known), its_passage=match.passage)
+
+
+def _of_links(links: Links) -> Iterator[Finding]:
+    if links.passage:
+        yield Finding("passage", " ".join(links.passage.text.split()), evidence=[links.passage])
+    for sort, cases in (("cites", links.cites), ("cited_by", links.cited_by)):
+        for case in cases:
+            citations = "; ".join(case.citations)
+            known = (citations if case.name else "", case.date, "" if case.id else "not in the index")
+            yield Finding(sort, case.name or citations, case.id or "", None, case.evidence, _dotted(known))
+
+
+def _dotted(parts: Iterable[str | None]) -> str:
+    return " · ".join(filter(None, parts))
 
 
 def _of_audit(audit: Audit) -> Iterator[Finding]:

@@ -12,12 +12,12 @@ from lexrubric.errors import UsageError, needs_extra
 if TYPE_CHECKING:
     from lexrubric.readers.corpora.rows import Row
 
-Kind = Literal["concepts", "catchphrases", "matches", "headnote", "audit", "text"]
-"""The field that a command fills. `read` fills none, and gives the text."""
+Kind = Literal["concepts", "catchphrases", "matches", "headnote", "audit", "case", "text"]
+"""The field that a command fills. `show` fills `links` for a "case". `read` fills none, and gives the text."""
 
 Outcomes = Iterable[Result | Failure]
 # The first that a result has is its kind: a headnote comes with catchphrases, and an audit may come with concepts.
-KINDS: tuple[Kind, ...] = ("headnote", "audit", "concepts", "catchphrases", "matches", "text")
+KINDS: tuple[Kind, ...] = ("headnote", "audit", "concepts", "catchphrases", "matches", "case", "text")
 _IN_CATALOGUES: tuple[Kind, ...] = ("headnote", "concepts", "catchphrases", "matches", "text")
 COMPRESSIONS = (".gz", ".xz")
 
@@ -89,7 +89,9 @@ def checked(name: str, kind: Kind | None) -> Format:
 
 
 def kind_of(result: Result) -> Kind:
-    return next((kind for kind in KINDS[:-1] if getattr(result, kind) is not None), "text")
+    return next(
+        (kind for kind in KINDS[:-1] if getattr(result, "links" if kind == "case" else kind) is not None), "text"
+    )
 
 
 def kept_row(outcome: Result | Failure) -> "Row | None":

@@ -24,8 +24,8 @@ _LISTS: dict[Kind, dict[str, tuple[str, str]]] = {
     },
     "catchphrases": {"phrases": ("catchphrase", "name"), "phrase_scores": ("catchphrase", "score")},
     "matches": {
-        "match_ids": ("match", "name"),
-        "match_titles": ("match", "title"),
+        "match_ids": ("match", "id"),
+        "match_titles": ("match", "name"),
         "match_scores": ("match", "score"),
     },
     "headnote": {
@@ -49,6 +49,7 @@ _LISTS: dict[Kind, dict[str, tuple[str, str]]] = {
         "retired_labels": ("retired", "name"),
         "replaced_by": ("retired", "detail"),
     },
+    "case": {"cites": ("cites", "name"), "cited_by": ("cited_by", "name")},
     "text": {},
 }
 _SINGLE = {
@@ -135,19 +136,17 @@ def _added(outcome: Result | Failure, kind: Kind) -> list[Cell]:
     if isinstance(outcome, Failure):
         return [*[""] * (len(_LISTS[kind]) + len(single)), outcome.code, outcome.cause, ""]
     found = list(findings(outcome))
-    lists = [_listed([f for f in found if f.sort == sort], part, outcome) for sort, part in _LISTS[kind].values()]
+    lists = [_listed([f for f in found if f.sort == sort], part) for sort, part in _LISTS[kind].values()]
     figures = {"certainty": outcome.certainty, "concern": outcome.audit.concern if outcome.audit else None}
     values = [rounded(figures[name]) if name in figures else getattr(outcome.document, name) or "" for name in single]
     cause = ("", "") if found or kind == "text" else nothing_found(outcome, kind)
     return [*lists, *values, *cause, " ".join(outcome.document.notes)]
 
 
-def _listed(found: Sequence[Finding], part: str, result: Result) -> str:
+def _listed(found: Sequence[Finding], part: str) -> str:
     """Semicolons part the values, so none may stay inside one: the lists of a row must line up."""
     if part == "score":
         values = [f"{finding.score:.2f}" for finding in found]
-    elif part == "title":
-        values = [match.title for match in result.matches or ()]
     elif part == "full name":
         values = [f"{finding.name} {finding.detail}".strip() for finding in found]
     else:

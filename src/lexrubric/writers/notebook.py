@@ -20,7 +20,7 @@ def html_of(value: object) -> str | None:
     name, known = document.title[:_OPENING] or document.id, " · ".join(facts(result))
     heading = f"<p><b>{markup(name)}</b> <small>{markup(known)}</small></p>" if name or known else ""
     if found := list(findings(result)):
-        body = f"<table>{''.join(_row(finding, bool(result.headnote or result.audit)) for finding in found)}</table>"
+        body = f"<table>{''.join(_row(finding, bool(result.headnote or result.audit or result.links)) for finding in found)}</table>"
     else:
         body = f"<p>{markup(document.text[:_OPENING])}{'…' * (len(document.text) > _OPENING)}</p>"
     # Jupyter would set the text between two dollar signs as mathematics.
@@ -50,7 +50,7 @@ def _row(finding: Finding, with_sort: bool) -> str:
         *([HEADINGS[finding.sort]] if with_sort else []),
         "" if finding.score is None else f"{finding.score:.2f}",
         f"<b>{markup(finding.name)}</b> <small>{markup(f'{finding.id} {finding.detail}'.strip())}</small>",
-        "<br>".join(map(_quotation, finding.evidence)),
+        "<br>".join(map(_quotation, filter(None, [*finding.evidence, finding.its_passage]))),
     ]
     return f"<tr>{''.join(f'<td {_LEFT}>{cell}</td>' for cell in cells)}</tr>"
 

@@ -86,7 +86,7 @@ def _article(outcome: Result | Failure, kind: Kind, prefix: str) -> Iterator[str
     if found:
         yield '<div class="findings">\n'
         for sort, group in groupby(zip(found, places, strict=True), lambda pair: pair[0].sort):
-            if kind in ("headnote", "audit"):
+            if kind in ("headnote", "audit", "case"):
                 yield f"<h3>{HEADINGS[sort]}</h3>\n"
             yield f'<ol class="{sort}">\n{"".join(_item(*pair) for pair in group)}</ol>\n'
         yield "</div>\n"
@@ -97,7 +97,7 @@ def _article(outcome: Result | Failure, kind: Kind, prefix: str) -> Iterator[str
 
 
 def _item(finding: Finding, places: Sequence[_Place]) -> str:
-    if finding.sort in ("issue", "outcome"):
+    if finding.sort in ("issue", "outcome", "passage"):
         return f'<li><a class="quote" href="#{places[0].anchor}">{markup(finding.name)}</a></li>\n'
     id = markup(finding.id)
     if finding.uri.startswith(("http://", "https://")):
@@ -108,6 +108,8 @@ def _item(finding: Finding, places: Sequence[_Place]) -> str:
         f'<a class="quote" href="#{place.anchor}">{marked_html(shortened(place.passage, _PREVIEW))}</a>'
         for place in places
     )
+    if finding.its_passage:
+        quotes += f'<span class="quote other">{marked_html(shortened(finding.its_passage, 3 * _PREVIEW))}</span>'
     return f"<li><b>{markup(finding.name)}</b> {score}<small>{f'{id} {detail}'.strip()}</small>{quotes}</li>\n"
 
 

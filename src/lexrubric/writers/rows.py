@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from lexrubric.document import Evidence, Failure, Result
+from lexrubric.document import Evidence, Failure, Links, Result
 from lexrubric.writers.findings import findings, nothing_found
 from lexrubric.writers.formats import Kind, Outcomes, kept_row
 
@@ -18,7 +18,9 @@ _DOCUMENT = ("id", "title", "lang", "date", "identifier")
 _OWN = {
     "concepts": "rank concept_id label score uri evidence model thesaurus certainty",
     "catchphrases": "rank phrase score quoted evidence model",
-    "matches": "rank match_id match_title match_date score shared later passage match_passage",
+    "matches": "rank match_id match_title match_date score shared later passage match_passage match_court "
+    "match_citation cited_by",
+    "case": "link linked_id linked_name linked_citations linked_date evidence",
     "headnote": "part rank name area_id details score evidence model",
     "audit": "finding concept_id label score uri replaced_by evidence model thesaurus concern",
     "text": "part text",
@@ -52,6 +54,7 @@ def grids(outcomes: Outcomes, kind: Kind, *, by_sheet: bool = False, whole_text:
     header = (*_DOCUMENT, *_OWN[kind].split(), *_LAST)
     numbers = {
         "rank": int,
+        "cited_by": int,
         "part": int if kind == "text" else str,
         "score": float,
         "certainty": float,
@@ -100,7 +103,7 @@ def _matches(result: Result) -> "list[Sequence[Cell]]":
     return [
         (
             *(rank, m.id, m.title, m.date or "", round(m.score, 4), "; ".join(m.shared), _yes(m.later)),
-            *(_quoted(m.query_passage), _quoted(m.passage)),
+            *(_quoted(m.query_passage), _quoted(m.passage), m.court or "", m.citation or "", m.cited_by),
         )
         for rank, m in enumerate(result.matches or (), 1)
     ]
@@ -124,6 +127,15 @@ def _audit(result: Result) -> "list[Sequence[Cell]]":
     ]
 
 
+def _case(result: Result) -> "list[Sequence[Cell]]":
+    links = result.links or Links((), ())
+    return [
+        (link, case.id or "", case.name or "", "; ".join(case.citations), case.date or "", _quoted(*case.evidence))
+        for link, cases in (("cites", links.cites), ("cited_by", links.cited_by))
+        for case in cases
+    ]
+
+
 def _text(result: Result) -> "list[Sequence[Cell]]":
     """The text in parts that each fit a cell, cut between words. Together they are the whole."""
     text, start, parts = result.document.text, 0, []
@@ -140,6 +152,7 @@ _FOUND = {
     "matches": _matches,
     "headnote": _headnote,
     "audit": _audit,
+    "case": _case,
     "text": _text,
 }
 
@@ -149,7 +162,12 @@ def rounded(score: float | None) -> float | str:
 
 
 def _quoted(*passages: Evidence | None) -> str:
-    return " | ".join([" ".join(passage.text.split()) for passage in passages if passage])[:CELL_CHARACTERS]
+    return " | ".join([_one_line(passage.text) for passage in passages if passage])[:CELL_CHARACTERS]
+
+
+def _one_line(text: str) -> str:
+    """Most passages are on one line already, and looking is several times as quick as splitting."""
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _yes(answer: bool) -> str:

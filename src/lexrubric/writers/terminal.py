@@ -5,20 +5,20 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, groupby
 from typing import BinaryIO
 
 from lexrubric.document import Document, Evidence, Failure, Result
 from lexrubric.writers.escaping import one_line, printable
-from lexrubric.writers.findings import HEADINGS, catchwords, facts, findings, nothing_found
+from lexrubric.writers.findings import HEADINGS, Finding, catchwords, facts, findings, nothing_found
 from lexrubric.writers.formats import Kind, Outcomes
 from lexrubric.writers.passages import pieces, shortened
 
 _HEADERS = {
     "concepts": ("score", "id", "concept", "evidence"),
     "catchphrases": ("score", "catchphrase", "evidence"),
-    "matches": ("score", "case", "date", "why"),
     "audit": ("score", "finding", "id", "concept", "evidence"),
 }
 _FILE_WIDTH = 120
@@ -26,6 +26,7 @@ _READABLE_WIDTH = 100  # for running text
 _NARROWEST_PASSAGE = 40  # with less room than this, passages go below their rows
 _BELOW_SCORE = " " * len("  0.97   ")
 _AROUND_PHRASE = 30  # characters on each side
+_AROUND_PASSAGE = 400
 _SHOWN = 100  # characters of a passage, within which its first marked word must come
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # stand around marked words until the lines are wrapped; no text may hold them
 
@@ -59,7 +60,7 @@ def _emphasised(text: str, bold: bool) -> str:
 
 def _heading(result: Result, width: int) -> Iterator[str]:
     document = result.document
-    if result.headnote:  # as in a law report
+    if result.headnote or result.links:  # as in a law report
         yield from _wrapped(one_line(document.title or document.id), width, 3)
         stated = (document.court, document.date, document.citation, document.id if document.title else None)
         yield from _wrapped(one_line(" · ".join(dict.fromkeys(filter(None, stated)))), width, 2)
@@ -75,11 +76,17 @@ def _body(result: Result, kind: Kind, width: int) -> Iterator[str]:
         yield ""
         yield printable(result.document.text).strip("\n")
         return
+    if result.links:
+        yield from _case(result, result.links.passage, min(width, _READABLE_WIDTH))
+        return
     if not any(findings(result)):
         yield f"  {nothing_found(result, kind)[1]}"
         return
     if result.headnote:
         yield from _headnote(result, catchwords(result.headnote), min(width, _READABLE_WIDTH))
+        return
+    if kind == "matches":
+        yield from chain.from_iterable(_match(finding, width) for finding in findings(result))
         return
     table = [_HEADERS[kind], *([one_line(cell) for cell in row] for row in _rows(result, kind))]
     widths = [max(len(row[column]) for row in table) for column in range(len(table[0]) - 1)]
@@ -98,12 +105,41 @@ def _body(result: Result, kind: Kind, width: int) -> Iterator[str]:
 def _headnote(result: Result, opening: str, width: int) -> Iterator[str]:
     if opening:
         yield from ("", *textwrap.wrap(one_line(opening), max(width, 20)))
-    below = (finding for finding in findings(result) if finding.sort not in ("area", "catchphrase"))
-    for sort, group in groupby(below, lambda finding: finding.sort):
+    yield from _sections((f for f in findings(result) if f.sort not in ("area", "catchphrase")), width)
+
+
+def _case(result: Result, passage: Evidence | None, width: int) -> Iterator[str]:
+    """With a passage, only that and its surroundings stand for the text."""
+    yield from _sections((finding for finding in findings(result) if finding.sort != "passage"), width)
+    yield ""
+    if passage:
+        marked = replace(passage, text=f"{_OPEN}{passage.text}{_CLOSE}")
+        yield from textwrap.wrap(one_line(_in_context([marked], result.document, _AROUND_PASSAGE)), max(width, 20))
+    else:
+        yield printable(result.document.text).strip("\n")
+
+
+def _match(match: Finding, width: int) -> Iterator[str]:
+    room = width - len(_BELOW_SCORE)
+    first, *more = _wrapped(one_line(f"{match.name} ({match.id})" if match.name else match.id), room, 2) or [""]
+    yield from ("", f"  {match.score:.2f}   {first}")
+    more += _wrapped(one_line(match.detail), room, 2)
+    for label, passages in (("yours: ", match.evidence), ("theirs:", [match.its_passage] if match.its_passage else [])):
+        lines = _wrapped(one_line(_passage(passages, "")), room - len(label) - 1, 3)
+        more += [f"{' ' * len(label) if at else label} {line}" for at, line in enumerate(lines)]
+    yield from (_BELOW_SCORE + line for line in more)
+
+
+def _sections(found: Iterable[Finding], width: int) -> Iterator[str]:
+    for sort, group in groupby(found, lambda finding: finding.sort):
         yield from ("", HEADINGS[sort])
         indent = "  " if sort in ("issue", "outcome") else "    "
         for finding in group:
-            line = one_line((", " if sort == "legislation" else " ").join(filter(None, (finding.name, finding.detail))))
+            line = one_line(
+                (", " if sort == "legislation" else " ").join(
+                    filter(None, (finding.name, finding.detail, finding.id and f"({finding.id})"))
+                )
+            )
             yield from textwrap.wrap(line, max(width, 20), initial_indent="  ", subsequent_indent=indent)
 
 
@@ -116,22 +152,12 @@ def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
             (f"{f.score:.2f}", f.name, f"({f.detail})" if f.detail else _in_context(f.evidence, result.document))
             for f in findings(result)
         ]
-    if kind == "audit":
-        return [
-            (
-                *("" if f.score is None else f"{f.score:.2f}", f.sort, f.id, f.name),
-                f"replaced by {f.detail}" if f.detail else _passage(f.evidence, title),
-            )
-            for f in findings(result)
-        ]
     return [
         (
-            f"{m.score:.2f}",
-            m.id,
-            (m.date or "") + " (later)" * m.later,
-            "; ".join(m.shared) or (m.passage.text if m.passage else m.title),
+            *("" if f.score is None else f"{f.score:.2f}", f.sort, f.id, f.name),
+            f"replaced by {f.detail}" if f.detail else _passage(f.evidence, title),
         )
-        for m in result.matches or ()
+        for f in findings(result)
     ]
 
 
@@ -144,13 +170,13 @@ def _passage(evidence: Sequence[Evidence], title: str) -> str:
     return "".join(f"{_OPEN}{text}{_CLOSE}" if marked else text for text, marked in pieces(shown))
 
 
-def _in_context(evidence: Sequence[Evidence], document: Document) -> str:
+def _in_context(evidence: Sequence[Evidence], document: Document, around: int = _AROUND_PHRASE) -> str:
     """The first place of a phrase, with the whole words around it."""
     if not evidence:
         return ""
     place = evidence[0]
     text = getattr(document, place.field)
-    start, end = place.start - _AROUND_PHRASE, place.end + _AROUND_PHRASE
+    start, end = place.start - around, place.end + around
     before, after = text[max(0, start) : place.start], text[place.end : end]
     if start > 0:
         before = re.sub(r"^\S*", "... ", before)
