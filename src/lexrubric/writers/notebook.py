@@ -20,7 +20,8 @@ def html_of(value: object) -> str | None:
     name, known = document.title[:_OPENING] or document.id, " · ".join(facts(result))
     heading = f"<p><b>{markup(name)}</b> <small>{markup(known)}</small></p>" if name or known else ""
     if found := list(findings(result)):
-        body = f"<table>{''.join(_row(finding, bool(result.headnote or result.audit or result.links)) for finding in found)}</table>"
+        with_sorts = bool(result.headnote or result.audit or result.links)
+        body = f"<table>{''.join(_row(finding, with_sorts) for finding in found)}</table>"
     else:
         body = f"<p>{markup(document.text[:_OPENING])}{'…' * (len(document.text) > _OPENING)}</p>"
     # Jupyter would set the text between two dollar signs as mathematics.

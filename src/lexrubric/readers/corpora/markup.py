@@ -20,7 +20,7 @@ _WIDEST = 16_384  # columns, as in Excel
 
 def is_spreadsheet(head: bytes, name: str) -> bool:
     """Whether HTML or XML that starts with `head` is meant as a table. Word's pages may declare Excel's namespace."""
-    if re.search(r"(?i)\.(?:xlsx?|ods|csv)(?:\.\w\w\w?)?$", name) and not re.search(r"(?i)\.(?:x?html?|xml)$", name):
+    if re.search(r"(?i)\.(?:xlsx?|ods|csv)(?:\.(?:gz|xz|bz2))?$", name):
         return True
     start = head[:4096].replace(b"\0", b"")
     if b"Excel" not in start and b":office:" not in start:

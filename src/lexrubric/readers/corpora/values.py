@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from lexrubric.errors import InputError
-from lexrubric.readers.decoding import composed
+from lexrubric.text.folding import composed
 
 _DOCUMENT_SUFFIX = r"(?i)\.(?:pdf|x?html?|mhtml?|xml|akn|txt|md|docx?|odt|rtf|eml|zip|gz|p7m|png|jpe?g|tiff?)[\"']?$"
 _EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
