@@ -1,7 +1,6 @@
 import json
 import random
 
-import numpy as np
 import pytest
 from concepts import toy_law
 from support import run_cli, write_corpus
@@ -125,7 +124,7 @@ def test_duplicates_and_translations_are_held_out_together():
     translations = [Document(f"texte {n}", id=f"act{n}", lang="fr", date="2000") for n in range(200)]
     copies = [Document(f"TEXT  {n}\n", id=f"copy{n}", lang="en", date="2001") for n in range(200)]
     documents = originals + translations + copies
-    masks = held_out(documents, families(documents, fingerprints(documents)), np.ones(600), rounds=3, seed=0)
+    masks = held_out(documents, families(documents, fingerprints(documents)), rounds=3, seed=0)
 
     assert len(masks) >= 3
     for mask in masks:

@@ -1,9 +1,7 @@
 import random
 
 from lexrubric import Document
-from lexrubric.concepts.training.lexicon import train_lexicon
-from lexrubric.concepts.words import content_words
-from lexrubric.text.tokens import tokenize
+from lexrubric.concepts.training.terms import train_lexicon
 from lexrubric.thesaurus import Concept
 
 DUTCH = {
@@ -17,7 +15,7 @@ DUTCH = {
 
 
 def meanings(lexicon, text, lang):
-    return content_words(tokenize([text]), lexicon.dictionary(lang)).meanings.tolist()
+    return lexicon.read([text], lang)[1].meanings.tolist()
 
 
 def test_words_are_learned_from_acts_in_two_languages():

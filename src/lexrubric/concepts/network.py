@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_BLOCK = 64
+_BLOCK = 16  # rows
 _BATCH = 512
 _RATE = 0.01
 
@@ -27,10 +27,17 @@ class Network(NamedTuple):
         outer = np.maximum(inner @ self.second + self.second_bias, 0)
         return inner, outer, outer @ self.last + signals @ self.direct + self.bias
 
-    def log_odds(self, signals: np.ndarray) -> np.ndarray:
-        """In blocks too small for BLAS to share out: its threads would spin, and take the cores from ours."""
-        padded = np.concatenate([signals, np.zeros((-len(signals) % _BLOCK, signals.shape[1]), signals.dtype)])
-        return self.layers(padded.reshape(-1, _BLOCK, signals.shape[1]))[2].ravel()[: len(signals)]
+    def log_odds(self, signals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """`sizes` says how many rows each document has.
+
+        The rows go in blocks too small for BLAS to share out: its threads would spin, and take the cores from ours.
+        Each document starts a block, since the last bit of a product depends on its row's place.
+        """
+        padding = -sizes % _BLOCK
+        rows = np.arange(len(signals)) + (np.cumsum(padding) - padding).repeat(sizes)
+        padded = np.zeros((len(signals) + padding.sum(), signals.shape[1]), signals.dtype)
+        padded[rows] = signals
+        return self.layers(padded.reshape(-1, _BLOCK, signals.shape[1]))[2].ravel()[rows]
 
 
 def probability(log_odds: np.ndarray) -> np.ndarray:

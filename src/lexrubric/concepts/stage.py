@@ -1,22 +1,20 @@
-"""One trained stage, from a document's vectors to probabilities. An adapted model is several, one on another."""
+"""One trained stage, from a document's features to probabilities. An adapted model has several, one on another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from lexrubric.concepts.constants import Constants
 from lexrubric.concepts.network import Network, probability
-from lexrubric.concepts.signals import Knowledge, Signals, shortlist, signals
+from lexrubric.concepts.shortlist import shortlist
+from lexrubric.concepts.signals import rule, signal_table
+from lexrubric.concepts.signals.sheet import Sheet
+from lexrubric.concepts.tables import Tables
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.sparse.products import lookup
 from lexrubric.sparse.rows import from_grid
-
-_UNTRAINED_ODDS = 0.8  # makes up for what a linear model would have added to a concept that is named
-_NOVEL_SHARE = 0.85  # of its chance by terms alone, which a concept newer than the training documents always has
-_MOST_BY_RULE = 0.7  # the highest score in a text unlike the training documents
-_CITING = 2.2  # added to familiarity: to cite what training documents cite is to be of their kind, whatever the subject
-_STEEPNESS = 4  # of the change from the rule to the re-ranker
-_PASSED_ON = 24  # candidates that a stage hands to the next
 
 
 class Scored(NamedTuple):
@@ -26,22 +24,19 @@ class Scored(NamedTuple):
     scores: np.ndarray
 
 
-class Candidates(NamedTuple):
-    concepts: np.ndarray  # a row a document; -1 fills it
-    signals: Signals
-    fallback: np.ndarray  # for each candidate, its probability if the document is unlike the training documents
-
-
-def candidates_of(
-    vectors: Vectors, knowledge: Knowledge, foreignness: np.ndarray, earlier: Scored | None
-) -> Candidates:
-    listed = shortlist(vectors, knowledge, also=None if earlier is None else earlier.concepts[:, :_PASSED_ON])
+def sheet_of(
+    vectors: Vectors,
+    tables: Tables,
+    constants: Constants,
+    foreignness: np.ndarray,
+    earlier: Scored | None,
+    *also: np.ndarray,
+) -> Sheet:
     if earlier is None:
-        found = signals(vectors, listed, knowledge, foreignness, None)
-        return Candidates(listed.candidates, found, np.minimum(probability(found.plain), _MOST_BY_RULE))
-    inherited = lookup(from_grid(*earlier, len(knowledge.groups)), listed.candidates)
-    found = signals(vectors, listed, knowledge, foreignness, inherited)
-    return Candidates(listed.candidates, found, inherited[listed.candidates >= 0])
+        return Sheet(vectors, shortlist(vectors, tables, constants, *also), tables, foreignness, None)
+    listed = shortlist(vectors, tables, constants, earlier.concepts[:, : constants.from_earlier], *also)
+    inherited = lookup(from_grid(*earlier, len(tables.groups)), listed.candidates)
+    return Sheet(vectors, listed, tables, foreignness, inherited)
 
 
 def in_order(concepts: np.ndarray, probabilities: np.ndarray) -> Scored:
@@ -52,21 +47,56 @@ def in_order(concepts: np.ndarray, probabilities: np.ndarray) -> Scored:
     return Scored(np.take_along_axis(concepts, order, 1), np.take_along_axis(scores, order, 1))
 
 
+def stacked_scores(parts: Sequence[Scored]) -> Scored:
+    """The rows of all parts, filled to one width."""
+    width, height = max(part.concepts.shape[1] for part in parts), sum(len(part.concepts) for part in parts)
+    whole, first = Scored(np.full((height, width), -1, np.int32), np.zeros((height, width), np.float32)), 0
+    for part in parts:
+        for table, values in zip(whole, part, strict=True):
+            table[first : first + len(values), : values.shape[1]] = values
+        first += len(part.concepts)
+    return whole
+
+
 @dataclass(frozen=True)
 class Stage:
     space: FeatureSpace
-    knowledge: Knowledge
+    tables: Tables
+    signals: Sequence[str]
     network: Network | None  # None before any training: a thesaurus alone
     least_familiar: float  # below this, the re-ranker is not trusted
+    threshold: float
 
-    def score(self, vectors: Vectors, foreignness: np.ndarray, earlier: Scored | None) -> Scored:
-        concepts, found, fallback = candidates_of(vectors, self.knowledge, foreignness, earlier)
-        by_terms_alone = probability(found.plain + _UNTRAINED_ODDS)
+    @property
+    def constants(self) -> Constants:
+        return self.space.constants
+
+    def score(self, vectors: Vectors, foreignness: np.ndarray, earlier: Scored | None, *also: np.ndarray) -> Scored:
+        constants = self.constants
+        sheet = sheet_of(vectors, self.tables, constants, foreignness, earlier, *also)
+        real, sizes = sheet.real, sheet.real.sum(axis=1)
+        by_rule = rule.log_odds_by_rule(sheet)[real]
+        by_terms_alone = probability(by_rule + constants.untrained_odds)
         if self.network is None:
-            return in_order(concepts, by_terms_alone)
-        margin = found.familiarity + _CITING * (found.citations > 0) - self.least_familiar
-        trust = probability(_STEEPNESS * margin).repeat((concepts >= 0).sum(axis=1))
+            return in_order(sheet.candidates, by_terms_alone)
+        learned = probability(self.network.log_odds(signal_table(sheet, self.signals), sizes))
         # The re-ranker has learned to doubt unused concepts, but this one may be newer than all that it saw.
-        learned = probability(self.network.log_odds(found.table))
-        learned = np.maximum(learned, _NOVEL_SHARE * found.novel * by_terms_alone)
-        return in_order(concepts, trust * learned + (1 - trust) * fallback)
+        learned = np.maximum(learned, constants.novel_share * sheet.traits["novel"][real] * by_terms_alone)
+
+        margin = rule.familiarity(sheet) + constants.citing * rule.cites_known_acts(sheet) - self.least_familiar
+        trust = probability(constants.steepness * margin).repeat(sizes)
+        if sheet.earlier is None:
+            fallback = np.minimum(probability(by_rule), constants.most_by_rule)
+        else:
+            fallback = sheet.earlier[real]
+        return in_order(sheet.candidates, trust * learned + (1 - trust) * fallback)
+
+    def cutoffs(self, scores: np.ndarray) -> np.ndarray:
+        """The score from which to assign, for each document.
+
+        F1 is highest when the cut-off is half the F1 that can be reached. That is less for a new or unusual document
+        than for those on which the threshold was chosen, so the document's own expected F1 counts double.
+        """
+        hits = np.cumsum(scores, axis=1)
+        expected_f1 = 2 * hits / (np.arange(1, scores.shape[1] + 1) + hits[:, -1:] + self.constants.unlisted)
+        return np.maximum((self.threshold + expected_f1.max(axis=1)) / 3, self.constants.lowest_cutoff)

@@ -12,15 +12,15 @@ PRIOR = -1.0  # the score before any evidence: a shortlist is mostly wrong, and 
 _BIAS = 0.3  # the value of the constant feature
 _TOLERANCE = 0.2
 _LEAST_EFFECT = 0.002  # of a weight on the score, when its feature has its usual value
-_MOST_WEIGHTS = 4_000_000  # more buy size and time, not accuracy
 
 
 class LinearTrainer:
     """Keeps its solution between fits, so that adding held-out documents takes a few steps and not a fresh start."""
 
-    def __init__(self, vectors: Rows, examples: Rows) -> None:
+    def __init__(self, vectors: Rows, examples: Rows, most_weights: int) -> None:
         """`examples` has a row a concept and a column a document: 1 where it is assigned, -1 where it is not."""
         self._vectors, self._examples = table_of(vectors), examples
+        self._most_weights = most_weights
         self._duals = np.zeros(len(examples.columns), np.float32)
         totals, uses = np.zeros((2, vectors.width), np.float32)
         np.add.at(totals, vectors.columns, vectors.values)
@@ -50,9 +50,9 @@ class LinearTrainer:
 
         chunks = slices(examples.height, 32)
         weights = stacked(list(track(thread_map(fit_some, chunks, jobs), "Fitting concepts", len(chunks))))
-        if len(weights.values) > _MOST_WEIGHTS:
+        if len(weights.values) > self._most_weights:
             effects = np.abs(weights.values) * np.sqrt(self._usual_values)[weights.columns]
-            weights = weights.where(effects > np.partition(effects, -_MOST_WEIGHTS)[-_MOST_WEIGHTS])
+            weights = weights.where(effects > np.partition(effects, -self._most_weights)[-self._most_weights])
         return table_of(weights.transposed()), biases
 
 

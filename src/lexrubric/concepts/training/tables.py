@@ -7,18 +7,18 @@ import numpy as np
 from scipy import sparse
 
 from lexrubric.concepts.features import CITATION, IN_TITLE, act_keys, term_keys, word_keys
-from lexrubric.concepts.lexicon import TERM_KINDS, Lexicon
-from lexrubric.concepts.signals import CITED, HINT_CHANNELS, MENTION_CHANNELS, NAME, RELIABILITY, Knowledge
+from lexrubric.concepts.tables import CITED, HINT_CHANNELS, MENTION_CHANNELS, NAME, RELIABILITY, Tables
+from lexrubric.concepts.terms import KIND_COUNT
 from lexrubric.concepts.training.linear import PRIOR
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
-from lexrubric.concepts.words import content_words
 from lexrubric.parallel import slices, thread_map
 from lexrubric.sparse.products import Table, best_products, products_at, table_of
 from lexrubric.sparse.rows import Rows, from_entries, from_grid, stacked
-from lexrubric.text.tokens import tokenize
+from lexrubric.text.lexicon import Lexicon
 from lexrubric.thesaurus import Concept
 
 _DOCUMENTS_A_FEATURE = 150  # so that the search for neighbours does not slow down as the corpus grows
+_LEAST_OF_A_NEIGHBOUR = 0.45  # importance; the other versions of a document would crowd out all else
 _CENTROID_FEATURES = 100
 _KIND_STRENGTH = np.array([1.0, 0.8, 0.4, 0.3])  # of a term, by its kind
 
@@ -31,10 +31,10 @@ class Outline(NamedTuple):
     name_shares: np.ndarray  # the rarer words of a name have more of it
     kin: Rows
     groups: np.ndarray
-    traits: np.ndarray
+    traits: dict[str, np.ndarray]
 
     def cue_keys(self, acts: np.ndarray) -> np.ndarray:
-        terms = term_keys(np.arange(len(self.groups) * TERM_KINDS))
+        terms = term_keys(np.arange(len(self.groups) * KIND_COUNT))
         keys = np.concatenate([terms, self.name_keys, act_keys(acts[acts > 0])])
         return np.unique(np.concatenate([keys, keys | IN_TITLE]))
 
@@ -46,11 +46,12 @@ class Corpus(NamedTuple):
     essences: Rows  # the strongest few features
     labels: Rows
     recency: np.ndarray
+    importance: np.ndarray  # 1, or less for one of several versions of a document
     acts: np.ndarray  # the number by which others cite it, or 0
 
 
 def outline(concepts: Sequence[Concept], lexicon: Lexicon, kin: Rows) -> Outline:
-    names = content_words(tokenize([c.labels.get(lexicon.own, "") for c in concepts]), lexicon.dictionary(lexicon.own))
+    names = lexicon.read([concept.labels.get(lexicon.own, "") for concept in concepts], lexicon.own)[1]
     lengths = np.diff(names.bounds)
     owners = np.repeat(np.arange(len(concepts)), lengths)
     _, word, uses = np.unique(names.meanings, return_inverse=True, return_counts=True)
@@ -58,7 +59,11 @@ def outline(concepts: Sequence[Concept], lexicon: Lexicon, kin: Rows) -> Outline
     totals = np.bincount(owners, rarity, len(concepts))
     groups = np.unique([(*c.microthesauri, "")[0] for c in concepts], return_inverse=True)[1].astype(np.int32)
     generality = np.log1p(np.bincount(kin.columns, kin.values, len(concepts)))
-    traits = np.column_stack([generality, np.minimum(lengths, 4) / 4, totals / np.maximum(lengths, 1) / 9])
+    traits = {
+        "generality": generality,
+        "name_length": np.minimum(lengths, 4) / 4,
+        "name_rarity": totals / np.maximum(lengths, 1) / 9,
+    }
     return Outline(owners, word_keys(names.meanings), rarity / totals[owners], kin, groups, traits)
 
 
@@ -76,30 +81,35 @@ def kinship(concepts: Sequence[Concept]) -> Rows:
     return _without_diagonal(step + 0.5 * step @ step).strongest(16)
 
 
-def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outline, jobs: int | None) -> Knowledge:
-    """Knowledge of the documents that `included` marks, with no linear weights yet."""
+def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outline, jobs: int | None) -> Tables:
+    """The tables of the documents that `included` marks, with no linear weights or embeddings yet."""
     concept_count = len(known.groups)
     essences, labels = (rows.where(included[rows.owners]) for rows in (corpus.essences, corpus.labels))
+    importance = corpus.importance
     members, by_document = labels.transposed(), table_of(essences)
-    frequency = np.diff(members.offsets)
-    lately = np.bincount(labels.columns, corpus.recency[labels.owners] ** 2, concept_count)
+    frequency = np.bincount(labels.columns, importance[labels.owners], concept_count)
+    lately = np.bincount(labels.columns, (importance * corpus.recency**2)[labels.owners], concept_count)
 
     def centroids_of(concepts: slice) -> Rows:
         some = members.part(concepts)
-        some = some.valued(0.3 + corpus.recency[some.columns])
+        some = some.valued((importance * (0.3 + corpus.recency))[some.columns])
         return from_grid(*best_products(some, by_document, _CENTROID_FEATURES), essences.width).normalised()
 
     centroids = stacked(list(thread_map(centroids_of, slices(concept_count, 512), jobs))).transposed()
     assigned = sparse.csr_array((labels.values, labels.columns, labels.offsets), (labels.height, concept_count))
-    weighted = assigned * (0.2 + corpus.recency[:, None])
+    weighted = assigned * (importance * (0.2 + corpus.recency))[:, None]
     companions = _without_diagonal((weighted.T @ assigned) / (1 + weighted.sum(axis=0))[:, None]).strongest(24)
     mentions, hints, pointers, named, sightings = _cue_tables(corpus, included, members, space, known)
-    novel = (frequency == 0) & (sightings < 0.5)
-    traits = np.column_stack(
-        [known.traits, np.log1p(frequency) / 6, named, np.log1p(lately) / 4, frequency == 0, novel]
-    )
-    return Knowledge(
-        documents=table_of(essences.transposed().strongest(_DOCUMENTS_A_FEATURE)),
+    traits = known.traits | {
+        "frequency": np.log1p(frequency) / 6,
+        "usually_named": named,
+        "recent_frequency": np.log1p(lately) / 4,
+        "unused": frequency == 0,
+        "novel": (frequency == 0) & (sightings < 0.5),  # no training document carries or names it
+    }
+    findable = essences.where(importance[essences.owners] >= _LEAST_OF_A_NEIGHBOUR)
+    return Tables(
+        documents=table_of(findable.transposed().strongest(_DOCUMENTS_A_FEATURE)),
         labels=table_of(labels),
         recency=corpus.recency,
         centroids=table_of(centroids),
@@ -112,7 +122,9 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
         companions=table_of(companions),
         kin=table_of(known.kin),
         groups=known.groups,
-        traits=traits.astype(np.float32),
+        traits=np.column_stack(list(traits.values())).astype(np.float32),
+        trait_names=tuple(traits),
+        embeddings=None,
     )
 
 
@@ -121,18 +133,18 @@ def _cue_tables(
 ) -> tuple[Table, Table, Table, np.ndarray, np.ndarray]:
     """Mentions, hints and pointers, and for each concept how often its own documents name it, and how often any do."""
     concept_count = len(known.groups)
-    concept, kind = np.divmod(np.arange(concept_count * TERM_KINDS), TERM_KINDS)
+    concept, kind = np.divmod(np.arange(concept_count * KIND_COUNT), KIND_COUNT)
     terms = term_keys(np.arange(len(concept)))
-    term_columns = np.column_stack([space.number(terms | field).reshape(-1, TERM_KINDS) for field in (0, IN_TITLE)])
+    term_columns = np.column_stack([space.number(terms | field).reshape(-1, KIND_COUNT) for field in (0, IN_TITLE)])
 
     cues = corpus.vectors.cues
-    attention = included * (0.2 + corpus.recency)
+    attention = included * corpus.importance * (0.2 + corpus.recency)
     cues = cues.valued(cues.values / (cues.values + 1) * np.repeat(attention, np.diff(cues.offsets)))
     seen = np.bincount(cues.columns, cues.values, space.cue_count)[term_columns]
     right = products_at(members, table_of(cues), term_columns)[0]
     # Zero where nothing is known; otherwise, how often a term that occurs is also assigned.
     reliability = np.sqrt((right + 0.05 * np.minimum(seen, 1)) / (seen + 1))
-    named = right[:, :TERM_KINDS].sum(axis=1) / (
+    named = right[:, :KIND_COUNT].sum(axis=1) / (
         1 + np.bincount(members.owners, attention[members.columns], concept_count)
     )
 
@@ -146,12 +158,12 @@ def _cue_tables(
     mentions, hints, pointers = [], [], []
     for field, emphasis in ((0, 1.0), (IN_TITLE, 1.5)):
         term, name, act = (space.number(keys | field) for keys in (terms, known.name_keys, acts))
-        own = slice(field * TERM_KINDS, (field + 1) * TERM_KINDS)
+        own = slice(field * KIND_COUNT, (field + 1) * KIND_COUNT)
         trust, in_vain = reliability[:, own].ravel(), np.maximum(seen[:, own] - right[:, own], 0).ravel()
         noise = 1 / (1 + 0.1 * np.log1p(in_vain) + 8 * in_vain / (20 + attention.sum()))  # "regulation" is in most acts
         # An act that everyone cites, such as the rules on committees, says little about the one that cites it.
         heritage = inherited if field else inherited / (1 + citers / 30) ** 0.5
-        mentions += [(term, concept * MENTION_CHANNELS + field * TERM_KINDS + kind, np.ones(len(term)))]
+        mentions += [(term, concept * MENTION_CHANNELS + field * KIND_COUNT + kind, np.ones(len(term)))]
         hints += [
             (name, known.name_concepts * HINT_CHANNELS + NAME + field, known.name_shares),
             (term, concept * HINT_CHANNELS + RELIABILITY + field, trust),

@@ -1,0 +1,19 @@
+"""The settings with which a stage is trained."""
+
+from dataclasses import dataclass
+
+from lexrubric.concepts.constants import Constants
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The defaults suit a user's corpus."""
+
+    constants: Constants = Constants()
+    most_features: int = 750_000  # roughly; the rarest go first
+    most_weights: int = 4_000_000  # more buy size and time, not accuracy
+    document_features: int = 40  # kept of each training document, to find it as a neighbour
+    cost: float = 1.0  # of an error of a linear model; the lower, the smoother its weights
+    network_width: int = 48
+    doubts_unfamiliar: bool = True  # whether the re-ranker gives way on text unlike the training documents
+    simulates_translation: bool = True  # whether it also practises on documents with most features removed

@@ -1,0 +1,155 @@
+"""Making a dictionary from translated terms and texts, and from a glossary."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexrubric.jit import kernel
+from lexrubric.text.analyzer import Analyzer
+from lexrubric.text.letters import spell
+from lexrubric.text.lexicon import Lexicon
+from lexrubric.text.lexicon.alignment import Spans, aligned_passages, word_links, word_pairs
+from lexrubric.text.lexicon.words import (
+    FUNCTION_WORD,
+    LONGEST_WORD,
+    SHORTEST_ROOT,
+    UNTRANSLATED,
+    beginning_key,
+    spelling_key,
+)
+from lexrubric.text.tokens import NUMBER, Tokens
+
+Glossary = Mapping[str, str | None]
+"""Words and their translations. None marks an everyday or formulaic word, which tells no subject."""
+
+_Entries = dict[int, tuple[int, int]]  # a root and its two translations
+
+_GLOSSARY_WEIGHT = 2.0
+_BEGINNING = 6  # letters
+# For a translation to be believed, where a sure pair of terms counts 1:
+_LEAST_COUNT = 0.2
+_LEAST_COUNT_IF_DOUBTFUL = 0.9  # of a short word, a beginning, or a spelling against its stem
+_LEAST_SHARE, _LEAST_SHARE_OF_BEGINNING = 0.15, 0.4  # of the root's occurrences
+_SECOND_SHARE = 0.45  # of the first translation's count
+_OTHER_SENSE = 0.1  # a spelling that means its stem's translation less often than this is another word
+
+
+class Pair(NamedTuple):
+    """A term or text, its translation into the lexicon's own language, and how far the two can be trusted to agree."""
+
+    foreign: str
+    own: str
+    weight: float
+
+
+def line_pairs(foreign: str, own: str, weight: float) -> Iterator[Pair]:
+    """Two versions of a text, line by line if their lines correspond."""
+    lines = [[line for line in text.splitlines() if line.strip()] for text in (foreign, own)]
+    sizes = [np.array([len(line) for line in side]) for side in lines]
+    if len(lines[0]) == len(lines[1]) and np.abs(sizes[0] - sizes[1]).sum() < 0.35 * len(own):
+        return (Pair(one, other, weight) for one, other in zip(*lines, strict=True))
+    return iter([Pair(foreign, own, weight)])
+
+
+def own_dictionary(analyzer: Analyzer, lang: str, terms: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The roots and translations of the language that the others are put into. Its terms help to split compounds."""
+    tokens = analyzer.tokenize([] if lang == "en" else terms, lang)
+    stems = tokens.words[tokens.shapes != NUMBER].tolist()
+    return _arrays(dict.fromkeys(stems, (UNTRANSLATED, 0)), analyzer.function_words(lang))
+
+
+def learn_dictionary(
+    lexicon: Lexicon, lang: str, pairs: Sequence[Pair], glossary: Glossary
+) -> tuple[np.ndarray, np.ndarray]:
+    """The roots and translations of a language. `lexicon` needs only its own."""
+    pairs = [*pairs, *(Pair(word, own, _GLOSSARY_WEIGHT) for word, own in glossary.items() if own)]
+    tokens = lexicon.analyzer.tokenize([pair.foreign for pair in pairs], lang)
+    own_tokens, own = lexicon.read([pair.own for pair in pairs], lexicon.own)
+    content = np.flatnonzero((tokens.shapes != NUMBER) & ~lexicon.analyzer.is_function_word(tokens, lang))
+    own_content = own_tokens.shapes[own.tokens] != NUMBER
+    stems, (spellings, beginnings, lengths) = tokens.words[content], _keys(tokens)[:, content]
+    beginnings = np.where(lengths > _BEGINNING, beginnings, stems)
+
+    passages, own_passages, texts = aligned_passages(tokens, own_tokens)
+    spans = Spans(*np.searchsorted(content, np.array(passages)))
+    own_spans = Spans(*np.searchsorted(own.tokens[own_content], np.array(own_passages)))
+    weights = np.array([pair.weight for pair in pairs])[texts]
+    links = word_links([stems, beginnings], spans, own.meanings[own_content], own_spans, weights)
+    meanings = own.meanings[own_content][links.own]
+    edges = np.bincount(spans.starts, weights, len(stems) + 1) - np.bincount(spans.ends, weights, len(stems) + 1)
+    occurrences = np.cumsum(edges)[:-1]
+
+    def believed(roots: np.ndarray, least_count: np.ndarray | float, least_share: float) -> _Entries:
+        distinct, first, root = np.unique(roots, return_index=True, return_inverse=True)
+        needed = np.maximum(
+            np.broadcast_to(least_count, len(roots))[first], least_share * np.bincount(root, occurrences)
+        )
+        return _likeliest(roots[links.foreign], meanings, links.counts, distinct, needed)
+
+    # A short word is mostly a pronoun or an abbreviation, and one synonym that holds it proves nothing.
+    entries = believed(stems, np.where(lengths < SHORTEST_ROOT, _LEAST_COUNT_IF_DOUBTFUL, _LEAST_COUNT), _LEAST_SHARE)
+    usual = np.array([entries.get(stem, (0, 0)) for stem in stems[links.foreign].tolist()], np.uint32).reshape(-1, 2)
+    as_usual = (usual == meanings[:, None]).any(axis=1) | (usual[:, 0] == 0)
+    distinct, spelling = np.unique(spellings, return_inverse=True)
+    agreement = np.bincount(spelling[links.foreign], links.counts * as_usual, len(distinct))
+    needed = np.maximum(agreement[spelling] / _OTHER_SENSE, _LEAST_COUNT_IF_DOUBTFUL)
+    entries |= believed(spellings, needed, _LEAST_SHARE_OF_BEGINNING)
+    entries = believed(beginnings, _LEAST_COUNT_IF_DOUBTFUL, _LEAST_SHARE_OF_BEGINNING) | entries
+    _follow_glossary(entries, glossary, lexicon, lang)
+    return _arrays(entries, lexicon.analyzer.function_words(lang))
+
+
+def _likeliest(
+    foreign: np.ndarray, own: np.ndarray, counts: np.ndarray, roots: np.ndarray, needed: np.ndarray
+) -> _Entries:
+    """Each root's likeliest translation, if it has the count that the root needs, and a second nearly as likely."""
+    foreign, own, pair = word_pairs(foreign, own)
+    counts = np.bincount(pair, counts)
+    order = np.lexsort((-counts, foreign))
+    foreign, own, counts = foreign[order], own[order], counts[order]
+    best = np.unique(foreign, return_index=True)[1]
+    best = best[counts[best] >= needed[np.searchsorted(roots, foreign[best])]]
+    second = np.minimum(best + 1, len(own) - 1)
+    both = (second > best) & (foreign[second] == foreign[best]) & (counts[second] >= _SECOND_SHARE * counts[best])
+    translations = zip(own[best].tolist(), (own[second] * both).tolist(), strict=True)
+    return dict(zip(foreign[best].tolist(), translations, strict=True))
+
+
+def _follow_glossary(entries: _Entries, glossary: Glossary, lexicon: Lexicon, lang: str) -> None:
+    """The glossary has the last word on its single words. Of several with one stem, the first stands for the stem."""
+    tokens = lexicon.analyzer.tokenize(list(glossary), lang)
+    own, spellings = lexicon.read([own or "" for own in glossary.values()], lexicon.own)[1], _keys(tokens)[0]
+    settled = set()
+    for number in np.flatnonzero(np.diff(tokens.bounds) == 1).tolist():
+        stem, spelling = int(tokens.words[tokens.bounds[number]]), int(spellings[tokens.bounds[number]])
+        given = own.meanings[own.bounds[number] : own.bounds[number + 1]].tolist()[-2:]
+        learned = (entries.pop(spelling, None) or entries.get(stem, (0,)))[0] * (stem not in settled)
+        first, second, *_ = [*dict.fromkeys([*given, learned]), 0] if given else (UNTRANSLATED, 0)
+        if entries.get(stem) != (first, second):
+            entries[spelling if stem in settled else stem] = first, second
+        settled.add(stem)
+
+
+def _arrays(entries: _Entries, function_words: Iterable[int]) -> tuple[np.ndarray, np.ndarray]:
+    entries = entries | dict.fromkeys(map(int, function_words), (FUNCTION_WORD, 0))
+    roots = sorted(entries)
+    return np.array(roots, np.uint32), np.array([entries[root] for root in roots], np.uint32).reshape(-1, 2)
+
+
+def _keys(tokens: Tokens) -> np.ndarray:
+    """Three rows: the key of each token's spelling, that of its beginning, and its number of letters."""
+    keys = np.empty((3, len(tokens.words)), np.uint32)
+    _fill_keys(tokens.codes, tokens.starts, tokens.ends, tokens.full_folding, np.empty(LONGEST_WORD, np.int64), keys)
+    return keys
+
+
+@kernel
+def _fill_keys(
+    codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, full_folding: bool, letters: np.ndarray, keys: np.ndarray
+) -> None:
+    for token in range(len(starts)):
+        length = spell(codes, starts[token], ends[token], full_folding, letters)
+        keys[0, token] = spelling_key(letters, length)
+        keys[1, token] = beginning_key(letters, min(length, _BEGINNING))
+        keys[2, token] = length

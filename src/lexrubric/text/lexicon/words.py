@@ -1,0 +1,152 @@
+"""The content words of a text, and what each means in the lexicon's own language.
+
+A word is looked up by its exact spelling, then by its stem. One that the dictionary lacks is guessed at: it is the
+longest known root that it starts with, and what follows is an ending or the next part of a compound.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexrubric.jit import int64, kernel
+from lexrubric.text.hashing import EMPTY_WORD, add_letter, join
+from lexrubric.text.letters import spell
+from lexrubric.text.table import find
+from lexrubric.text.tokens import NUMBER, Tokens
+
+# In place of a root's translation:
+FUNCTION_WORD = 0
+UNTRANSLATED = 1
+
+LONGEST_WORD = 48
+SHORTEST_ROOT = 4  # shorter ones match only as whole words
+
+
+class Dictionary(NamedTuple):
+    """What is known of the words of one language."""
+
+    table: np.ndarray  # of roots: stems, beginnings of words, and spellings that mean something else than their stem
+    translations: np.ndarray  # two words a root, since a compound may need both; 0 where there is no second
+    inflected: bool  # False for English as the lexicon's own language, whose tokens are their meanings
+    by_stem: bool  # False in dictionaries of the first release, which had no stems and guessed at every word
+
+
+class Words(NamedTuple):
+    bounds: np.ndarray  # as in Tokens
+    tokens: np.ndarray  # the token that each word comes from
+    roots: np.ndarray  # in the text's language; 0 for the second word of a translation
+    senses: np.ndarray  # the root, or the spelling where that decided: German "Rahm" and "Rahmen" share a stem
+    meanings: np.ndarray  # in the lexicon's own language
+    whole: np.ndarray  # False for a guess: a part of a compound, or a root with a long ending
+
+
+def content_words(tokens: Tokens, dictionary: Dictionary) -> Words:
+    # A token gives itself, and two words for each four letters. A ligature is up to three letters.
+    room = len(tokens.words) + (len(tokens.words) + 3 * len(tokens.codes) // 2 if dictionary.inflected else 0)
+    kinds = (np.int32, np.uint32, np.uint32, np.uint32, np.bool_)
+    found = Words(np.zeros_like(tokens.bounds), *(np.empty(room, kind) for kind in kinds))
+    spelling = (tokens.codes, tokens.starts, tokens.ends, tokens.full_folding, np.empty(LONGEST_WORD, np.int64))
+    count = _content_words(tokens.bounds, tokens.words, tokens.shapes, *spelling, *dictionary, *found)
+    return Words(found.bounds, *(array[:count] for array in found[1:]))
+
+
+@kernel
+def beginning_key(letters: np.ndarray, length: int) -> int:
+    """The root that stands for all words that begin with these letters."""
+    word = EMPTY_WORD
+    for at in range(length):
+        word = add_letter(word, letters[at])
+    return word
+
+
+@kernel
+def spelling_key(letters: np.ndarray, length: int) -> int:
+    """The root that stands for this spelling alone."""
+    return join(beginning_key(letters, length), int64(1))
+
+
+@kernel
+def _longest_root(
+    letters: np.ndarray, start: int, length: int, table: np.ndarray, translations: np.ndarray
+) -> tuple[int, int, int]:
+    """The hash, table position and end of the longest root that begins at `start`."""
+    best, best_entry, best_end = 0, -1, start
+    prefix = EMPTY_WORD
+    for end in range(start + 1, length + 1):
+        prefix = add_letter(prefix, letters[end - 1])
+        whole = start == 0 and (end == length or (end == length - 1 == 3 and letters[end] in (ord("s"), ord("x"))))
+        if whole or end - start >= SHORTEST_ROOT:
+            entry = find(table, prefix)
+            if entry >= 0 and (whole or translations[entry, 0] != FUNCTION_WORD):
+                best, best_entry, best_end = prefix, entry, end
+    return best, best_entry, best_end
+
+
+@kernel
+def _content_words(
+    token_bounds: np.ndarray,
+    words: np.ndarray,
+    shapes: np.ndarray,
+    codes: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    full_folding: bool,
+    letters: np.ndarray,
+    table: np.ndarray,
+    translations: np.ndarray,
+    inflected: bool,
+    by_stem: bool,
+    bounds: np.ndarray,
+    sources: np.ndarray,
+    roots: np.ndarray,
+    senses: np.ndarray,
+    meanings: np.ndarray,
+    whole: np.ndarray,
+) -> int:
+    count = 0
+    for text in range(len(token_bounds) - 1):
+        for token in range(token_bounds[text], token_bounds[text + 1]):
+            size, stem = ends[token] - starts[token], int64(words[token])
+            if shapes[token] == NUMBER:
+                # Customs codes, years and act numbers tell something; paragraph numbers do not.
+                unknown = size > 2 or (ends[token] < len(codes) and codes[ends[token]] == ord("/"))
+            elif not inflected:
+                unknown = size > 1 and find(table, stem) < 0
+            else:
+                known = find(table, stem) if by_stem else -1
+                if known >= 0 and translations[known, 0] == FUNCTION_WORD:
+                    continue
+                length = spell(codes, starts[token], ends[token], full_folding, letters)
+                at, matched, unknown = 0, 0, length > 3
+                while at == 0 or at <= length - SHORTEST_ROOT:
+                    if known >= 0:
+                        root, end, sense, certain, unknown = stem, length, spelling_key(letters, length), True, False
+                        entry = find(table, sense)
+                        if entry < 0:
+                            entry, sense = known, stem
+                    else:
+                        root, entry, end = _longest_root(letters, at, length, table, translations)
+                        size, rest, sense = end - at, length - end, root
+                        inflection = rest <= min(size - 2, 4) or rest == 0
+                        # A short root inside a longer word is mostly chance, the more so after unknown letters.
+                        adrift = at > 0 and (matched == 0 or at - matched > 2)
+                        credible = (at == 0 and inflection) or size >= SHORTEST_ROOT + 2 * adrift + (not inflection)
+                        if entry < 0 or not credible:
+                            at += 1
+                            continue
+                        unknown = unknown and not (inflection and at == 0)
+                        certain = at == 0 and rest <= 2 + (size > 6) and (size > 5 or not by_stem)
+                    for part in range(2):
+                        meaning = translations[entry, part]
+                        if meaning != FUNCTION_WORD:
+                            sources[count], whole[count] = token, certain
+                            roots[count], senses[count] = (0, 0) if part else (root, sense)
+                            meanings[count] = root if meaning == UNTRANSLATED else meaning
+                            count += 1
+                    at = matched = end
+            if unknown:
+                sources[count], roots[count], senses[count], meanings[count] = token, stem, stem, stem
+                whole[count] = True
+                count += 1
+        bounds[text + 1] = count
+    return count
