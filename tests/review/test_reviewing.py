@@ -1,18 +1,22 @@
 import io
-import random
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 
+import pymarc
 import pytest
-from support import ROOT, json_lines, run_cli
+import rdflib
+from support import ROOT, json_lines
 
 import lexrubric
 from lexrubric import Document, Failure, LexrubricError
 from lexrubric.api.reviewing import Choice, Review
 from lexrubric.api.serving import Indexer
+from lexrubric.review.figures import Figures, Work
 from lexrubric.writers import FORMATS
 
 HONEY, LABELLING, COPYRIGHT = "1907", "893", "529"
+HONEY_URI = f"http://eurovoc.europa.eu/{HONEY}"
 
 
 @pytest.fixture
@@ -117,29 +121,48 @@ def test_the_corpus_keeps_the_number_by_which_other_acts_cite_a_document(review,
     assert lexrubric.read(tmp_path / "corpus.jsonl").identifier == "32001L0110"
 
 
-def test_a_model_learns_from_finished_documents_and_changes_no_decision(review, tmp_path):
-    """This library files notices on glimmerwicks under copyright, which no shipped model could know."""
-    chance, subjects = random.Random(1), {"glimmerwick": COPYRIGHT, "thistledrum": HONEY, "pebblewain": LABELLING}
-    words = sorted(set(filter(str.isalpha, review.store.document(1).text.lower().split())) - {"honey", "labelling"})
+def test_documents_with_one_name_are_separate_records(review):
+    texts = ["Rules on the labelling of honey.", "Rules on the fishing of cod."]
+    for added in review.add([Document(text, id="document.txt", lang="en") for text in texts], "x"):
+        review.change(added.key, 0, "first", [Choice("concept", HONEY, "accepted")], finished=True)
 
-    def notice(subject):
-        title = f"Notice on the {subject} {' '.join(chance.sample(words, 4))}"
-        return Document(
-            " ".join(f"The {subject} {' '.join(chance.sample(words, 6))}." for _ in range(5)), title, lang="en"
-        )
+    assert len(set(rdflib.Graph().parse(exported(review, "turtle")).subjects(object=rdflib.URIRef(HONEY_URI)))) == 2
+    records = pymarc.parse_xml_to_array(io.BytesIO(exported(review, "marcxml")))
+    assert [record["001"].data for record in records] == ["document.txt", "document.txt~3"]
 
-    for subject, concept in subjects.items():
-        for added in review.add([notice(subject) for _ in range(12)], "April"):
-            review.change(added.key, 0, "first", [Choice("concept", concept, "accepted")], finished=True)
-    (tmp_path / "corpus.jsonl").write_bytes(exported(review, "corpus"))
-    done = run_cli("train", "concepts", "corpus.jsonl", "--from", "shipped", "--rounds", 2, "-o", "model", cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
 
-    unseen = notice("glimmerwick")
-    adapted = Review(tmp_path / "data", Indexer(model=tmp_path / "model"))
-    with closing(adapted.store):
-        (added,) = adapted.add([unseen], "May")
-        assert COPYRIGHT not in [concept.id for concept in lexrubric.suggest(unseen)]
-        assert adapted.store.case(added.key).suggestions[0].id == COPYRIGHT
-        assert exported(adapted, "jsonl") == exported(review, "jsonl")
-        assert adapted.sheet(adapted.store.case(2)) == review.sheet(review.store.case(2))
+@pytest.mark.parametrize("format", ["csv", "html", "table"])
+def test_an_export_does_not_blame_the_model_for_what_reviewers_rejected(review, format):
+    review.change(1, 0, "first", [Choice("concept", HONEY, "rejected")], finished=True)
+    text = exported(review, format).decode()
+    assert "scored" not in text and "accepted no" in text
+
+
+def test_a_pasted_text_goes_by_its_first_words(review):
+    text = "The landlord shall give the tenant written notice of any increase in the rent."
+    (added,) = review.add([Document(text, lang="en")], "x")
+    assert added.id == "The landlord shall give the tenant written notice of any"
+
+
+def test_the_surest_are_exported_as_unreviewed_and_never_trained_on(review):
+    suggested = lexrubric.suggest(review.store.document(1))
+    (begun,) = review.add([replace(review.store.document(1), id="begun")], "March")
+    review.change(begun.key, 0, "first", [Choice("concept", HONEY, "accepted")])
+    certainty = review.store.case(1).listing.certainty
+    assert review.queue.accept_surest("March", certainty + 0.001, "head") == 0
+    assert review.queue.accept_surest("March", certainty, "head") == 1
+
+    (record,) = json_lines(exported(review, "jsonl", finished_only=True).decode())
+    assert [(c["id"], c["score"]) for c in record["concepts"]] == [(c.id, c.score) for c in suggested]
+    assert record["model"].endswith(" unreviewed") and "without review" in record["notes"][0]
+    with pytest.raises(LexrubricError, match="nothing to export"):
+        exported(review, "corpus")
+
+    assert review.queue.put_back_unreviewed("March") == 1
+    assert review.store.case(1).accepted("concept") == []
+
+
+def test_the_figures_count_the_decisions_that_stand(review):
+    decide(review)
+    review.change(1, 1, "second", [Choice("concept", LABELLING, "accepted")], finished=True)
+    assert review.figures("March") == Figures(1, 1, 0, [Work("first", 0, 1, 0, 2), Work("second", 1, 1, 0, 0)])

@@ -1,5 +1,9 @@
 """A real server for each test, on its own port and database, over models that are opened once."""
 
+import asyncio
+import http.client
+import json
+import shutil
 import socket
 import threading
 from contextlib import ExitStack
@@ -8,31 +12,76 @@ from dataclasses import replace
 import pytest
 import requests
 import uvicorn
+from browsing import eventually
+from playwright.sync_api import expect, sync_playwright
 from support import ROOT
 
 from lexrubric import Document, open_thesaurus
 from lexrubric.api.precedents import index
 from lexrubric.api.reviewing import Review
 from lexrubric.api.serving import Indexer
+from lexrubric.api.uploads import read_upload
 from lexrubric.service.app import create_app
 from lexrubric.thesaurus import Concept
 
 ACT = (ROOT / "examples" / "act.txt").read_text(encoding="utf-8")
 HONEY = "1907"
+CHROMIUM_FLAGS = [
+    "--no-first-run",
+    *(f"--disable-{x}" for x in ("gpu", "quic", "background-networking", "component-update", "sync")),
+]
+expect.set_options(timeout=30_000)
+
+
+class Line:
+    """Stands before the app, where a test can suspend the service, lose its replies, or put another in its place."""
+
+    def __init__(self, app):
+        self.app, self.holds, self.loses_reply = app, lambda scope: False, lambda scope: False
+
+    async def __call__(self, scope, receive, send):
+        async def bad_gateway(message):
+            await send({**message, "status": 502} if "status" in message else message)
+
+        while self.holds(scope):
+            await asyncio.sleep(0.02)
+        await self.app(scope, receive, bad_gateway if self.loses_reply(scope) else send)
 
 
 class Client(requests.Session):
-    def __init__(self, port, review):
+    def __init__(self, port, review, line):
         super().__init__()
+        self.line = line
         self.port, self.review, self.address, self.trust_env = port, review, f"http://127.0.0.1:{port}", False
 
     def request(self, method, path, **options):
         return super().request(method, self.address + path, timeout=120, **options)
 
-    def queue(self, text=ACT, **fields):
+    def queue(self, text=ACT, batch=None, **fields):
         """Add a text, and return its address."""
-        reply = self.post("/api/review/documents", json={"text": text, **fields})
+        reply = self.post("/api/review/documents", params={"batch": batch}, json={"text": text, **fields})
         return f"/api/review/documents/{reply.json()['key']}"
+
+    def decide(self, address, verdicts, reviewer="colleague", **settings):
+        """As someone who has just opened the document."""
+        decisions = [{"kind": "concept", "id": id, "verdict": verdict} for id, verdict in verdicts.items()]
+        change = {"reviewer": reviewer, "revision": self.get(address).json()["listing"]["revision"], **settings}
+        self.patch(address, json={"decisions": decisions, **change}).raise_for_status()
+
+    def upload(self, files, batch="Inbox"):
+        """Begin an upload, send those of its files that have contents, and return its address."""
+        number = self.post("/api/review/uploads", json={"files": [*files], "batch": batch}).json()["number"]
+        for place, contents in enumerate(files.values()):
+            if contents is not None:
+                self.post(f"/api/review/uploads/{number}/files?place={place}", files={"file": contents})
+        return f"/api/review/uploads/{number}"
+
+    def send_and_hold(self, path, name):
+        """Send a file, and return the connection without waiting for the reply."""
+        request = requests.Request("POST", self.address + path, files={"file": (name, "%PDF")}).prepare()
+        connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        connection.request("POST", path, request.body, request.headers)
+        return connection
 
     def verdicts(self, address):
         return {row["id"]: row["verdict"] for row in self.get(address).json()["rows"] if row["verdict"]}
@@ -74,16 +123,16 @@ def indexer(tmp_path_factory):
 def serve(indexer, tmp_path):
     with ExitStack() as running:
 
-        def start(indexer=indexer, **options):
-            review = Review(tmp_path / "data", indexer)
+        def start(indexer=indexer, folder="data", **options):
+            review = Review(tmp_path / folder, indexer)
             running.callback(review.store.close)
             listener = running.enter_context(socket.create_server(("127.0.0.1", 0)))
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            app = create_app(review, **options)
+            app = Line(create_app(review, **options))
             server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none", lifespan="off"))
             threading.Thread(target=server.run, args=([listener.dup()],), daemon=True).start()
             running.callback(setattr, server, "should_exit", True)
-            return running.enter_context(Client(listener.getsockname()[1], review))
+            return running.enter_context(Client(listener.getsockname()[1], review, app))
 
         yield start
 
@@ -91,3 +140,85 @@ def serve(indexer, tmp_path):
 @pytest.fixture
 def client(serve):
     return serve()
+
+
+@pytest.fixture
+def slow_files(monkeypatch):
+    """A file whose name begins with "slow" is read until it is stopped. Gives the stop event of each."""
+    stops = []
+
+    def read(data, name, stop):
+        if not name.startswith("slow"):
+            return read_upload(data, name, stop)
+        stops.append(stop)
+        stop.wait(120)
+        return []
+
+    for module in ("requests", "upload_jobs"):
+        monkeypatch.setattr(f"lexrubric.service.{module}.read_upload", read)
+    yield stops
+    for stop in stops:
+        stop.set()
+
+
+@pytest.fixture(scope="session")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture
+def download(downloads):
+    """Clicks Download, and gives the file's text. Playwright hears nothing of such a download from Firefox."""
+
+    def click(page):
+        before = set(downloads.iterdir())
+        page.get_by_role("button", name="Download").click()
+
+        def whole():
+            new = set(downloads.iterdir()) - before
+            return [file for file in new if file.suffix not in (".part", ".crdownload") and file.stat().st_size]
+
+        return eventually(whole)[0].read_text(encoding="utf-8")
+
+    return click
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, downloads):
+    """The system's own browsers. Playwright drives a stock Firefox over WebDriver BiDi."""
+    names = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}[request.param]
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip(f"needs {request.param} on PATH")
+    options = {"args": CHROMIUM_FLAGS} if request.param == "chromium" else {"channel": "moz-firefox"}
+    with sync_playwright() as playwright:
+        yield (
+            launched := getattr(playwright, request.param).launch(
+                executable_path=program, downloads_path=downloads, **options
+            )
+        )
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a reviewer's page, and fails the test on a script error or a request to anywhere else."""
+    contexts, faults = [], []
+
+    def open_page(client, reviewer="first", fragment="", size=(1280, 800), beside=None, locale="en", **options):
+        if not beside:
+            viewport = {"width": size[0], "height": size[1]}
+            contexts.append(browser.new_context(viewport=viewport, locale=locale, **options))
+        page = (beside.context if beside else contexts[-1]).new_page()
+        page.add_init_script(f"if (origin !== 'null') localStorage.reviewer ??= {json.dumps(reviewer)}")
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: client.address in sent.url or faults.append(sent.url))
+        page.on("dialog", lambda question: question.accept())  # whether to leave the page
+        page.goto(f"{client.address}/{fragment}")
+        page.locator("#desk:visible, #welcome:visible, #token:visible").first.wait_for()
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,7 +1,6 @@
 import io
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 
 import requests
 
@@ -45,6 +44,14 @@ def test_an_unknown_language_is_refused_rather_than_ignored(client, act):
     assert reply.status_code == 400 and "xyz" in reply.json()["detail"]
 
 
+def test_a_failure_has_a_code_and_names_no_option_of_the_command_line(client):
+    reply = client.post("/api/concepts", json={"text": "A law.", "lang": "ja"}).json()
+    (failure,) = client.post("/api/read/files", files={"file": ("a.csv", "x,y\n1,2\n")}).json()["results"]
+
+    assert reply["code"] == "unsupported-language" and reply["detail"].endswith("Name the language if it is mistaken.")
+    assert failure["code"] == "missing-column" and "--" not in failure["error"] + reply["detail"]
+
+
 def test_similar_cases_need_an_index(serve, act):
     reply = serve(Indexer()).post("/api/similar", json={"text": act})
     assert reply.status_code == 400
@@ -56,7 +63,7 @@ def test_a_batch_keeps_its_order_and_names_its_failures(client, act):
     results = client.post("/api/concepts/batch", json={"documents": documents}).json()["results"]
 
     assert [result["id"] for result in results] == ["a", "b", "c"] * 12
-    assert "empty" in results[1]["error"]
+    assert "empty" in results[1]["error"] and results[1]["code"] == "empty"
     assert results[0]["concepts"] == results[33]["concepts"] != results[2]["concepts"]
 
 
@@ -95,26 +102,6 @@ def test_concurrent_requests_each_get_their_own_answer(client, act):
         together = list(pool.map(ask, range(72)))
     alone = [ask(number)[1] for number in range(6)]
     assert together == [(str(number), alone[number % 6]) for number in range(72)]
-
-
-def test_small_requests_are_answered_while_large_ones_are_at_work(client, act, monkeypatch):
-    started, release = Event(), Event()
-
-    def held(data, name):
-        started.set()
-        assert release.wait(60)
-        return []
-
-    monkeypatch.setattr("lexrubric.service.requests.read_upload", held)
-    with ThreadPoolExecutor(4) as pool:
-        address = f"{client.address}/api/review/files"
-        uploads = [pool.submit(requests.post, address, files={"file": ("a.txt", act)}) for _ in range(4)]
-        assert started.wait(60)
-        answered = client.post("/api/concepts", json={"text": act}).ok and client.get(client.queue()).ok
-        waiting = not any(upload.done() for upload in uploads)
-        release.set()
-    assert answered
-    assert waiting
 
 
 def test_thesaurus_search_and_entries(client):

@@ -65,6 +65,34 @@ def test_the_client_detects_languages(annif, act):
     assert annif.detect_language(act, ["fr"])["results"][0] == {"language": None, "score": 1}
 
 
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        (
+            "nb",
+            "Loven gjelder for alle som driver fiske i norske farvann, og departementet kan gi nærmere forskrifter.",
+        ),
+        ("he", "חוק זה חל על כל אדם העוסק בדיג, והשר רשאי להתקין תקנות בכל עניין הנוגע לביצועו."),
+    ],
+    ids=["nb", "he"],
+)
+def test_languages_go_by_the_codes_that_annif_takes(annif, code, text):
+    assert annif.detect_language(text, ["en", code])["results"][0]["language"] == code
+
+
+def test_learning_ignores_an_unknown_uri_with_a_warning(serve, act, caplog):
+    client, unknown = serve(allow_learn=True), {"uri": "http://example.org/none"}
+    documents = [{"text": act, "subjects": [unknown, {"uri": HONEY}]}, {"text": "A law.", "subjects": [unknown]}]
+    assert client.post("/v1/projects/eurovoc-en/learn", json=documents).status_code == 204
+    assert json.loads(client.get("/api/review/export?format=corpus").text)["labels"] == ["1907"]
+    assert "example.org/none" in caplog.text
+
+    client.post(
+        "/v1/projects/eurovoc-en/learn", json=[{"text": act, "subjects": [{"uri": "http://eurovoc.europa.eu/893"}]}]
+    )
+    assert json.loads(client.get("/api/review/export?format=corpus").text)["labels"] == ["893"]
+
+
 def test_learning_is_refused_unless_allowed(annif, serve, act):
     documents = [{"text": act, "subjects": [{"uri": HONEY}]}, {"text": "skipped: it has no subjects"}]
     with pytest.raises(requests.HTTPError) as refusal:
@@ -115,7 +143,7 @@ def test_errors_are_problem_documents(client, method, path, options, status, cau
     reply = client.request(method, path, **options)
 
     assert (reply.status_code, reply.json()["status"], reply.json()["type"]) == (status, status, "about:blank")
-    assert cause in reply.json()["detail"]
+    assert cause in reply.json()["detail"] and reply.json()["code"] != "other"
     assert reply.headers["content-type"] == "application/problem+json"
     assert reply.headers["access-control-allow-origin"] == "*"
 

@@ -15,7 +15,7 @@ OPEN = {"/v1", "/reconcile", "/api/concepts", "/api/catchphrases", "/api/thesaur
 def operations(client):
     for path, methods in client.get("/openapi.json").json()["paths"].items():
         for method in methods:
-            yield method.upper(), path.format(key=1, project_id="eurovoc-en")
+            yield method.upper(), path.format(key=1, number=1, project_id="eurovoc-en")
 
 
 @pytest.mark.parametrize(
@@ -122,9 +122,9 @@ def test_the_page_may_load_nothing_from_elsewhere(client):
 
 def test_a_fault_is_logged_without_the_document(client, monkeypatch, caplog):
     def fail(task, items, jobs):
-        raise KeyError(items[0].text)
+        raise KeyError(next(iter(items)).text)
 
-    monkeypatch.setattr("lexrubric.service.lanes.run_batch", fail)
+    monkeypatch.setattr("lexrubric.service.workers.run_batch", fail)
     words = "confidential wording"
     reply = client.post("/api/concepts", json={"text": words})
     client.get("/api/health")  # the line is logged after the reply is sent

@@ -1,25 +1,29 @@
 """Models, a thesaurus and an index that are opened once, for a process that answers many requests."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from copy import copy
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Self
 
 from lexrubric.api.catchphrases import catchphrase_task
-from lexrubric.api.concepts import concept_task
+from lexrubric.api.concept_training import train_concepts
+from lexrubric.api.concepts import SuggestOptions, suggest_task
 from lexrubric.api.loading import ModelSource, is_shipped, model_for
 from lexrubric.api.precedents import IndexSource, open_index, similar_task
-from lexrubric.api.reading import from_text
 from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.api.vocabularies import model_and_thesaurus
 from lexrubric.batch.run import Task
+from lexrubric.document import Document
 from lexrubric.errors import UsageError
+from lexrubric.models.folder import MANIFEST, SHIPPED
+from lexrubric.parallel import core_count
+from lexrubric.phrases.options import CatchphraseOptions
+from lexrubric.review.indexer import TaskName
 
-TaskName = Literal["concepts", "catchphrases", "similar"]
-
-_WARM_UP = "Act on leases\n\n" + "The landlord shall give the tenant written notice of any increase in the rent. " * 5
+__all__ = ["Indexer", "TaskName"]
 
 
 class Indexer:
@@ -35,47 +39,51 @@ class Indexer:
     ) -> None:
         """A request's own `exclude` adds to this one, and its `include` takes this one's place."""
         self._include, self._exclude = tuple(include), tuple(exclude)
-        self.scorer, self.thesaurus = model_and_thesaurus(model, thesaurus)
+        self._first_scorer, self.thesaurus = model_and_thesaurus(model, thesaurus)
         self.ranker = model_for("catchphrases", catchphrase_model)
         self.index = None if index is None else open_index(index)
-        self.languages: list[str] = self.scorer.stored.manifest["languages"]
-        self.modified = _modified(model) if model or self.thesaurus.name == "EuroVoc" else None
-        self._kept_task = lru_cache(maxsize=64)(self._new_task)
-
-    @property
-    def names_only(self) -> bool:
-        """EuroVoc is there as it ships: without synonyms, the hierarchy and most languages."""
-        return self.thesaurus.name == "EuroVoc" and not self.thesaurus.narrower
+        shipped = SHIPPED / "concepts" if self.thesaurus.name == "EuroVoc" else None  # another vocabulary has none
+        self._base = shipped if is_shipped(model) else model
+        self.base_name = self.thesaurus.name if is_shipped(model) else self._first_scorer.stored.name
+        self.use(None)
 
     def task(self, name: TaskName, **options: Any) -> Task:
-        """The options are those of `concept_task`, `catchphrase_task` or `similar_task`, with tuples for lists."""
+        """The options are those of the function of that name, with tuples for lists."""
         if name != "similar":
             return self._kept_task(name, **options)
+        return similar_task(self.open_index(), catchphrase_model=self.ranker, **options)  # not kept: it may change
+
+    def open_index(self) -> Any:
         if self.index is None:
-            raise UsageError("No index is open. Start the service with --in INDEX to find similar cases.")
-        return similar_task(self.index, catchphrase_model=self.ranker, **options)  # not kept: the index may change
+            raise UsageError("No index is open. Start the service with --in INDEX.", code="no-index")
+        return self.index
 
-    def warm_up(self) -> None:
-        """Compile the kernels and build the tables, so that the first request is as quick as the rest."""
-        documents = [from_text(_WARM_UP)]
-        self.task("concepts", limit=1, threshold=0, lang=self.languages[0])(documents)
-        self.task("catchphrases", lang=self.ranker.stored.manifest["languages"][0])(documents)
-        if self.index is not None:
-            self.task("similar")(documents)
-        self.thesaurus.search("law", lang=self.thesaurus.main_language)
+    def adapt(self, documents: Sequence[Document], folder: Path) -> None:
+        """Teach the documents to the concept model that it was opened with, and save the result in `folder`."""
+        base = self._first_scorer if self._base else None
+        train_concepts(documents, folder, base=base, thesaurus=self.thesaurus, jobs=max(1, core_count() - 1))
 
-    def _new_task(self, name: TaskName, **options: Any) -> Task:
+    def use(self, folder: Path | None) -> None:
+        """From now on suggest with the model in `folder`, or with the one that it was opened with."""
+        self.scorer = model_for("concepts", folder) if folder else self._first_scorer
+        self.modified = _modified(folder or self._base)
+        self._kept_task = lru_cache(maxsize=64)(partial(self._new_task, self.scorer))
+
+    def trying(self, folder: Path) -> Self:
+        """A copy that suggests with the model in `folder`."""
+        other = copy(self)
+        other.use(folder)
+        return other
+
+    def _new_task(self, scorer: ModelSource, name: TaskName, **options: Any) -> Task:
         if name == "catchphrases":
-            return catchphrase_task(model=self.ranker, **options)
+            return catchphrase_task(CatchphraseOptions(model=self.ranker, **options))
         options["include"] = options.get("include") or self._include
         options["exclude"] = (*self._exclude, *options.get("exclude", ()))
-        return concept_task(model=self.scorer, thesaurus=self.thesaurus, **options)
+        return suggest_task(SuggestOptions(model=scorer, thesaurus=self.thesaurus, **options))
 
 
 def _modified(model: ModelSource) -> datetime | None:
-    from lexrubric.models.folder import MANIFEST, SHIPPED
-
-    folder = SHIPPED / "concepts" if is_shipped(model) else model
-    if not isinstance(folder, str | os.PathLike):
+    if not isinstance(model, str | os.PathLike):
         return None
-    return datetime.fromtimestamp(Path(folder, MANIFEST).stat().st_mtime, UTC)
+    return datetime.fromtimestamp(Path(model, MANIFEST).stat().st_mtime, UTC)

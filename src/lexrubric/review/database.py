@@ -1,69 +1,56 @@
-"""The SQLite file: its schema, its migrations and its transactions."""
+"""The SQLite file: opening it, bringing it up to date, and its transactions."""
 
+import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
+import orjson
+
 from lexrubric.review.records import StorageError
+from lexrubric.review.schema import MIGRATIONS
+from lexrubric.text.folding import folded
+from lexrubric.writers.links import celex_of
 
+FILE_NAME = "review.sqlite"
 _APPLICATION_ID = int.from_bytes(b"lxrv")
-
-# Step n takes a database from version n to n + 1. To change the schema, add a step; never edit a released one.
-MIGRATIONS: Sequence[Sequence[str]] = (
-    (
-        """CREATE TABLE documents (
-            key INTEGER PRIMARY KEY AUTOINCREMENT,
-            fingerprint TEXT NOT NULL UNIQUE,
-            id TEXT NOT NULL,
-            title TEXT NOT NULL,
-            lang TEXT NOT NULL,
-            batch TEXT NOT NULL,
-            certainty REAL NOT NULL,
-            cutoff REAL NOT NULL,
-            finished INTEGER NOT NULL DEFAULT 0,
-            revision INTEGER NOT NULL DEFAULT 0,
-            changed_by TEXT
-        )""",
-        "CREATE INDEX queue ON documents (finished, certainty, key, batch)",
-        """CREATE TABLE contents (
-            document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
-            date TEXT,
-            identifier TEXT,
-            notes TEXT NOT NULL,
-            suggestions TEXT NOT NULL,
-            text TEXT NOT NULL
-        )""",
-        """CREATE TABLE decisions (
-            number INTEGER PRIMARY KEY,
-            document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
-            item TEXT NOT NULL,
-            verdict TEXT CHECK (verdict IN ('accepted', 'rejected')),
-            reviewer TEXT NOT NULL,
-            at TEXT NOT NULL
-        )""",
-        "CREATE INDEX history ON decisions (document, number)",
-    ),
+# The rollback journal stays: a write-ahead log would be a second file with deleted text in it.
+_SETTINGS = (
+    "page_size = 1024",  # of a new file; small, since most rows hold a page of filler
+    "synchronous = EXTRA",
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "temp_store = MEMORY",
 )
+_UNWRITABLE = "unwritable", "Check the disk's free space and the folder's permissions."
+_DAMAGED = "damaged", "Restore the file from a backup."
+_REMEDIES = {
+    sqlite3.SQLITE_BUSY: ("locked", "Another program is writing to it. Try again."),
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+}
 
 
 class Database:
-    """One connection that threads take in turn. Other processes may open the same file."""
+    """One connection that threads take in turn. Other processes may open the same file; SQLite admits one writer."""
 
     def __init__(self, path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> None:
         self.path = path
         self._turn = threading.Lock()
         if path.parent.is_file():
-            raise StorageError(f"{path.parent} is a file. Give a folder with --data.")
+            raise StorageError(f"{path.parent} is a file.", "Give a folder with --data.", code="bad-option")
         with self._explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.touch(mode=0o600)
             self._connection = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+        for function in (digest, celex_of, folded):
+            self._connection.create_function(function.__name__, 1, function, deterministic=True)
         try:
             with self._explained():
-                # The rollback journal stays: a write-ahead log would be a second file with deleted text in it.
-                for setting in ("synchronous = EXTRA", "foreign_keys = ON", "secure_delete = ON"):
+                for setting in _SETTINGS:
                     self._connection.execute(f"PRAGMA {setting}")
             self._migrate(migrations)
         except StorageError:
@@ -77,11 +64,6 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield self._connection
 
-    def rewrite(self) -> None:
-        """`secure_delete` blanks a deleted row, but not the copies left behind when it moved between pages."""
-        with self._turn, self._explained():
-            self._connection.execute("VACUUM")
-
     def close(self) -> None:
         with self._turn:
             self._connection.close()
@@ -92,11 +74,13 @@ class Database:
                 "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
             ).fetchone()
             if tables and owner != _APPLICATION_ID:
-                raise StorageError(f"{self.path} is another program's database. Choose another folder with --data.")
+                cause = f"{self.path} is another program's database."
+                raise StorageError(cause, "Choose another folder with --data.", code="bad-option")
             if version > len(migrations):
                 raise StorageError(
                     f"{self.path} has schema version {version}, and this lexrubric reads up to {len(migrations)}. "
-                    "Upgrade lexrubric."
+                    "Upgrade lexrubric.",
+                    code="newer-format",
                 )
             if version < len(migrations):
                 for step in migrations[version:]:
@@ -111,7 +95,17 @@ class Database:
             yield
         except (OSError, sqlite3.DatabaseError) as error:
             cause = getattr(error, "strerror", None) or error
-            raise StorageError(
-                f"Cannot use {self.path}: {cause}. Check the disk's free space and the folder's permissions, "
-                "or restore the file from a backup."
-            ) from error
+            code, remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _UNWRITABLE)
+            raise StorageError(f"Cannot use {self.path}: {cause}. {remedy}", code=code) from error
+
+
+def as_json(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

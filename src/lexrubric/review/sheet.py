@@ -1,9 +1,9 @@
 """A document's suggestions and decisions as the reviewer sees them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lexrubric.document import Evidence
-from lexrubric.review.records import Case, Decision, Item, Kind, Listing, Verdict
+from lexrubric.review.records import Case, Decision, Finding, Item, Kind, Listing, Verdict
 from lexrubric.thesaurus import Thesaurus
 
 
@@ -18,9 +18,12 @@ class Row:
     score: float | None
     evidence: tuple[Evidence, ...]
     verdict: Verdict | None
-    reviewer: str | None
+    reviewer: str | None  # who last decided on it
+    revision: int  # at which they did
+    client: str
     model: str
     thesaurus: str
+    finding: Finding | None
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,12 @@ class Sheet:
 
 
 def make_sheet(case: Case, thesaurus: Thesaurus, lang: str | None) -> Sheet:
-    decisions = case.decisions
-    items = {item.identity: item for item in (*case.suggestions, *(decision.item for decision in decisions.values()))}
-    rows = [_row(item, decisions.get(name), thesaurus, lang) for name, item in items.items()]
+    decided = (decision.item for decision in case.decisions.values())
+    items, latest = {item.identity: item for item in (*case.suggestions, *decided)}, case.latest
+    rows = [_row(item, latest.get(name), thesaurus, lang) for name, item in items.items()]
+    if case.listing.unreviewed:
+        accepted = {item.identity for item in case.accepted("concept")}
+        rows = [replace(row, verdict="accepted") if (row.kind, row.id) in accepted else row for row in rows]
     places = {domain: place for place, domain in enumerate(dict.fromkeys(row.domain for row in rows if row.domain))}
     return Sheet(case.listing, sorted(rows, key=lambda row: places.get(row.domain, len(places))))
 
@@ -55,6 +61,9 @@ def _row(item: Item, decision: Decision | None, thesaurus: Thesaurus, lang: str 
         item.evidence,
         decision.verdict if decision else None,
         decision.reviewer if decision else None,
+        decision.revision if decision else 0,
+        decision.client if decision else "",
         item.model,
         item.thesaurus,
+        item.finding,
     )

@@ -1,17 +1,18 @@
 """Concepts, catchphrases and similar cases: each for one text, a batch of texts, or files. Nothing is stored."""
 
+from threading import Event
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Response, UploadFile
+from fastapi import APIRouter, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
 
-from lexrubric.api.reading import as_results
 from lexrubric.api.serving import TaskName
-from lexrubric.document import Catchphrase, Failure, Match, Result, Suggestion
-from lexrubric.errors import InputError
-from lexrubric.service.lanes import Lanes, Outcomes
-from lexrubric.service.replies import json_reply, reworded
+from lexrubric.batch.reading import as_results
+from lexrubric.batch.run import error_of
+from lexrubric.document import Catchphrase, Failure, Match, Suggestion
+from lexrubric.service.replies import Failed, failed, json_reply
 from lexrubric.service.requests import Language, Name, Strict, Text, new_router, uploaded
+from lexrubric.service.workers import Outcomes, Workers
 from lexrubric.writers.jsonl import as_record
 
 Limit = Annotated[int, Field(ge=1, le=1000)]
@@ -55,64 +56,56 @@ class Record(BaseModel):
     text: str = ""
     date: str = ""
     identifier: str = ""
+    court: str = ""
+    citation: str = ""
     notes: list[str] = []
     model: str = ""
     thesaurus: str = ""
+    certainty: float = Field(0, description="The F1 that the model expects of these concepts.")
     concepts: list[Suggestion] = []
     catchphrases: list[Catchphrase] = []
     matches: list[Match] = []
-
-
-class Failed(BaseModel):
-    id: str
-    error: str
 
 
 class Records(BaseModel):
     results: list[Record | Failed] = Field(description="One for each document, in order.")
 
 
-def routes(lanes: Lanes) -> APIRouter:
+def routes(workers: Workers) -> APIRouter:
     router = new_router("/api", "analysis")
-    _add_task(router, lanes, "concepts", ConceptOptions)
-    _add_task(router, lanes, "catchphrases", CatchphraseOptions)
-    _add_task(router, lanes, "similar", SimilarOptions)
+    _add_task(router, workers, "concepts", ConceptOptions)
+    _add_task(router, workers, "catchphrases", CatchphraseOptions)
+    _add_task(router, workers, "similar", SimilarOptions)
 
     @router.post("/read/files", response_model=Records)
-    async def read(file: list[UploadFile]) -> Response:
+    async def read(request: Request, file: list[UploadFile]) -> Response:
         """The text of each document in the files, in which the offsets of evidence count."""
-        return await lanes.slowly(lambda: _records(list(as_results(uploaded(file)))))
+        return await workers.upload(request, lambda gone: _records(list(as_results(uploaded(file, gone)))))
 
     return router
 
 
-def _add_task(router: APIRouter, lanes: Lanes, name: TaskName, model: type[Strict]) -> None:
+def _add_task(router: APIRouter, workers: Workers, name: TaskName, model: type[Strict]) -> None:
     Options: Any = Annotated[model, Query()]
 
     @router.post(f"/{name}", response_model=Record, name=f"{name} for a text")
-    async def one(text: Text, options: Options) -> Response:
-        (outcome,) = await lanes.run(name, dict(options), [text.document()])
+    async def one(request: Request, text: Text, options: Options) -> Response:
+        (outcome,) = await workers.run(request, name, dict(options), [text.document()])
         if isinstance(outcome, Failure):
-            raise InputError(str(outcome))
-        return json_reply(_record(outcome))
+            raise error_of(outcome)
+        return json_reply(as_record(outcome))
 
     @router.post(f"/{name}/batch", response_model=Records, name=f"{name} for a batch")
-    async def many(batch: Batch, options: Options) -> Response:
-        return _records(await lanes.run(name, dict(options), [text.document() for text in batch.documents]))
+    async def many(request: Request, batch: Batch, options: Options) -> Response:
+        return _records(await workers.run(request, name, dict(options), [text.document() for text in batch.documents]))
 
     @router.post(f"/{name}/files", response_model=Records, name=f"{name} for files")
-    async def files(file: list[UploadFile], options: Options) -> Response:
-        return await lanes.slowly(lambda: _records(lanes.apply(name, dict(options), uploaded(file))))
+    async def files(request: Request, file: list[UploadFile], options: Options) -> Response:
+        def work(gone: Event) -> Response:
+            return _records(workers.apply(name, dict(options), uploaded(file, gone)))
 
-
-def failed(failure: Failure) -> dict[str, str]:
-    return {"id": failure.id, "error": reworded(str(failure))}
-
-
-def _record(result: Result) -> dict[str, Any]:
-    record = as_record(result)
-    return record | {"notes": [*map(reworded, record["notes"])]} if "notes" in record else record
+        return await workers.upload(request, work)
 
 
 def _records(outcomes: Outcomes) -> Response:
-    return json_reply({"results": [failed(one) if isinstance(one, Failure) else _record(one) for one in outcomes]})
+    return json_reply({"results": [failed(one) if isinstance(one, Failure) else as_record(one) for one in outcomes]})

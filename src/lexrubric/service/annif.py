@@ -2,20 +2,21 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, HTTPException, Path, Query, Request, Response
+from fastapi import APIRouter, Body, Path, Query, Request, Response
 from fastapi.openapi.utils import get_openapi
 from pydantic import BaseModel, Field
 
 from lexrubric import __version__
-from lexrubric.api.reviewing import Review
 from lexrubric.api.serving import Indexer
+from lexrubric.batch.run import error_of
 from lexrubric.document import Document, Failure
-from lexrubric.errors import InputError
-from lexrubric.service.lanes import Lanes
-from lexrubric.service.replies import TitledError, json_reply
+from lexrubric.review.desk import Review
+from lexrubric.service.replies import RefusalError, json_reply
 from lexrubric.service.requests import form_body, is_blank, new_router, read_form, titled
+from lexrubric.service.workers import Workers
 from lexrubric.text.language import language_shares
 
 _TITLE = "Annif REST API"
@@ -103,27 +104,32 @@ class LanguageShare(BaseModel):
     score: float
 
 
-def routes(review: Review, lanes: Lanes, allow_learn: bool) -> APIRouter:
+def routes(review: Review, indexer: Indexer, workers: Workers, allow_learn: bool) -> APIRouter:
     router = new_router("/v1", "annif")
-    vocab = _vocab(review.indexer)
-    projects = {project.project_id: project for project in _projects(review.indexer, vocab)}
+    vocab = _vocab(indexer)
+
+    @lru_cache(maxsize=1)
+    def projects_of(model: object) -> dict[str, Project]:
+        return {project.project_id: project for project in _projects(indexer, vocab)}
 
     def found(project_id: str) -> Project:
-        if project_id not in projects:
-            known = ", ".join(projects)
-            raise TitledError(404, "Project not found", f"Project '{project_id}' not found. The projects are: {known}.")
+        if project_id not in (projects := projects_of(indexer.scorer)):
+            detail = f"Project '{project_id}' not found. The projects are: {', '.join(projects)}."
+            raise RefusalError(404, detail, code="missing-project", title="Project not found")
         return projects[project_id]
 
-    async def hits(project: Project, options: Options, documents: list[Document]) -> list[list[dict[str, Any]]]:
+    async def hits(
+        request: Request, project: Project, options: Options, documents: list[Document]
+    ) -> list[list[dict[str, Any]]]:
         if (language := options.language or project.vocab_language) not in vocab.languages:
-            raise HTTPException(400, f'language "{language[:20]}" not supported by vocabulary')
+            detail = f'language "{language[:20]}" not supported by vocabulary'
+            raise RefusalError(400, detail, code="unsupported-language")
         chosen = {"label_lang": language, "limit": min(options.limit, vocab.size), "threshold": options.threshold}
+        chosen |= {"lang": project.language, "evidence": False}
         answers = []
-        for outcome in await lanes.run(
-            "concepts", {"lang": project.language, "evidence": False, **chosen}, [*documents]
-        ):
+        for outcome in await workers.run(request, "concepts", chosen, [*documents]):
             if isinstance(outcome, Failure):
-                raise InputError(str(outcome))
+                raise error_of(outcome)
             empty = is_blank(outcome.document.text) and is_blank(outcome.document.title)
             concepts = () if empty else outcome.concepts or ()
             answers.append([{"uri": c.uri, "label": c.label, "notation": None, "score": c.score} for c in concepts])
@@ -132,26 +138,31 @@ def routes(review: Review, lanes: Lanes, allow_learn: bool) -> APIRouter:
     @router.post("/projects/{project_id}/suggest", response_model=AnnifHits, openapi_extra=form_body(SuggestForm))
     async def suggest(project_id: ProjectId, request: Request) -> Response:
         project, form = found(project_id), SuggestForm.model_validate(await read_form(request))
-        (results,) = await hits(project, form, [titled(form.text, form.metadata_title)])
+        (results,) = await hits(request, project, form, [titled(form.text, form.metadata_title)])
         return json_reply({"results": results})
 
     @router.post("/projects/{project_id}/suggest-batch", response_model=list[DocumentHits])
-    async def suggest_batch(project_id: ProjectId, batch: AnnifBatch, options: Annotated[Options, Query()]) -> Response:
+    async def suggest_batch(
+        request: Request, project_id: ProjectId, batch: AnnifBatch, options: Annotated[Options, Query()]
+    ) -> Response:
         if len(batch.documents) > _BATCH_DOCUMENTS:
-            raise HTTPException(400, "too many items - 'documents'")
-        answers = await hits(found(project_id), options, [_document(one) for one in batch.documents])
+            raise RefusalError(400, "too many items - 'documents'", code="too-large")
+        answers = await hits(request, found(project_id), options, [_document(one) for one in batch.documents])
         pairs = zip(answers, batch.documents, strict=True)
         return json_reply([{"results": results, "document_id": one.document_id} for results, one in pairs])
 
     @router.post("/projects/{project_id}/learn", status_code=204)
-    async def learn(project_id: ProjectId, documents: Annotated[list[IndexedDocument], Body(max_length=1000)]) -> None:
+    async def learn(
+        request: Request, project_id: ProjectId, documents: Annotated[list[IndexedDocument], Body(max_length=1000)]
+    ) -> None:
         """Keep the documents as finished reviews, for the next training. The running model does not change."""
         project = found(project_id)
         if not allow_learn:
-            raise TitledError(403, "Learning not allowed", "Start the service with --allow-learn to keep documents.")
+            detail = "Start the service with --allow-learn to keep documents."
+            raise RefusalError(403, detail, code="learning-not-allowed", title="Learning not allowed")
         usable = [one for one in documents if one.subjects and not is_blank(one.text)]
         indexed = [_document(one, labels=tuple(subject.uri for subject in one.subjects)) for one in usable]
-        await lanes.slowly(lambda: review.add_indexed(indexed, _LEARNER, _LEARNER, project.language))
+        await workers.large(request, lambda _: review.add_indexed(indexed, _LEARNER, _LEARNER, project.language))
 
     @router.get("/")
     async def info() -> Info:
@@ -163,7 +174,7 @@ def routes(review: Review, lanes: Lanes, allow_learn: bool) -> APIRouter:
 
     @router.get("/projects")
     async def list_projects() -> dict[str, list[Project]]:
-        return {"projects": list(projects.values())}
+        return {"projects": list(projects_of(indexer.scorer).values())}
 
     @router.get("/projects/{project_id}")
     async def show_project(project_id: ProjectId) -> Project:
@@ -203,5 +214,5 @@ def _projects(indexer: Indexer, vocab: Vocab) -> list[Project]:
             is_trained=True,
             modification_time=indexer.modified,
         )
-        for lang in indexer.languages
+        for lang in indexer.scorer.stored.manifest["languages"]
     ]

@@ -4,15 +4,12 @@ import asyncio
 import hmac
 import ipaddress
 import re
-import traceback
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from lexrubric.messages import log
-from lexrubric.service.replies import problem
+from lexrubric.service.replies import RefusalError, log_fault, problem
 
 UPLOAD_BYTES = 100_000_000
 BODY_BYTES = 20_000_000
@@ -22,7 +19,7 @@ BODY_BYTES = 20_000_000
 _OPEN = re.compile(
     r"(?!.*/(?:learn|files))/(?:v1|reconcile|openapi\.json|api/(?:concepts|catchphrases|thesaurus|health))\b", re.DOTALL
 )
-_PAGE = re.compile(r"/(?:static/[^/]+)?")  # the same for everyone, so it needs no token
+_PAGE = re.compile(r"/(?:static/.+)?")  # the same for everyone, so it needs no token
 _TOKEN_IN_PATH = re.compile(r"/token/([^/]+)")
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _HEADERS = {
@@ -71,28 +68,30 @@ class Guard:
             await self._app(scope, _counted(receive, limit), send_guarded)
         except asyncio.CancelledError:
             if not answered:
-                await problem(503, "The service was stopped. Send the request again.")(scope, receive, send_guarded)
-        except Exception as error:  # the client has had its 500; the error's own message could quote a document
-            frames = "".join(traceback.format_tb(error.__traceback__, -12))
-            log.error("A request failed with %s. Please report this:\n%s", type(error).__name__, frames)
+                reply = problem(503, "stopped", "The service was stopped. Send the request again.")
+                await reply(scope, receive, send_guarded)
+        except Exception as error:  # the client has had its 500
+            log_fault(error)
 
     def _refusal(
         self, method: str, headers: Headers, path: str, token: str, is_open: bool, limit: int
     ) -> Response | None:
         # Another site can point its own name at 127.0.0.1. With a token, it gains nothing by that.
         if self._token is None and not _is_loopback(headers.get("host", "")):
-            return problem(403, "The Host header does not name this machine. Use localhost, or serve with --token.")
+            detail = "The Host header does not name this machine. Use localhost, or serve with --token."
+            return problem(403, "other-host", detail)
         if _PAGE.fullmatch(path):
             return None
         if not is_open and _is_from_elsewhere(headers):
-            return problem(403, "The request has another site as its Origin, and this route is closed to other sites.")
+            detail = "The request has another site as its Origin, and this route is closed to other sites."
+            return problem(403, "other-site", detail)
         if is_open and method == "OPTIONS" and "access-control-request-method" in headers:
             return Response(status_code=204, headers=_PREFLIGHT)
         if self._token is not None and not hmac.compare_digest(token.encode(), self._token.encode()):
             remedy = "Send `Authorization: Bearer TOKEN`, or put /token/TOKEN before the path."
-            return problem(401, f"The token is missing or wrong. {remedy}", {"www-authenticate": "Bearer"})
+            return problem(401, "token", f"The token is missing or wrong. {remedy}", {"www-authenticate": "Bearer"})
         if int(headers.get("content-length", 0)) > limit:
-            return problem(413, _too_large(limit))
+            return problem(413, "too-large", _too_large(limit))
         return None
 
 
@@ -119,7 +118,7 @@ def _counted(receive: Receive, limit: int) -> Receive:
         nonlocal size
         message = await receive()
         if (size := size + len(message.get("body", b""))) > limit:
-            raise HTTPException(413, _too_large(limit))
+            raise RefusalError(413, _too_large(limit), code="too-large")
         return message
 
     return receive_counted

@@ -3,14 +3,14 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from lexrubric import __version__
 from lexrubric.api.serving import Indexer
-from lexrubric.api.thesaurus import Entry, search_thesaurus, show_concept
+from lexrubric.api.thesaurus import search_thesaurus, show_concept
 from lexrubric.service.replies import json_reply
 from lexrubric.service.requests import Language, Name, new_router
-from lexrubric.thesaurus import Hit
+from lexrubric.thesaurus import Entry, Hit
 
 
 class Health(BaseModel):
@@ -23,7 +23,7 @@ class Health(BaseModel):
     thesaurus: str
     label_languages: list[str]
     label_lang: str
-    names_only: bool
+    names_only: bool = Field(description="EuroVoc is as it ships: without synonyms, hierarchy and most languages.")
     index: bool
 
 
@@ -34,23 +34,22 @@ class Hits(BaseModel):
 def routes(indexer: Indexer) -> APIRouter:
     router = new_router("/api", "lookup")
     thesaurus = indexer.thesaurus
-    running = Health(
-        status="ok",
-        version=__version__,
-        model=indexer.scorer.stored.name,
-        languages=indexer.languages,
-        catchphrase_model=indexer.ranker.stored.name,
-        catchphrase_languages=indexer.ranker.stored.manifest["languages"],
-        thesaurus=str(thesaurus),
-        label_languages=sorted(thesaurus.languages),
-        label_lang=thesaurus.main_language,
-        names_only=indexer.names_only,
-        index=indexer.index is not None,
-    )
 
     @router.get("/health")
     async def health() -> Health:
-        return running
+        return Health(
+            status="ok",
+            version=__version__,
+            model=indexer.scorer.stored.name,
+            languages=indexer.scorer.stored.manifest["languages"],
+            catchphrase_model=indexer.ranker.stored.name,
+            catchphrase_languages=indexer.ranker.stored.manifest["languages"],
+            thesaurus=str(thesaurus),
+            label_languages=sorted(thesaurus.languages),
+            label_lang=thesaurus.main_language,
+            names_only=thesaurus.name == "EuroVoc" and not thesaurus.narrower,
+            index=indexer.index is not None,
+        )
 
     @router.get("/thesaurus/search", response_model=Hits)
     def search(q: Name, lang: Language | None = None, limit: int = Query(10, ge=1, le=100)) -> Response:

@@ -1,6 +1,6 @@
 """JSON replies, and errors as problem documents (RFC 9457), which is also how Annif sends them."""
 
-import re
+import traceback
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -8,15 +8,24 @@ from typing import Any
 import orjson
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from lexrubric.document import Failure
 from lexrubric.errors import LexrubricError, ModelError
+from lexrubric.messages import log
 from lexrubric.review.records import ConflictError, NotFoundError, StorageError
 
+FAULT = "The service failed. Its log says where; please report it."
 _PROBLEM_TYPE = "application/problem+json"
 _STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503, ModelError: 503}
+# These stand in for the library's remedies that name an option of the command line, which a client does not have.
+_REMEDIES = {
+    "unsupported-language": "Name the language if it is mistaken.",
+    "missing-column": 'Give the column its usual name, such as "text", "title" or "id".',
+    "path-as-text": "Send the files themselves.",
+}
 
 
 class Problem(BaseModel):
@@ -24,6 +33,15 @@ class Problem(BaseModel):
     title: str
     detail: str
     status: int
+    code: str = Field(description="Names the cause, and stays the same when the wording changes.")
+
+
+class Failed(BaseModel):
+    """An input that could not be handled."""
+
+    id: str
+    error: str
+    code: str
 
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -39,53 +57,74 @@ def json_reply(content: object) -> Response:
     return Response(orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY), media_type="application/json")
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, title: str | None = None) -> Response:
-    content = {"type": "about:blank", "title": title or HTTPStatus(status).phrase, "detail": detail, "status": status}
+def problem(
+    status: int, code: str, detail: str, headers: Mapping[str, str] | None = None, title: str | None = None
+) -> Response:
+    title = title or HTTPStatus(status).phrase
+    content = {"type": "about:blank", "title": title, "detail": detail, "status": status, "code": code}
     return Response(orjson.dumps(content), status, headers, _PROBLEM_TYPE)
 
 
-class TitledError(HTTPException):
-    """A refusal whose title is not the usual one for its status."""
+def failed(failure: Failure) -> dict[str, str]:
+    return {"id": failure.id, "error": _for_clients(str(failure), failure.remedy, failure.code), "code": failure.code}
 
-    def __init__(self, status: int, title: str, detail: str) -> None:
+
+def explained(error: LexrubricError) -> str:
+    return _for_clients(str(error), error.remedy, error.code)
+
+
+class RefusalError(HTTPException):
+    """A request that the service itself refuses. Annif's clients know some refusals by their title."""
+
+    def __init__(self, status: int, detail: str, *, code: str, title: str | None = None) -> None:
         super().__init__(status, detail)
-        self.title = title
+        self.code, self.title = code, title
 
 
-def reworded(message: str) -> str:
-    """The library's remedies name options of the command line, which a client or a reviewer does not have."""
-    message = re.sub(r"Name it with --(\w+)-column", r'Rename it to "\1"', message)
-    return message.replace("--lang", "the language")
+def _for_clients(message: str, remedy: str, code: str) -> str:
+    return (message.removesuffix(remedy) + _REMEDIES.get(code, "")).rstrip() if remedy else message
 
 
-async def _refused(request: Request, error: HTTPException) -> Response:
-    return problem(error.status_code, error.detail, error.headers, getattr(error, "title", None))
+async def _refused(request: Request, error: RefusalError) -> Response:
+    return problem(error.status_code, error.code, error.detail, title=error.title)
+
+
+async def _unrouted(request: Request, error: HTTPException) -> Response:
+    code = HTTPStatus(error.status_code).name.lower().replace("_", "-")
+    return problem(error.status_code, code, error.detail, error.headers)
 
 
 async def _invalid(request: Request, error: RequestValidationError | ValidationError) -> Response:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
-        return problem(400, f"Not valid JSON: {first['ctx']['error']}.")
+        return problem(400, "bad-request", f"Not valid JSON: {first['ctx']['error']}.")
     if first["loc"] == ("body",) and "json" not in request.headers.get("content-type", ""):
-        return problem(415, "The body must be JSON, sent with Content-Type: application/json.")
+        return problem(415, "wrong-media-type", "The body must be JSON, sent with Content-Type: application/json.")
     where = ".".join(str(part)[:60] for part in first["loc"])
-    return problem(400, f"{where}: {first['msg']}.".removeprefix(": "))
+    return problem(400, "bad-request", f"{where}: {first['msg']}.".removeprefix(": "))
 
 
 async def _users_error(request: Request, error: LexrubricError) -> Response:
-    return problem(_STATUSES.get(type(error), 400), reworded(str(error)))
+    return problem(_STATUSES.get(type(error), 400), error.code, explained(error))
 
 
 async def _gone(request: Request, error: ClientDisconnect) -> Response:
-    return problem(400, "The request was cut short.")
+    return problem(400, "cancelled", "The request was cut short.")
 
 
 async def _fault(request: Request, error: Exception) -> Response:
-    return problem(500, "The service failed. Its log says where; please report it.")
+    return problem(500, "fault", FAULT)
+
+
+def log_fault(error: Exception) -> None:
+    """Without the error's own message, which could quote a document."""
+    frames = "".join(traceback.format_tb(error.__traceback__, -12))
+    log.error("The service failed with %s. Please report this:\n%s", type(error).__name__, frames)
 
 
 HANDLERS: dict[Any, Any] = {
-    HTTPException: _refused,
+    RefusalError: _refused,
+    HTTPException: _unrouted,
     RequestValidationError: _invalid,
     ValidationError: _invalid,
     LexrubricError: _users_error,

@@ -4,27 +4,32 @@ import asyncio
 from codecs import BOM_UTF8
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from dataclasses import replace
+from threading import Event
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
 import orjson
-from fastapi import APIRouter, HTTPException, Request, Response, UploadFile
+from fastapi import APIRouter, Path, Request, Response, UploadFile
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from lexrubric.api.reading import from_text
 from lexrubric.api.uploads import read_upload
 from lexrubric.document import Document, Failure
-from lexrubric.service.lanes import SMALL
-from lexrubric.service.replies import PROBLEMS
+from lexrubric.service.replies import PROBLEMS, RefusalError
+from lexrubric.service.workers import SMALL, until
 from lexrubric.text.language import checked_language
 
 _FORM_TYPE = "application/x-www-form-urlencoded"
 _MOST_FIELDS = 100
+_LARGEST = 2**53  # that both SQLite and JavaScript hold
 NAME_LENGTH = 300
 
 Name = Annotated[str, Field(max_length=NAME_LENGTH)]
 Language = Annotated[str, Field(pattern="^[a-zA-Z]{2,3}$", examples=["en"])]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Count = Annotated[int, Field(ge=0, le=_LARGEST)]
+Key = Annotated[int, Path(ge=1, le=_LARGEST, examples=[1])]
 Title = Annotated[str, Field(max_length=20_000)]
 
 
@@ -42,7 +47,7 @@ class Text(Strict):
 
     def document(self) -> Document | Failure:
         if is_blank(self.text) and is_blank(self.title):
-            return Failure(self.id, "", "The text is empty. Give the words of the document.")
+            return Failure(self.id, "", "The text is empty. Give the words of the document.", "empty")
         return titled(self.text, self.title, id=self.id, lang=checked_language(self.lang))
 
 
@@ -54,16 +59,21 @@ def is_blank(text: str) -> bool:
     return not text or text.isspace()
 
 
-def uploaded(files: Iterable[UploadFile]) -> Iterator[Document | Failure]:
-    """It waits for each file to be read, so use it in a lane."""
-    for file in files:
-        yield from read_upload(file.file.read(), (file.filename or "upload")[:NAME_LENGTH])
+def uploaded(files: Iterable[UploadFile], gone: Event) -> Iterator[Document | Failure]:
+    """It waits for each file to be read, so use it in `Workers.upload`."""
+    for file in until(gone, files):
+        yield from until(gone, read_upload(file.file.read(), name_of(file), gone))
+
+
+def name_of(file: UploadFile) -> str:
+    return (file.filename or "upload")[:NAME_LENGTH]
 
 
 async def read_form(request: Request) -> dict[str, str]:
     """Starlette's own parser stops at a field of 1 MB, which a long act passes."""
     if (sent := request.headers.get("content-type", _FORM_TYPE).partition(";")[0].strip().lower()) != _FORM_TYPE:
-        raise HTTPException(415, f"The body must be a form, sent as {_FORM_TYPE}, not {sent[:60]}.")
+        detail = f"The body must be a form, sent as {_FORM_TYPE}, not {sent[:60]}."
+        raise RefusalError(415, detail, code="wrong-media-type")
     body = await request.body()
     return _fields(body) if len(body) < SMALL else await asyncio.to_thread(_fields, body)
 
@@ -77,9 +87,10 @@ def _fields(body: bytes) -> dict[str, str]:
     try:
         return dict(parse_qsl(body.decode(), keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS))
     except UnicodeDecodeError as error:
-        raise HTTPException(400, "The form is not in UTF-8. Encode it as UTF-8.") from error
+        raise RefusalError(400, "The form is not in UTF-8. Encode it as UTF-8.", code="bad-request") from error
     except ValueError as error:
-        raise HTTPException(400, f"The form has over {_MOST_FIELDS} fields. Write each & in a text as %26.") from error
+        detail = f"The form has over {_MOST_FIELDS} fields. Write each & in a text as %26."
+        raise RefusalError(400, detail, code="bad-request") from error
 
 
 def new_router(prefix: str, tag: str) -> APIRouter:

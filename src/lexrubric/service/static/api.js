@@ -1,31 +1,71 @@
-// Calls to the service.
+// Calls to the service, and the banner that says when it does not answer.
 
-// The token comes after the # of the printed address, which browsers never send. It is taken out of the address
-// bar, and sent as a header rather than a cookie, so that no other site can make the browser use it.
-export function takeToken() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!given) return false;
-  localStorage.token = given;
-  history.replaceState(null, "", location.pathname);
-  return true;
-}
+import { $, pause } from "./dom.js";
+import { askForToken, authorization, tokenAccepted } from "./token.js";
+import { t } from "./words.js";
 
-export async function send(method, path, query = {}, content = undefined) {
-  const parameters = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
-  const headers = localStorage.token ? { Authorization: `Bearer ${localStorage.token}` } : {};
-  let body = content;
-  if (content && !(content instanceof FormData)) {
-    headers["Content-Type"] = "application/json";
-    body = JSON.stringify(content);
+const LATE = 1000; // milliseconds after which a request makes the page ask whether the service is there
+const USUAL_PATIENCE = 20000;
+const FROM_A_PROXY = [502, 504];
+let queueName = "";
+let silent = false;
+let watching = false;
+let unsaved = { count: 0, cause: "" };
+
+/** From now on a service on any other database refuses this page's requests. */
+export const bindToQueue = (name) => (queueName = name);
+export const boundQueue = () => queueName;
+
+/** `patience` is in milliseconds; with Infinity only `signal` ends the wait. */
+export async function send(method, path, query = {}, content = undefined, options = {}) {
+  const { patience = USUAL_PATIENCE, queue = queueName } = options;
+  const parameters = new URLSearchParams(Object.entries(query).filter(([, value]) => value || value === 0));
+  const isJson = content && !(content instanceof FormData);
+  const headers = { ...authorization(), ...(queue && { "Lexrubric-Queue": queue }), ...(isJson && { "Content-Type": "application/json" }) };
+  const signal = patience < Infinity ? AbortSignal.timeout(patience) : options.signal;
+  const late = setTimeout(watch, LATE);
+  const reply = await fetch(`api/${path}?${parameters}`, { method, headers, body: isJson ? JSON.stringify(content) : content, signal }).catch(() => null);
+  const body = await reply?.blob().catch(() => null);
+  clearTimeout(late);
+  if (!body || FROM_A_PROXY.includes(reply.status)) {
+    if (!options.signal?.aborted) watch(true);
+    throw Object.assign(new Error(), { code: "no-answer" });
   }
-  const reply = await fetch(`api/${path}?${parameters}`, { method, headers, body }).catch(() => {
-    throw new Error("The service does not answer. Start lexrubric serve again, and try once more.");
-  });
-  if (reply.ok) return reply;
-  const problem = await reply.json().catch(() => ({ detail: `The service answered ${reply.status}.` }));
-  const needsToken = "This service needs a token. Open the whole address that lexrubric serve printed.";
-  throw Object.assign(new Error(reply.status === 401 ? needsToken : problem.detail), { status: reply.status });
+  if (reply.status === 401) return askForToken().then(() => send(method, path, query, content, options));
+  tokenAccepted();
+  if (reply.ok) return { headers: reply.headers, body };
+  const problem = await parsed(body).catch(() => ({ detail: t("status", reply) }));
+  throw Object.assign(new Error(problem.detail), { status: reply.status, code: problem.code });
 }
 
-export const call = async (...request) => (await send(...request)).json();
-export const get = (path, query) => call("GET", path, query);
+const parsed = async (body) => JSON.parse(await body.text());
+export const call = async (...request) => parsed((await send(...request)).body);
+export const get = (path, query, options) => call("GET", path, query, undefined, options);
+
+/** Ask the service for a sign of life, until it gives one. */
+async function watch(failed = false) {
+  if (failed) showSilence(true);
+  if (watching) return;
+  watching = true;
+  const answers = () => fetch("static/icon.svg", { signal: AbortSignal.timeout(LATE) }).then((reply) => reply.ok, () => false);
+  if (failed) await pause(LATE);
+  while (!(await answers())) {
+    showSilence(true);
+    await pause(LATE);
+  }
+  watching = false;
+  showSilence(false);
+}
+
+/** How many changes wait to be saved, and what stands in their way if the service does answer. */
+export function showUnsaved(count, cause = "") {
+  unsaved = { count, cause };
+  showSilence(silent);
+}
+
+function showSilence(now) {
+  silent = now;
+  const cause = silent ? t("error.no-answer") : unsaved.cause;
+  const words = cause && unsaved.count ? `${cause} ${t("unsaved", unsaved)}` : cause;
+  if ($("waiting").textContent !== words) $("waiting").textContent = words;
+}

@@ -35,34 +35,30 @@ export function fillList(list, lines) {
   list.hidden = !lines.length;
 }
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const paragraphs = (lines) => lines.filter(Boolean).map((line) => element("p", {}, line));
 
-const languages = new Intl.DisplayNames("en", { type: "language" });
-export const languageName = (code) => (/^[a-z]{2,3}$/.test(code) ? languages.of(code) : code);
-export const languageOptions = (codes) =>
-  codes.map((code) => new Option(languageName(code), code)).sort((a, b) => a.text.localeCompare(b.text));
-
-export function say(message) {
-  $("status").textContent = message;
+/** The first cell of each row heads it. */
+export function table(head, rows) {
+  const line = ([name, ...cells]) => element("tr", {}, element("th", { scope: "row" }, name), ...cells.map((cell) => element("td", {}, cell)));
+  const names = head.map((name) => element("th", { scope: "col" }, name));
+  return element("table", {}, element("thead", {}, element("tr", {}, ...names)), element("tbody", {}, ...rows.map(line)));
 }
 
-export function warn(message) {
-  $("alert").hidden = !message;
-  $("alert-text").textContent = message;
-}
+/** Unlike `disabled`, this leaves the keyboard's focus where it is. */
+export const enable = (button, enabled) => button.setAttribute("aria-disabled", !enabled);
+export const isEnabled = (button) => button.getAttribute("aria-disabled") !== "true";
 
-export function untilClosed(dialog) {
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
-}
+const DOUBLE_CLICK = 400; // milliseconds
+let lastClick = {};
 
-/** The value of the answer chosen from {value: label}, or "" if the reviewer cancels. */
-export function ask(title, text, answers) {
-  $("question-title").textContent = title;
-  $("question-text").textContent = text;
-  const buttons = Object.entries({ "": "Cancel", ...answers }).map(([value, label]) => element("button", { value }, label));
-  buttons.at(-1).className = "primary";
-  $("question-answers").replaceChildren(...buttons);
-  return untilClosed($("question"));
-}
+/** A click handler that ignores the second click of a double click, which would undo or repeat the first. */
+export const once = (action) => (event) => {
+  // Firefox counts afresh when the first click has redrawn the button, so the time and place are compared too.
+  const isNear = Math.hypot(event.screenX - lastClick.screenX, event.screenY - lastClick.screenY) < 5;
+  const isSecond = event.detail > 1 || (event.detail === 1 && isNear && event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK);
+  lastClick = event;
+  if (!isSecond) action();
+};
+
+export const on = (id, type, action) => $(id).addEventListener(type, action);
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,7 +1,9 @@
 // Type-ahead over the thesaurus, and a concept's place in it.
 
 import { get } from "./api.js";
-import { $, element, say, warn } from "./dom.js";
+import { $, element } from "./dom.js";
+import { say, warnOf } from "./notices.js";
+import { t } from "./words.js";
 
 const entries = new Map();
 let hits = [];
@@ -39,14 +41,14 @@ async function onKey(event) {
 async function search(words, first = undefined) {
   const [number, lang] = [++searches, $("label-lang").value];
   if (!words.trim()) return close();
-  const found = await get("thesaurus/search", { q: words, lang, limit: 8 }).catch((error) => warn(error.message));
+  const found = await get("thesaurus/search", { q: words, lang, limit: 8 }).catch(warnOf);
   if (!found || number !== searches) return;
   hits = found.results.filter((hit) => !hit.deprecated && hit.id !== first?.id);
   if (first) hits.unshift(first);
   const options = hits.map((hit, place) => {
     const synonym = hit.term && hit.term !== hit.label && hit.term !== hit.id;
     const attributes = { id: `hit-${place}`, role: "option", click: () => pick(hit) };
-    return element("li", attributes, element("span", { lang }, hit.label || hit.id), synonym && element("small", {}, ` used for ${hit.term}`));
+    return element("li", attributes, element("span", { lang }, hit.label || hit.id), synonym && element("small", {}, ` ${t("concept.synonym", hit)}`));
   });
   $("hits").replaceChildren(...options);
   $("hits").hidden = !hits.length;
@@ -54,8 +56,8 @@ async function search(words, first = undefined) {
   $("find").setAttribute("aria-expanded", hits.length > 0);
   if (hits.length) return activate(0);
   $("find").removeAttribute("aria-activedescendant");
-  $("hit-entry").textContent = "No concept has that name. Try fewer words.";
-  say("No concept has that name.");
+  $("hit-entry").textContent = t("concept.none");
+  say(t("concept.none"));
 }
 
 async function activate(place) {
@@ -68,9 +70,10 @@ async function activate(place) {
 }
 
 function pick(hit) {
+  const typed = { field: "find", text: $("find").value };
   $("find").value = "";
   close();
-  add(hit.id, hit.label);
+  add({ kind: "concept", id: hit.id, label: hit.label }, typed);
 }
 
 function close() {
@@ -103,11 +106,11 @@ export function described(entry) {
     links.map((link) => element("button", { class: "quiet", lang, click: () => browse(link), "data-focus": `link ${link.id}` }, link.label || link.id));
   const words = (terms) => (terms.length ? [element("span", { lang }, terms.join(", "))] : []);
   const lines = Object.entries({
-    Field: words(entry.microthesauri.map((group) => group.label)),
-    "Used for": words(entry.synonyms),
-    Broader: buttons(entry.broader),
-    Narrower: buttons(entry.narrower),
+    field: words(entry.microthesauri.map((group) => group.label)),
+    synonyms: words(entry.synonyms),
+    broader: buttons(entry.broader),
+    narrower: buttons(entry.narrower),
   }).filter(([, contents]) => contents.length);
-  const cells = lines.flatMap(([name, contents]) => [element("dt", {}, name), element("dd", {}, ...contents)]);
+  const cells = lines.flatMap(([name, contents]) => [element("dt", {}, t(`entry.${name}`)), element("dd", {}, ...contents)]);
   return cells.length ? [element("dl", {}, ...cells)] : [];
 }

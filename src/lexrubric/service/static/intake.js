@@ -1,20 +1,25 @@
 // Adding documents: dropped, chosen or pasted.
 
-import { call } from "./api.js";
-import { inTurn, isOpen, open, openFirst } from "./desk.js";
-import { $, counted, fillList, languageOptions, say } from "./dom.js";
-import { currentBatch, loadQueue, setBatch } from "./queue.js";
+import { call, send } from "./api.js";
+import { inTurn, open, openFirst, openSheet } from "./desk.js";
+import { $, enable, isEnabled, on, pause } from "./dom.js";
+import { reporting, say, warn } from "./notices.js";
+import { currentBatch, loadQueue } from "./queue.js";
+import { ended, followUploads, setUpUploads, showUploads, summary } from "./uploads.js";
+import { languageOptions, t } from "./words.js";
 
-const LISTED_PROBLEMS = 100;
-let adding = Promise.resolve();
-let busy = 0;
+const LARGEST = 99_990_000; // bytes of a file that fit the service's limit on a request
+const WHOLE_BATCH = { state: "all", q: "" };
+const sending = new Map(); // for each upload whose files this page is sending, what aborts that
 
 export function setUpIntake(health) {
-  $("add-lang").append(new Option("Detect it", ""), ...languageOptions(health.languages));
-  for (const id of ["open-add", "welcome-add"]) $(id).addEventListener("click", showDialog);
-  $("add-form").addEventListener("submit", (event) => {
+  setUpUploads((number) => sending.get(number)?.abort());
+  addEventListener("beforeunload", (event) => sending.size && event.preventDefault());
+  $("add-lang").append(new Option(t("add.detect"), ""), ...languageOptions(health.languages));
+  for (const id of ["open-add", "welcome-add"]) on(id, "click", showDialog);
+  on("add-form", "submit", (event) => {
     event.preventDefault();
-    if (!busy) enqueue([...$("files").files], $("pasted").value);
+    if (isEnabled($("add-submit"))) submit([...$("files").files], $("pasted").value);
   });
 
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
@@ -31,7 +36,7 @@ export function setUpIntake(health) {
     showDialog();
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
     const found = await Promise.all(items.map((item) => filesIn(item.webkitGetAsEntry(), item.getAsFile())));
-    enqueue(found.flat(), "");
+    submit(found.flat(), "");
   });
   document.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
@@ -43,13 +48,20 @@ export function setUpIntake(health) {
   });
 }
 
+/** A reload takes the files from the page. The reports of their uploads then name those that were not sent. */
+export async function resumeUploads() {
+  const cut = JSON.parse(sessionStorage.sending ?? "[]");
+  for (const number of cut) await send("DELETE", `review/uploads/${number}/files`).catch(() => {});
+  keepSending();
+  await (cut.length ? showUploads() : followUploads());
+}
+
+const keepSending = () => (sessionStorage.sending = JSON.stringify([...sending.keys()]));
+
 function showDialog() {
   if ($("add").open) return;
-  if (!busy) {
-    $("add-batch").value = currentBatch();
-    $("add-status").textContent = "";
-    fillList($("add-problems"), []);
-  }
+  $("add-batch").value = currentBatch();
+  $("add-lang").value = $("add-status").textContent = "";
   $("add").showModal();
 }
 
@@ -66,54 +78,66 @@ async function filesIn(entry, dropped = undefined) {
   return files;
 }
 
-function enqueue(files, text) {
-  const options = { batch: $("add-batch").value.trim() || "Inbox", lang: $("add-lang").value };
-  $("add-submit").setAttribute("aria-disabled", ++busy > 0);
-  adding = adding.then(() => addAll(files, text, options)).finally(() => $("add-submit").setAttribute("aria-disabled", --busy > 0));
+async function submit(files, text) {
+  const options = { batch: $("add-batch").value.trim() || "Inbox", lang: $("add-lang").value || null };
+  enable($("add-submit"), false);
+  await reporting("add-status", async () => {
+    if (!files.length && !text.trim()) throw new Error(t("add.nothing"));
+    if (text.trim()) await addText(text, options);
+    if (files.length) await addFiles(files, options);
+  });
+  enable($("add-submit"), true);
 }
 
-async function addAll(files, text, { batch, lang }) {
-  const report = (words) => ($("add-status").textContent = words);
-  if (!files.length && !text.trim()) return report("Choose a file, or paste a text.");
-  const outcomes = [];
-  const growing = setInterval(() => loadQueue().catch(() => {}), 2000); // a corpus arrives bit by bit
-  for (const [done, file] of files.entries()) {
-    report(`Reading ${file.name} (${done + 1} of ${files.length})…`);
+async function addText(text, { batch, lang }) {
+  const added = await call("POST", "review/documents", { batch }, { text, lang }, { patience: Infinity });
+  $("pasted").value = "";
+  if (added.batch !== batch) return void ($("add-status").textContent = `${added.id}: ${t("uploads.elsewhere", added)}`);
+  $("add").close();
+  await goTo(batch, added.key, summary({ added: Number(added.new), known: Number(!added.new) }));
+}
+
+async function addFiles(files, options) {
+  const { number } = await call("POST", "review/uploads", {}, { ...options, files: files.map((file) => file.name.slice(-300)) });
+  $("files").value = "";
+  $("add").close();
+  showUploads();
+  sendFiles(number, files);
+  ended(number).then((upload) => upload && conclude(upload));
+}
+
+async function sendFiles(number, files) {
+  const { signal } = sending.set(number, new AbortController()).get(number);
+  const path = `review/uploads/${number}/files`;
+  keepSending();
+  for (const [place, file] of files.entries()) {
+    if (signal.aborted) break;
     const form = new FormData();
     form.append("file", file);
-    const failure = (error) => ({ results: [{ error: `${file.name}: ${error.message}` }] });
-    outcomes.push(...(await call("POST", "review/files", { batch, lang }, form).catch(failure)).results);
+    const content = file.size <= LARGEST ? form : undefined; // the report then gives its size as the cause
+    const error = await send("POST", path, { place }, content, { patience: Infinity, signal }).then(() => null, (error) => error);
+    if (["upload-ended", "missing-upload", "other-queue"].includes(error?.code)) break;
   }
-  $("files").value = "";
-  if (text.trim()) {
-    const content = { text, lang: lang || null };
-    outcomes.push(await call("POST", "review/documents", { batch }, content).catch((error) => ({ error: error.message })));
-    if (!outcomes.at(-1).error) $("pasted").value = "";
-  }
-  clearInterval(growing);
+  while (await send("DELETE", path).then(() => false, (error) => error.code === "no-answer")) await pause(1000);
+  sending.delete(number);
+  keepSending();
+}
 
-  const problems = outcomes.filter((one) => one.error).map((one) => one.error);
-  const queued = outcomes.filter((one) => !one.error);
-  const fresh = queued.filter((one) => one.new).length;
-  const summary = [
-    `Added ${counted(fresh, "document")}.`,
-    queued.length > fresh && `${queued.length - fresh} already in the queue.`,
-    problems.length && `${problems.length} could not be added:`,
-  ].filter(Boolean).join(" ");
-  report(summary);
-  const more = problems.length - LISTED_PROBLEMS;
-  fillList($("add-problems"), more > 0 ? [...problems.slice(0, LISTED_PROBLEMS), `And ${more} more.`] : problems);
-  // A reviewer who closed the dialog and went on working is not moved to another document.
-  const waiting = $("add").open || !isOpen();
-  if (problems.length) showDialog();
-  else if (busy === 1) $("add").close();
-  if (!queued.length) return;
-  await inTurn(async () => {
-    if (waiting && fresh) setBatch(batch);
-    if (waiting && queued.length > 1) await openFirst();
-    else await loadQueue();
-    if (waiting && queued.length === 1) await open(queued[0].key);
-    if (waiting) $("sheet").focus();
-    say(summary.replace(/:$/, "."));
+/** A reviewer who has closed the report and gone on working is not moved to another document. */
+async function conclude(upload) {
+  const { batch, state, added, known, failed, first_key } = upload;
+  const isWaiting = $("uploads").open || !openSheet();
+  if (state === "done" && !failed && !known && !sending.size) $("uploads").close();
+  if (isWaiting && first_key) await goTo(batch, added + known === 1 && first_key, summary(upload));
+  else say(summary(upload));
+  if (!$("uploads").open && (failed || state !== "done")) warn(`${summary(upload)} ${t("uploads.see")}`);
+}
+
+function goTo(batch, key, words) {
+  return inTurn(async () => {
+    await loadQueue({ batch, ...WHOLE_BATCH });
+    await (key ? open(key) : openFirst());
+    $("sheet").focus();
+    say(words);
   });
 }

@@ -1,82 +1,93 @@
 // Starting the page, and joining its parts.
 
-import { get, takeToken } from "./api.js";
+import { bindToQueue, get } from "./api.js";
+import { setUpBatch } from "./batch.js";
+import * as changes from "./changes.js";
 import * as desk from "./desk.js";
-import { $, languageOptions, warn } from "./dom.js";
+import { $, on, once, pause } from "./dom.js";
 import { setUpExport } from "./export.js";
+import { setUpFiling } from "./filing.js";
 import { setUpFinder } from "./finder.js";
-import { setUpIntake } from "./intake.js";
+import { resumeUploads, setUpIntake } from "./intake.js";
 import { setUpKeys } from "./keys.js";
-import { loadQueue, setBatch, showMore } from "./queue.js";
+import { setUpLearning } from "./learning.js";
+import { firstInQueue, keepingPlace, loadQueue, setUpQueue } from "./queue.js";
 import { selectedPhrase } from "./reader.js";
+import { setUpReviewer } from "./reviewer.js";
 import { chosenRow, choose, setUpSheet } from "./sheet.js";
-
-const on = (id, type, action) => $(id).addEventListener(type, action);
+import { takeToken } from "./token.js";
+import { languageOptions, preferred, translatePage } from "./words.js";
 
 async function start() {
-  const [health, settings] = await Promise.all([get("health"), get("review/settings")]);
-  setUpPreferences(health, settings);
+  const [health, settings] = await Promise.all([untilAnswered("health"), untilAnswered("review/settings")]);
+  bindToQueue(settings.queue);
+  setUpReviewer(settings.reviewer);
+  setUpNames(health);
   desk.setUpDesk(health);
-  setUpSheet(health, desk.decide);
-  setUpFinder((id, label) => desk.add("concept", id, label));
+  setUpSheet(health, changes.decide, changes.moveCutoff);
+  setUpFinder(changes.add);
   setUpIntake(health);
   setUpExport(settings.formats);
-  setUpKeys();
-  setUpControls();
-  await loadQueue();
-  await openAddressed();
+  for (const setUp of [setUpQueue, setUpFiling, setUpBatch, setUpLearning, setUpKeys, setUpControls, changes.setUpChanges]) setUp();
+  await Promise.all([keepingPlace(() => loadQueue().then(openAddressed)), resumeUploads()]);
+}
+
+function untilAnswered(path) {
+  return get(path).catch((error) => (error.code === "no-answer" ? pause(1000).then(() => untilAnswered(path)) : Promise.reject(error)));
 }
 
 async function openAddressed() {
   const key = new URLSearchParams(location.hash.slice(1)).get("document");
   if (!/^\d+$/.test(key)) return desk.openFirst();
-  await desk.open(key).catch(async (error) => {
-    await desk.openFirst();
+  await desk.open(Number(key)).catch(async (error) => {
+    if (desk.openSheet()) history.replaceState(null, "", `#document=${desk.openSheet().listing.key}`);
+    if (error.status === 404) await (desk.openSheet() ? loadQueue() : desk.openFirst());
     throw error;
   });
 }
 
-function setUpPreferences(health, settings) {
-  $("reviewer").value = localStorage.reviewer ?? settings.reviewer;
-  on("reviewer", "input", () => (localStorage.reviewer = $("reviewer").value));
-  $("label-lang").append(...languageOptions(health.label_languages));
-  $("label-lang").value = health.label_languages.includes(localStorage.names) ? localStorage.names : health.label_lang;
+function setUpNames({ label_languages: offered, label_lang: usual, names_only: arePartial }) {
+  $("label-lang").append(...languageOptions(offered));
+  $("label-lang").value = [localStorage.names, ...(arePartial ? [] : preferred), usual].find((code) => offered.includes(code));
   on("label-lang", "change", () => {
     localStorage.names = $("label-lang").value;
-    desk.inTurn(() => desk.reload().then(() => chosenRow() && choose(chosenRow())));
+    desk.inTurn(() => desk.refresh().then(() => chosenRow() && choose(chosenRow())));
   });
 }
 
 function setUpControls() {
-  on("undo", "click", desk.undo);
-  on("finish", "click", desk.finish);
-  on("delete", "click", desk.erase);
-  on("delete-batch", "click", desk.eraseBatch);
-  on("queue-more", "click", () => desk.inTurn(showMore));
-  on("cutoff", "change", () => desk.moveCutoff($("cutoff").valueAsNumber));
-  on("batch", "change", () => {
-    setBatch($("batch").value);
-    desk.inTurn(desk.openFirst);
-  });
+  on("undo", "click", changes.undo);
+  on("finish", "click", once(changes.finishOrReopen));
+  on("batch", "change", ({ target: { value } }) => desk.inTurn(() => loadQueue({ batch: value }).then(desk.openFirst)));
+  on("search", "keydown", (event) => event.key === "Enter" && desk.inTurn(openFirstMatch));
   on("phrase-form", "submit", (event) => {
     event.preventDefault();
     const phrase = $("phrase").value.trim();
     $("phrase").value = "";
-    if (phrase) desk.add("catchphrase", phrase, phrase);
+    if (phrase) changes.addPhrase(phrase);
   });
-  on("phrase", "keydown", (event) => event.key === "Escape" && $("sheet").focus());
+  for (const id of ["phrase", "search"]) on(id, "keydown", (event) => event.key === "Escape" && $("sheet").focus());
   on("from-selection", "mousedown", (event) => event.preventDefault()); // which would clear the selection
-  on("from-selection", "click", desk.addSelection);
+  on("from-selection", "click", changes.addSelection);
   document.addEventListener("selectionchange", () => ($("from-selection").hidden = !selectedPhrase()));
+  for (const id of ["toggle-queue", "toggle-more"]) on(id, "click", () => expand(id, $(id).getAttribute("aria-expanded") === "false"));
+  on("queue-list", "click", () => expand("toggle-queue", false));
   for (const button of document.querySelectorAll("[data-close]")) {
     button.addEventListener("click", () => button.closest("dialog").close());
   }
 }
 
-on("alert-close", "click", () => {
-  warn("");
-  $("main").focus();
-});
+const expand = (id, expanded) => $(id).setAttribute("aria-expanded", expanded);
+
+async function openFirstMatch() {
+  await loadQueue();
+  if (!firstInQueue()) return;
+  await desk.open(firstInQueue().key);
+  expand("toggle-queue", false);
+  $("sheet").focus();
+}
+
+translatePage();
 on("skip", "click", (event) => {
   event.preventDefault(); // the address keeps naming the document
   $("main").focus();

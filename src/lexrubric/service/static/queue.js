@@ -1,69 +1,112 @@
-// The list of documents, with the progress of their batch.
+// The list of documents: which are shown and in what order, with the progress of their batch.
 
 import { get } from "./api.js";
-import { $, counted, element, refill } from "./dom.js";
+import { $, element, focusable, on, refill } from "./dom.js";
+import { warnOf } from "./notices.js";
+import { percent, t } from "./words.js";
 
 const PAGE = 100;
-let limit = PAGE;
+const CONTROLS = { batch: "batch", state: "state", order: "order", q: "search" };
+const TITLE_LENGTH = 600; // the subject of an EU act often comes last, so only a runaway title is cut
+// The view is that of the list on screen: a change to it counts only once its documents have come.
+let view = { batch: localStorage.batch ?? "", state: "all", order: "certainty", q: "", limit: PAGE, ...JSON.parse(sessionStorage.view ?? "{}") };
+let wanted = view;
 let documents = [];
-let batch = localStorage.batch ?? "";
+let matching = 0;
 let openKey = null;
 let loads = 0;
 
-export const currentBatch = () => batch;
-export const nextUnfinished = (besides) => documents.find((one) => !one.finished && one.key !== besides);
+export const currentBatch = () => view.batch;
 export const firstInQueue = () => documents[0];
-export const neighbour = (by) => documents[documents.findIndex((one) => one.key === openKey) + by];
+const place = () => documents.findIndex((one) => one.key === openKey);
 
-export function setBatch(name) {
-  localStorage.batch = batch = name;
-  limit = PAGE;
+/** The keys of the documents that follow the open one. */
+export const following = () => new Set(documents.slice(place() + 1).map((one) => one.key));
+
+export function nextUnfinished(preferred, besides) {
+  const unfinished = documents.filter((one) => !one.finished && one.key !== besides);
+  return unfinished.find((one) => preferred.has(one.key)) ?? unfinished[0];
 }
 
-export function showMore() {
-  limit = Math.min(limit + 5 * PAGE, 10000);
-  return loadQueue();
+export async function neighbour(by) {
+  if (place() + by >= documents.length) await loadMore();
+  return documents[place() + by];
 }
 
-export async function loadQueue() {
-  const number = ++loads;
-  const queue = await get("review/documents", { batch, limit });
-  const sum = (batches, field) => batches.reduce((total, one) => total + one[field], 0);
-  const batches = queue.batches.filter((one) => !batch || one.batch === batch);
-  if (batch && !batches.length) {
-    setBatch("");
-    return loadQueue();
+export function setUpQueue() {
+  $("search").value = view.q;
+  for (const name of ["state", "order", "q"]) {
+    on(CONTROLS[name], "input", ({ target }) => loadQueue({ [name]: target.value }).catch(warnOf));
   }
-  if (number === loads) {
-    const [total, finished] = [sum(batches, "total"), sum(batches, "finished")];
-    documents = queue.documents;
-    $("queue").hidden = !total;
-    $("batch").replaceChildren(new Option("All", ""), ...queue.batches.map((one) => new Option(one.batch, one.batch)));
-    $("batch").value = batch;
-    Object.assign($("progress"), { max: total || 1, value: finished });
-    $("progress-text").textContent = `${finished.toLocaleString("en")} of ${counted(total, "document")} finished`;
-    $("queue-more").hidden = documents.length >= total;
-    $("delete-batch").hidden = !batch;
-    draw();
-  }
-}
-
-export function markOpen(listing) {
-  const moved = listing.key !== openKey;
-  openKey = listing.key;
-  documents = documents.map((one) => (one.key === openKey ? listing : one));
-  draw();
-  const link = $("queue-list").querySelector("[aria-current]");
-  if (moved && link) link.scrollIntoView({ block: "nearest" });
-}
-
-function draw() {
-  const lines = documents.map(({ key, id, title, lang, certainty, finished, changed_by }) => {
-    const begun = changed_by ? ` · begun by ${changed_by}` : "";
-    const state = finished ? "✓ Finished" : `${Math.round(100 * certainty)}% certain${begun}`;
-    const link = { href: `#document=${key}`, "aria-current": key === openKey ? "true" : null, "data-focus": `document ${key}` };
-    const name = element("b", { lang }, title.slice(0, 300) || id);
-    return element("li", { class: finished ? "finished" : null }, element("a", link, name, element("small", {}, state)));
+  on("queue-scroll", "scroll", ({ target: { scrollTop, scrollHeight, clientHeight } }) => {
+    sessionStorage.scrolled = scrollTop;
+    if (scrollHeight - scrollTop < 3 * clientHeight && wanted === view) loadMore().catch(warnOf);
   });
-  refill($("queue-list"), lines);
+}
+
+/** Run `start`, which fills the list, and scroll to where it was before the page was reloaded. */
+export async function keepingPlace(start) {
+  const { scrolled } = sessionStorage;
+  await start();
+  if (scrolled) $("queue-scroll").scrollTop = scrolled;
+}
+
+const loadMore = async () => documents.length < matching && loadQueue({ limit: view.limit + PAGE });
+
+/** Fetch the list again, with any `changes` to the view. If that fails, the menus go back to what is on screen. */
+export async function loadQueue(changes = {}) {
+  const isOtherList = Object.keys(CONTROLS).some((name) => name in changes && changes[name] !== view[name]);
+  const [number, asked] = [++loads, (wanted = { ...wanted, ...(isOtherList && { limit: PAGE }), ...changes })];
+  try {
+    const queue = await get("review/documents", asked);
+    if (number !== loads) return;
+    if (asked.batch && !queue.batches.some((one) => one.batch === asked.batch)) return await loadQueue({ batch: "" });
+    view = asked;
+    sessionStorage.view = JSON.stringify(view);
+    localStorage.batch = view.batch;
+    show(queue);
+    if (isOtherList) $("queue-scroll").scrollTop = 0;
+  } finally {
+    if (number === loads) {
+      wanted = view;
+      for (const name of ["batch", "state", "order"]) $(CONTROLS[name]).value = view[name];
+      if (changes.q === "") $("search").value = view.q;
+    }
+  }
+}
+
+function show(queue) {
+  const batches = queue.batches.filter((one) => !view.batch || one.batch === view.batch);
+  const [count, finished] = ["total", "finished"].map((field) => batches.reduce((sum, one) => sum + one[field], 0));
+  const options = () => queue.batches.map((one) => new Option(one.batch, one.batch));
+  ({ documents, matching } = queue);
+  $("queue").hidden = $("toggle-queue").hidden = !count;
+  $("batch").replaceChildren(new Option(t("batch.all"), ""), ...options());
+  $("batches").replaceChildren(...options());
+  Object.assign($("progress"), { max: count || 1, value: finished });
+  $("progress-text").textContent = t("progress", { count, finished });
+  $("matching").textContent = matching < count ? t("queue.matching", { count: matching }) : "";
+  refill($("queue-list"), documents.map(line));
+}
+
+export function markOpen(key) {
+  $("queue-list").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const link = focusable(`document ${(openKey = key)}`);
+  link?.setAttribute("aria-current", true);
+  link?.scrollIntoView({ block: "nearest" });
+}
+
+export function updateLine(listing) {
+  documents = documents.map((one) => (one.key === listing.key ? listing : one));
+  const link = focusable(`document ${listing.key}`);
+  if (link) refill(link.parentElement, [...line(listing).children]);
+}
+
+function line({ key, id, title, identifier, lang, certainty, finished, unreviewed, changed_by: reviewer }) {
+  const open = [t("queue.certain", { certainty: percent(certainty) }), reviewer && t("queue.begun", { reviewer })];
+  const state = finished ? `✓ ${t(unreviewed ? "queue.unreviewed" : "queue.finished")}` : open.filter(Boolean).join(" · ");
+  const link = { href: `#document=${key}`, class: finished ? "finished" : null, "aria-current": key === openKey || null, "data-focus": `document ${key}` };
+  const number = title && !title.startsWith(id) && element("small", { class: "number" }, [...new Set([identifier, id])].filter(Boolean).join(" · "));
+  const name = element("b", { lang }, title.length > TITLE_LENGTH ? `${title.slice(0, TITLE_LENGTH)}…` : title || id);
+  return element("li", {}, element("a", link, number, name, element("small", { class: "state" }, state)));
 }

@@ -59,10 +59,11 @@ const toCharacters = (field, offset) => offset - pairs[field].filter((unit) => u
 
 /** Mark every passage, and scroll to the one numbered `now`. */
 export function highlight(passages, now = 0) {
-  const spans = passages.map(({ field, start, end }, number) => ({
+  const spans = passages.map(({ field, start, end, marks }, number) => ({
     field: titleInText ? "text" : field,
     start: toUnits(field, start),
     end: toUnits(field, end),
+    words: marks.map((ends) => ends.map((at) => toUnits(field, at))),
     now: number === now,
   }));
   const within = (one) => spans.filter((span) => span.field === one.field && span.start < one.end && span.end > one.start);
@@ -74,13 +75,29 @@ export function highlight(passages, now = 0) {
 }
 
 function pieces(field, start, end, spans) {
-  const inner = spans.flatMap((span) => [span.start, span.end]).filter((at) => at > start && at < end);
-  const cuts = [...new Set([start, ...inner, end])].sort((a, b) => a - b);
-  return cuts.slice(1).map((to, number) => {
-    const words = fields[field].slice(cuts[number], to);
+  return between(start, end, spans.map((span) => [span.start, span.end])).map(([from, to]) => {
     const over = spans.filter((span) => span.start < to && span.end >= to);
-    return over.length ? element("mark", { class: over.some((span) => span.now) ? "now" : null }, words) : words;
+    const words = emphasised((...ends) => fields[field].slice(...ends), from, to, over.flatMap((span) => span.words));
+    return over.length ? element("mark", { class: over.some((span) => span.now) ? "now" : null }, ...words) : words[0];
   });
+}
+
+/** The stretches into which the ends of the `spans` cut the one from `start` to `end`. */
+function between(start, end, spans) {
+  const cuts = [...new Set([start, ...spans.flat().filter((at) => at > start && at < end), end])].sort((a, b) => a - b);
+  return cuts.slice(1).map((to, number) => [cuts[number], to]);
+}
+
+/** A stretch of text, with the `words` that counted picked out. */
+function emphasised(slice, start, end, words) {
+  const counted = (at) => words.some(([from, to]) => from < at && to >= at);
+  return between(start, end, words).map(([from, to]) => (counted(to) ? element("b", {}, slice(from, to)) : slice(from, to)));
+}
+
+/** A passage of evidence, to be shown outside the document. */
+export function quoted({ text, start, end, marks }) {
+  const characters = [...text];
+  return emphasised((from, to) => characters.slice(from - start, to - start).join(""), start, end, marks);
 }
 
 /** Blocks get their true height only as they come into view, so the aim is corrected over a few frames. */
@@ -107,9 +124,22 @@ export function selectedPhrase() {
   const text = fields[first.field];
   const from = first.start + before.toString().length;
   let start = from + words.search(/[\p{L}\p{N}]/u);
-  let end = from + words.replace(/[\s,.;:]+$/, "").length;
+  let end = start + withoutStrayEnd(words.slice(start - from)).length;
   const inWord = (at) => /^[\p{L}\p{N}\p{M}]{2}$/u.test(text.slice(at - 1, at + 1));
   while (start > from - 40 && start > 0 && inWord(start)) start--;
   while (end < from + 240 && inWord(end)) end++;
-  return { id: text.slice(start, end).replace(/\s+/g, " "), near: toCharacters(first.field, start) };
+  return { text: text.slice(start, end).replace(/\s+/g, " "), near: toCharacters(first.field, start) };
+}
+
+/** A closing bracket or quotation mark stays only if the phrase also holds the opening one. */
+function withoutStrayEnd(words) {
+  const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+  const isInsideBracket = (text) => count(text, /[([]/g) > count(text, /[)\]]/g);
+  const isInsideQuote = (text) => count(text, /["“”„«»‹›‚]|(?<!\p{L})['‘’]|['‘’](?!\p{L})/gu) % 2 === 1;
+  let kept = words.replace(/[^\p{L}\p{N}\p{M}%]+$/u, "");
+  for (let at = kept.length; at < words.length; at++) {
+    const closes = /[)\]]/.test(words[at]) ? isInsideBracket(kept) : /["“”«»‹›'‘’]/.test(words[at]) && isInsideQuote(kept);
+    if (closes) kept = words.slice(0, at + 1);
+  }
+  return kept;
 }

@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { $, element, refill } from "./dom.js";
 import { highlight } from "./reader.js";
 import { score, unchoose } from "./sheet.js";
+import { explained, t } from "./words.js";
 
 let latest;
 
@@ -11,11 +12,11 @@ export async function showSimilar(key) {
   const note = (words) => $("matches").replaceChildren(element("p", { class: "aside" }, words));
   latest = key;
   $("similar").hidden = false;
-  note("Searching…");
-  const { results = [], message } = await get(`review/documents/${key}/similar`).catch((error) => error);
+  note(t("similar.searching"));
+  const found = await get(`review/documents/${key}/similar`).catch((error) => error);
   if (latest !== key) return;
-  if (results.length) draw(results, null);
-  else note(message ?? "The index has nothing like this document.");
+  if (found.results?.length) draw(found.results, null);
+  else note(found.results ? t("similar.none") : explained(found));
 }
 
 function draw(matches, open) {
@@ -33,7 +34,7 @@ function draw(matches, open) {
 }
 
 function details({ id, date, later, shared, passage }) {
-  const facts = [id, date, later && "later than this document", shared.length && `shares ${shared.join(", ")}`];
+  const facts = [id, date, later && t("similar.later"), shared.length && t("similar.shares", { phrases: shared.join(", ") })];
   const quote = passage && element("blockquote", {}, passage.text);
   return element("div", { class: "details" }, element("p", {}, facts.filter(Boolean).join(" · ")), quote);
 }

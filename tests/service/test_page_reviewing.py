@@ -1,102 +1,47 @@
-"""The review page in Chromium."""
+"""The review page in a browser: one reviewer at work."""
 
 import json
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import button, drop, eventually, saved, select
+from playwright.sync_api import expect
+from starlette.responses import HTMLResponse
 from support import ROOT
 
 from lexrubric.api.serving import Indexer
 
-FLAGS = [
-    "--no-first-run",
-    *(f"--disable-{x}" for x in ("gpu", "quic", "background-networking", "component-update", "sync")),
-]
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 CHECKER = ROOT / "node_modules" / "accessibility-checker-engine" / "ace.js"
 FISH = "Notice\n\nThe committee met on Tuesday and discussed several matters, of which none was settled that day."
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
-expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a reviewer's page, and fails the test on a script error or a request to anywhere else."""
-    contexts, faults = [], []
-
-    def open_page(client, reviewer="first", fragment="", **options):
-        contexts.append(browser.new_context(viewport={"width": 1280, "height": 800}, **options))
-        page = contexts[-1].new_page()
-        page.add_init_script(f"localStorage.reviewer ??= {json.dumps(reviewer)}")
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: client.address in sent.url or faults.append(sent.url))
-        page.goto(f"{client.address}/{fragment}")
-        page.locator("#desk:visible, #welcome:visible, #alert:visible").first.wait_for()
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def button(page, name, within="#concepts"):
-    return page.locator(within).get_by_role("button", name=name, exact=True)
-
-
-def saved(page, words):
-    expect(page.locator("#status")).to_contain_text(words)
-
-
-def drop(page, files):
-    script = """files => {
-        const dataTransfer = new DataTransfer();
-        for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
-        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    }"""
-    page.evaluate(script, files)
-
-
-def test_from_dropped_files_to_an_export(client, visit, act):
+def test_from_dropped_files_to_an_export(client, visit, act, download):
     page = visit(client)
     drop(page, {"honey.txt": act, "notice.txt": FISH, "empty.txt": ""})
-    expect(page.locator("#add-problems")).to_contain_text("empty.txt")
+    expect(page.locator("#upload-list .notice")).to_contain_text("empty.txt")
+    saved(page, "Added 2")
     page.keyboard.press("Escape")
     expect(page.locator("#queue-list b")).to_have_text([re.compile("[Nn]otice"), re.compile("honey")])
 
     page.get_by_role("link", name="honey").click()
     expect(page.locator("#concepts h3", has_text="agri-foodstuffs").locator("+ ul")).to_contain_text("honey")
     button(page, "honey").click()
-    expect(page.locator("mark.now")).to_contain_text(re.compile("[Hh]oney"))
+    expect(page.locator("mark.now").first).to_contain_text(re.compile("[Hh]oney"))
     button(page, "Accept honey").click()
     saved(page, "accepted “honey”")
     page.reload()
     expect(button(page, "Accept honey")).to_have_attribute("aria-pressed", "true")
 
-    page.get_by_role("button", name="Finish").click()
+    page.locator("#finish").click()
     page.get_by_role("button", name="Reject and finish").click()
     expect(page.locator("#progress-text")).to_have_text("1 of 2 documents finished")
     expect(page.locator("#facts")).to_contain_text("notice.txt")
 
     page.get_by_role("button", name="Export").click()
     page.get_by_label("Contents").select_option("corpus")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    record = json.loads(download.value.path().read_bytes())
-    assert (download.value.suggested_filename, record["id"], record["labels"]) == (
-        "corpus.jsonl",
-        "honey.txt",
-        ["1907"],
-    )
+    record = json.loads(download(page))
+    assert (record["id"], record["labels"]) == ("honey.txt", ["1907"])
+    expect(page.locator("#export-status")).to_have_text("Downloaded corpus.jsonl.")
 
 
 def test_a_whole_review_from_the_keyboard(client, visit, act):
@@ -115,9 +60,9 @@ def test_a_whole_review_from_the_keyboard(client, visit, act):
     saved(page, f"rejected “{second}”")
     assert list(client.verdicts(address).values()) == ["accepted", "rejected"]
     keys.press("Control+z")
-    saved(page, f"Undone: rejected “{second}”")
+    saved(page, f"undid: rejected “{second}”")
     keys.press("u")
-    saved(page, f"Undone: accepted “{first}”")
+    saved(page, f"undid: accepted “{first}”")
     assert client.verdicts(address) == {}
 
     keys.type("/apiary out")
@@ -156,12 +101,7 @@ def test_evidence_and_selections_are_exact_in_a_million_characters(client, visit
     page = visit(client)
     assert page.locator("#text").text_content() == text.replace("\n\n", "", 1)
 
-    page.get_by_text("Keepers of wandering").evaluate(
-        """paragraph => {
-            const at = paragraph.textContent.indexOf("wandering");
-            getSelection().setBaseAndExtent(paragraph.firstChild, at + 2, paragraph.firstChild, at + 13);
-        }"""
-    )
+    select(page, "Keepers of wandering", "ndering hiv")
     page.get_by_role("button", name="Make the selection a catchphrase").click()
     expect(page.locator("mark.now")).to_have_text("wandering hives")
     expect(page.locator("mark.now")).to_be_in_viewport(ratio=1)
@@ -169,34 +109,102 @@ def test_evidence_and_selections_are_exact_in_a_million_characters(client, visit
     assert row["evidence"][0]["start"] == text.index("wandering hives")
 
 
-def test_two_reviewers_do_not_overwrite_each_other(client, visit):
+def test_keys_and_clicks_act_where_the_reviewer_looks(client, visit):
     address = client.queue()
-    first, second = visit(client, "first"), visit(client, "second")
-    button(first, "Accept honey").click()
-    saved(first, "accepted")
-
-    button(second, "Reject honey").click()
-    expect(second.get_by_role("alert")).to_contain_text("first changed this document")
-    expect(button(second, "Accept honey")).to_have_attribute("aria-pressed", "true")
-    assert client.verdicts(address) == {"1907": "accepted"}
-
-    button(second, "Reject honey").click()
-    saved(second, "rejected")
-    first.get_by_role("button", name="Undo").click()
-    expect(first.get_by_role("alert")).to_contain_text("second changed this document")
-    first.keyboard.press("u")
-    saved(first, "nothing to undo")
-    assert client.verdicts(address) == {"1907": "rejected"}
-
-
-def test_a_decision_that_was_not_saved_is_not_shown_as_made(client, visit):
-    client.queue()
     page = visit(client)
-    page.context.set_offline(True)
-    button(page, "Accept honey").click()
+    rows, keys = page.locator("#concepts .row"), page.keyboard
+    first, second, third = (rows.nth(place).locator(".name").inner_text() for place in range(3))
 
-    expect(page.get_by_role("alert")).to_contain_text("does not answer")
-    expect(button(page, "Accept honey")).to_have_attribute("aria-pressed", "false")
+    keys.press("j")
+    button(page, f"Accept {third}").dblclick()
+    saved(page, f"accepted “{third}”")
+    keys.press("r")
+    saved(page, f"rejected “{first}”")
+    assert sorted(client.verdicts(address).values()) == ["accepted", "rejected"]
+
+    expect(page.locator(".chosen .name")).to_have_text(second)
+    keys.press("u")
+    saved(page, f"undid: rejected “{first}”")
+    expect(page.locator(".chosen .name")).to_have_text(first)
+
+    page.locator("#order").focus()
+    page.locator("#order").select_option("newest")
+    keys.press("a")
+    saved(page, f"accepted “{first}”")
+    page.locator("#label-lang").focus()
+    keys.type("f")
+    page.locator("#question").wait_for()
+    expect(page.locator("#label-lang")).to_have_value("en")
+
+
+def test_a_step_of_the_cutoff_and_one_back_show_the_same_concepts(client, visit):
+    address = client.queue()
+    scores = [row["score"] for row in client.get(address).json()["rows"] if row["kind"] == "concept"]
+    cutoff = max(score for score in scores if 0.1 < score < 0.9 and round(score, 2) > score)
+    client.decide(address, {}, cutoff=cutoff)
+    page = visit(client)
+    shown = page.locator("#concepts .name").all_inner_texts()
+
+    page.keyboard.type("+-" + "-" * (steps := int(cutoff / 0.05) + 1) + "+" * steps)
+    expect(page.locator("#concepts .name")).to_have_text(shown)
+    eventually(lambda: client.get(address).json()["listing"]["revision"] == 3 + 2 * steps)
+    assert client.get(address).json()["listing"]["cutoff"] == cutoff
+
+
+def test_a_catchphrase_can_be_respelt_and_a_selection_loses_stray_marks(client, visit, act):
+    address = client.queue(f"{act}\nThey claim “free speech”, under section 5(1)), as the first amendment says.")
+    page = visit(client)
+    for phrase in ("first amendment", "First Amendment"):
+        page.locator("#phrase").fill(phrase)
+        page.keyboard.press("Enter")
+        saved(page, f"added “{phrase}”")
+    assert client.verdicts(address) == {"First Amendment": "accepted"}
+    page.locator("#undo").click()
+    expect(button(page, "first amendment", "#catchphrases")).to_be_visible()
+
+    cases = {
+        "“free speech”,": "free speech",
+        "section 5(1)),": "section 5(1)",
+        "claim “free speech”": "claim “free speech”",
+    }
+    for selected, phrase in cases.items():
+        page.reload()
+        select(page, "They claim", selected)
+        page.locator("#from-selection").click()
+        saved(page, f"added “{phrase}”.")
+
+
+def test_each_tab_keeps_its_reviewer(client, visit):
+    client.queue()
+    one = visit(client, "first")
+    other = visit(client, beside=one)
+    other.locator("#reviewer").fill("second")
+    one.reload()
+    expect(one.locator("#reviewer")).to_have_value("first")
+
+
+def test_the_words_that_counted_are_picked_out(client, visit, act):
+    address = client.queue(f"𝔄 {act}")
+    row = next(row for row in client.get(address).json()["rows"] if row["id"] == "1907")
+    passage, document = row["evidence"][0], client.get(f"{address}/text").json()
+    words = [document[passage["field"]][start:end] for start, end in passage["marks"]]
+    page = visit(client)
+    button(page, "honey").click()
+
+    assert "honey" in map(str.lower, words)
+    expect(page.locator("blockquote b")).to_have_text(words)
+    expect(page.locator("mark.now b")).to_have_text(words)
+
+
+def test_the_page_speaks_the_language_of_the_browser(client, visit):
+    client.queue()
+    page = visit(client, locale="fr-BE")
+    button(page, "Accepter miel").click()
+
+    saved(page, "Enregistré")
+    expect(page.locator("html")).to_have_attribute("lang", "fr")
+    expect(page.locator("#progress-text")).to_contain_text("0 sur 1 document")
+    expect(page.locator("#cutoff-value")).to_contain_text("0,")
 
 
 def test_names_switch_language_and_similar_documents_show(client, visit):
@@ -240,8 +248,6 @@ def test_markup_stays_text_and_deleting_erases_it(client, visit, act, tmp_path):
 def test_a_shared_service_takes_its_token_from_the_address_and_asks_for_a_name(client, serve, visit):
     address = client.queue()
     shared = serve(token="a-token-for-these-tests")
-    expect(visit(shared).get_by_role("alert")).to_contain_text("needs a token")
-
     page = visit(shared, "", "#token=a-token-for-these-tests")
     assert "token" not in page.url
     button(page, "Accept honey").click()
@@ -251,10 +257,24 @@ def test_a_shared_service_takes_its_token_from_the_address_and_asks_for_a_name(c
     assert client.get(address).json()["listing"]["changed_by"] == "third"
 
 
+def test_the_token_screen_takes_a_token(client, serve, visit):
+    client.queue()
+    page = visit(serve(token="a-token-for-these-tests"))
+    page.locator("#token-words").fill("not-the-right-token-é")
+    page.keyboard.press("Enter")
+    expect(page.locator("#token-status")).to_contain_text("not the right one")
+
+    page.locator("#token-words").fill("a-token-for-these-tests")
+    page.keyboard.press("Enter")
+    button(page, "Accept honey").click()
+    saved(page, "accepted")
+
+
 def test_a_page_of_another_site_can_neither_read_nor_write(client, serve, visit, browser):
     client.queue()
-    other = browser.new_page(bypass_csp=True)
-    other.goto(f"{serve().address}/static/base.css")  # another port is another origin
+    elsewhere, other = serve(), browser.new_page()  # another port is another origin
+    elsewhere.line.app = HTMLResponse("<p>Another site</p>")
+    other.goto(elsewhere.address)
     script = """async address => {
         const attempt = (path, how) => fetch(address + path, how).then((reply) => reply.status, () => "blocked");
         const body = new FormData();
@@ -268,18 +288,33 @@ def test_a_page_of_another_site_can_neither_read_nor_write(client, serve, visit,
     other.close()
 
 
-def test_the_page_fits_a_narrow_window(client, visit):
-    client.queue()
-    page = visit(client)
-    page.set_viewport_size({"width": 320, "height": 640})
-    button(page, "honey").click()
+@pytest.mark.parametrize("size", [(840, 700), (320, 568)], ids=str)
+def test_a_narrow_window_shows_the_title_the_warnings_and_the_queue(client, visit, act, size):
+    for number in range(8):
+        client.queue(act, id=str(number))
+    page = visit(client, size=size, locale="de")
+    page.keyboard.type("j" * 12 + "a")
+    saved(page, "Gespeichert")
+    page.evaluate("location.hash = 'document=99'")
+    for part in ("#title", "#status", "#alert", "#finish"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     excess = page.locator("html, .scrolls").evaluate_all("all => all.map(one => one.scrollWidth - one.clientWidth)")
     assert set(excess) == {0}
+
+    page.locator("#alert-close").click()
+    page.locator("#toggle-queue").click()
+    expect(page.locator("#queue-list a").nth(2)).to_be_in_viewport(ratio=0.9)
+    page.locator("#queue-list a").nth(3).click()
+    expect(page.locator("#facts")).to_contain_text("3 · ")
+    expect(page.locator("#queue")).to_be_hidden()
 
 
 @pytest.mark.skipif(not CHECKER.is_file(), reason="needs `npm install --no-save accessibility-checker-engine`")
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_checker_finds_no_violation_of_wcag_aa(client, visit, scheme):
+def test_the_checker_finds_no_violation_of_wcag_aa(client, browser, visit, scheme):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium lets a test put a script past the page's policy")
+
     def violations():
         script = """async () => (await new ace.Checker().check(document, ["WCAG_2_2"])).results
             .filter(({ value }) => value[0] === "VIOLATION" && value[1] === "FAIL")
@@ -303,7 +338,7 @@ def test_the_checker_finds_no_violation_of_wcag_aa(client, visit, scheme):
     page.keyboard.type("kj/hive p")
     page.locator("#hit-entry button").first.wait_for()
     assert violations() == []
-    for opener in ("Export", "Keys", "Delete"):
+    for opener in ("Export", "Keys", "Delete", "Move", "Overview", "Learning", "Add documents"):
         page.get_by_role("button", name=opener, exact=True).click()
         page.locator("dialog[open]").wait_for()
         assert violations() == [], opener

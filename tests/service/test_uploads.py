@@ -1,0 +1,108 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+import requests
+from browsing import eventually
+
+
+def report(client, address):
+    """Once the upload has ended."""
+    eventually(lambda: client.get(address).json()["upload"]["state"] != "running")
+    return client.get(address).json()
+
+
+def corpus(count):
+    return "".join(json.dumps({"id": f"n{n}", "text": "Rules on honey.", "lang": "en"}) + "\n" for n in range(count))
+
+
+@pytest.fixture
+def held_after_one_chunk(client, monkeypatch):
+    """The first event is set when a corpus's first chunk is stored; the second lets it go on; the third says it has."""
+    stored, go_on, done = Event(), Event(), Event()
+    prepared = client.review.prepared
+
+    def slowly(items, lang):
+        try:
+            for chunk in prepared(items, lang):
+                yield chunk
+                stored.set()
+                go_on.wait(120)
+        finally:
+            done.set()
+
+    monkeypatch.setattr(client.review, "prepared", slowly)
+    yield stored, go_on, done
+    go_on.set()
+
+
+@pytest.mark.parametrize("route", ["/api/review/files", "/api/concepts/files", "/api/read/files"])
+def test_slow_uploads_delay_nothing_else_and_stop_when_their_clients_leave(client, act, slow_files, route):
+    connections = [client.send_and_hold(route, "slow.pdf") for _ in range(3)]
+    eventually(lambda: len(slow_files) == 3)
+
+    assert "error" not in client.post(route, files={"file": ("a.txt", act)}).json()["results"][0]
+    assert client.post("/api/concepts", json={"text": act * 300}).ok
+    assert report(client, client.upload({"b.txt": act}))["upload"]["added"] == 1
+    assert not any(stop.is_set() for stop in slow_files)
+    for connection in connections:
+        connection.close()
+    eventually(lambda: all(stop.is_set() for stop in slow_files))
+
+
+def test_a_report_accounts_for_every_file(client, act):
+    client.post("/api/review/files?batch=March", files={"file": ("known.txt", act)})
+    address = client.upload({"new.txt": act, "known.txt": act, "empty.txt": "", "huge.pdf": None, "lost.txt": None})
+    client.post(f"{address}/files?place=0", files={"file": "Sent twice."})
+    client.post(f"{address}/files?place=3")
+    client.delete(f"{address}/files")
+    found = report(client, address)
+
+    assert [found["upload"][name] for name in ("state", "added", "known", "failed")] == ["done", 1, 1, 3]
+    codes = {failure["id"]: failure["code"] for failure in found["failures"]}
+    assert codes == {"empty.txt": "empty", "huge.pdf": "too-large", "lost.txt": "not-sent"}
+    assert [(one["id"], one["batch"]) for one in found["elsewhere"]] == [("known.txt", "March")]
+
+
+def test_an_upload_that_broke_off_says_how_far_it_got(client, serve, held_after_one_chunk):
+    address = client.upload({"corpus.jsonl": corpus(200)})
+    assert held_after_one_chunk[0].wait(120)
+    found = serve().get(address).json()
+
+    assert [found["upload"][name] for name in ("state", "added", "found")] == ["interrupted", 128, 200]
+    assert [failure["code"] for failure in found["failures"]] == ["not-finished"]
+
+
+@pytest.mark.parametrize("how", ["in the background", "in one request"])
+def test_a_batch_that_is_deleted_while_it_loads_stays_deleted(client, held_after_one_chunk, how):
+    stored, go_on, done = held_after_one_chunk
+    with ThreadPoolExecutor(1) as background:
+        if how == "in one request":
+            files = {"file": ("corpus.jsonl", corpus(200))}
+            background.submit(requests.post, f"{client.address}/api/review/files", files=files)
+        else:
+            client.upload({"corpus.jsonl": corpus(200)})
+        assert stored.wait(120)
+        assert client.delete("/api/review/documents?batch=Inbox").ok
+        go_on.set()
+    assert done.wait(120)
+    assert client.get("/api/review/documents").json()["matching"] == 0
+
+
+def test_a_renamed_batch_gets_the_rest_of_its_upload(client, held_after_one_chunk):
+    address = client.upload({"corpus.jsonl": corpus(200)})
+    assert held_after_one_chunk[0].wait(120)
+    client.patch("/api/review/batch?batch=Inbox", json={"name": "May"})
+    held_after_one_chunk[1].set()
+
+    report(client, address)
+    batches = client.get("/api/review/documents").json()["batches"]
+    assert [(one["batch"], one["total"]) for one in batches] == [("May", 200)]
+
+
+def test_no_report_keeps_the_name_of_a_deleted_document(client, act, tmp_path):
+    report(client, client.upload({"smith-v-jones.txt": act}))
+    report(client, client.upload({"smith-v-jones.txt": act}, "April"))
+    client.delete("/api/review/documents/1")
+    assert b"smith" not in (tmp_path / "data" / "review.sqlite").read_bytes()
