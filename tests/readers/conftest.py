@@ -1,5 +1,6 @@
 """One invented act, saved in every format that is read."""
 
+import datetime
 import io
 import zipfile
 from dataclasses import dataclass
@@ -61,6 +62,23 @@ def docx():
         paragraph.add_run(line[5:]).bold = True
     document.save(stream)
     return stream.getvalue()
+
+
+def sign(content, encoding="DER", detached=False, text=False):
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.hazmat.primitives.serialization import pkcs7
+
+    key, day = ec.generate_private_key(ec.SECP256R1()), datetime.datetime(2030, 1, 1)
+    name = x509.Name.from_rfc4514_string("CN=test")
+    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, day, day).sign(key, hashes.SHA256())
+    options = [
+        pkcs7.PKCS7Options.Text if text else pkcs7.PKCS7Options.Binary,
+        *[pkcs7.PKCS7Options.DetachedSignature] * detached,
+    ]
+    builder = pkcs7.PKCS7SignatureBuilder().set_data(content).add_signer(certificate, key, hashes.SHA256())
+    return builder.sign(getattr(serialization.Encoding, encoding), options)
 
 
 def each(tag, lines, attributes=""):
@@ -128,4 +146,4 @@ def act():
 
 @pytest.fixture(scope="session")
 def make():
-    return SimpleNamespace(zip=zipped, pdf=pdf, formex=formex)
+    return SimpleNamespace(zip=zipped, pdf=pdf, formex=formex, sign=sign)

@@ -1,5 +1,4 @@
 import base64
-import datetime
 import gzip
 import json
 import unicodedata
@@ -57,24 +56,15 @@ def test_the_language_is_detected_whatever_the_markup_says(act, tmp_path):
     assert lexrubric.read(tmp_path / "act.html").lang == "en"
 
 
-def sign(content, encoding="DER", detached=False):
-    from cryptography import x509
-    from cryptography.hazmat.primitives import hashes, serialization
-    from cryptography.hazmat.primitives.asymmetric import ec
-    from cryptography.hazmat.primitives.serialization import pkcs7
-
-    key, day = ec.generate_private_key(ec.SECP256R1()), datetime.datetime(2030, 1, 1)
-    name = x509.Name.from_rfc4514_string("CN=test")
-    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, day, day).sign(key, hashes.SHA256())
-    options = [pkcs7.PKCS7Options.Binary, *[pkcs7.PKCS7Options.DetachedSignature] * detached]
-    builder = pkcs7.PKCS7SignatureBuilder().set_data(content).add_signer(certificate, key, hashes.SHA256())
-    return builder.sign(getattr(serialization.Encoding, encoding), options)
-
-
 @pytest.mark.parametrize("format", ["pdf", "docx", "akn", "text"])
-def test_signed_envelopes_and_compression_are_opened(act, format):
+def test_signed_envelopes_and_compression_are_opened(act, make, format):
     content = act.files[format]
-    wrapped = [sign(content), sign(content, "PEM"), base64.encodebytes(sign(content)), sign(sign(content))]
+    wrapped = [
+        make.sign(content),
+        make.sign(content, "PEM"),
+        base64.encodebytes(make.sign(content)),
+        make.sign(make.sign(content)),
+    ]
     for data in [*wrapped, gzip.compress(content)]:
         assert read_bytes(data, "act") == read_bytes(content, "act")
 
@@ -103,8 +93,9 @@ def test_a_formex_zip_is_one_act_with_its_annexes(act, make):
         (b'<?xml version="1.0"?><ACT><P>cut off', "cut-off XML"),
         (b"%PDF-1.7\nnothing more", "damaged"),
         (b"PK\x03\x04 nothing more", "damaged"),
-        (b"\x89PNG\r\n", "OCR"),
-        (b"\xd0\xcf\x11\xe0" + "WordDocument\0".encode("utf-16-le"), "convert-to docx"),
+        (b"\x89PNG\r\n\x1a\n", "OCR"),
+        (b"\xd0\xcf\x11\xe0".ljust(128, b"\0") + "EncryptedPackage\0".encode("utf-16-le"), "password"),
+        (b"\xd0\xcf\x11\xe0".ljust(128, b"\0") + "__properties_version1.0\0".encode("utf-16-le"), "Outlook"),
         (bytes(range(256)) * 8, "not a document"),
     ],
 )
@@ -157,9 +148,9 @@ def test_sloppy_html_loses_no_text(page):
     assert read_bytes(page.encode(), "act").text == "Bees\nstay."
 
 
-def test_a_detached_signature_is_refused():
+def test_a_detached_signature_is_refused(make):
     with pytest.raises(InputError, match="without its document"):
-        read_bytes(sign(b"text", detached=True), "act.p7s")
+        read_bytes(make.sign(b"text", detached=True), "act.p7s")
 
 
 def test_a_name_never_reaches_the_file_system(tmp_path):
@@ -205,8 +196,10 @@ def test_the_real_files():
     folder, titles = SHARED / "documents", []
     for entry in map(json.loads, (folder / "manifest.jsonl").read_text(encoding="utf-8").splitlines()):
         columns = Columns(text=["core_holding"] if entry["kind"] == "table-csv" else [])
+        if "scan" in entry["kind"] or entry["kind"] == "doc":  # test_programs has those that need another program
+            continue
         found = list(lexrubric.read_all(folder / entry["file"], columns=columns))
-        if not entry["has_legal_text"] or entry["kind"] == "doc":
+        if not entry["has_legal_text"]:
             assert [type(item) for item in found] == [Failure], entry["file"]
             continue
         assert {type(item) for item in found} == {Document}, entry["file"]

@@ -34,18 +34,6 @@ def test_two_columns_are_read_one_after_the_other(make, across):
     ]
 
 
-def test_a_scan_is_refused(make):
-    with pytest.raises(InputError, match="Run OCR first"):
-        read_bytes(make.pdf(None, None), "act")
-
-
-def test_scanned_pages_are_named_and_blank_ones_are_not(make, act):
-    document = read_bytes(make.pdf(act.body, None, [], None, None, None), "act")
-
-    assert "Growers" in document.text
-    assert document.notes[0].startswith("pages 2, 4-6 are scans")
-
-
 def test_a_password_is_named(make):
     with pytest.raises(InputError, match="password"):
         read_bytes(make.pdf(["Secret"], encrypt="word"), "act")

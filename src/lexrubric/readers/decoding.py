@@ -1,8 +1,6 @@
-"""From bytes to text, in one Unicode form."""
+"""From bytes to text."""
 
 import io
-import re
-import unicodedata
 from collections.abc import Iterator
 from typing import IO
 
@@ -54,11 +52,3 @@ def text_lines(stream: IO[bytes], encoding: str) -> Iterator[str]:
             raise limits.too_large("has a line longer")
         block += rest
         yield from io.StringIO(block.removeprefix("\ufeff") if wide else decode(block.encode("latin-1")))
-
-
-def composed(text: str) -> str:
-    """The text with its accents in normal form C."""
-    if unicodedata.is_normalized("NFC", text):
-        return text
-    # Sorting the accents on one letter takes quadratic time, so a run of more than any language has is done in parts.
-    return "".join(unicodedata.normalize("NFC", part) for part in re.split(r"([^\w\s]{30})", text))

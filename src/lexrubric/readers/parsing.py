@@ -6,11 +6,12 @@ from importlib import import_module
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
-from lexrubric.readers.decoding import composed
+from lexrubric.readers.formats.pagination import without_page_marks
 from lexrubric.readers.metadata.dates import own_date
 from lexrubric.readers.metadata.identifiers import find_identifier
 from lexrubric.readers.metadata.title import find_title
 from lexrubric.readers.origin import Unparsed
+from lexrubric.text.folding import composed
 
 # Each takes the parts of one document and gives its text, with whatever else the format states.
 _PARSERS = {
@@ -22,14 +23,18 @@ _PARSERS = {
     "docx": ("docx", "parse_docx"),
     "odt": ("odt", "parse_odt"),
     "rtf": ("rtf", "parse_rtf"),
+    "doc": ("doc", "parse_doc"),
+    "image": ("image", "parse_image"),
 }
+_MAY_BE_SCANS = ("pdf", "image")
 
 
 def parse(unparsed: Unparsed) -> Document | Failure:
     module, function = _PARSERS[unparsed.format]
     parser, origin = getattr(import_module(f"lexrubric.readers.formats.{module}"), function), unparsed.origin
     try:
-        document = _completed(parser(*unparsed.parts))
+        for_ocr = {"lang": unparsed.lang, "cores": unparsed.cores} if unparsed.format in _MAY_BE_SCANS else {}
+        document = _completed(parser(*unparsed.parts, **for_ocr))
     except InputError as error:
         return origin.failure(error)
     except MemoryError:
@@ -44,11 +49,12 @@ def _completed(document: Document) -> Document:
     """Fill in from the text what the format did not state."""
     if not document.text or document.text.isspace():
         raise InputError(
-            "the file is empty, or holds no text. Check that it was saved or downloaded whole.", code="empty"
+            "the file is empty, or holds no text in force. Check that it was saved or downloaded whole.",
+            code="empty",
         )
     if len(document.text) > limits.CHARACTERS:
         raise limits.too_many("characters", limits.CHARACTERS)
-    text = composed(document.text)
+    text = composed(without_page_marks(document.text))
     title = composed(" ".join(document.title.split())) or find_title(text)
     if title.endswith(".") and title[-5:-1].isalpha():  # a full stop, but not that of an abbreviation
         title = title[:-1]

@@ -65,9 +65,7 @@ class _Process:
             if self.stopped or (stop is not None and stop.is_set()):
                 raise InputError("its reading was cancelled.", code="cancelled")
             if seconds is not None and time.monotonic() - started > seconds:
-                raise InputError(
-                    f"took more than {seconds:g} seconds to read. Split it into smaller parts.", code="too-slow"
-                )
+                raise limits.too_slow(seconds)
             with suppress(Empty):
                 if (reply := self._replies.get(timeout=_WATCH_SECONDS)) is not None:
                     return pickle.loads(reply)

@@ -79,6 +79,15 @@ def clear_up_after(pid: int) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def end_programs() -> None:
+    """Kill whatever this process has started, such as a converter that hangs behind its launcher."""
+    import psutil
+
+    for process in family(os.getpid())[1:]:
+        with suppress(psutil.Error):
+            process.kill()
+
+
 def family(pid: int) -> list[Any]:
     """A process and all below it. In a virtual environment on Windows, Python itself is the child of a launcher."""
     import psutil

@@ -1,10 +1,12 @@
 """Akoma Ntoso 2 and 3, including AKN4EU."""
 
+import re
 from copy import copy
 from functools import lru_cache
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
+from lexrubric.readers.formats.xml_inline import settle_inline
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import identifier_in
 from lexrubric.readers.metadata.title import joined_title
@@ -14,8 +16,12 @@ _INLINE_NAMES = (
     "organization concept object event location process role quantity entity party judge lawyer argument "
     "neutralCitation courtType docType docNumber docDate docStage docStatus docTitle docProponent docPurpose "
     "docIntroducer docAuthority docCommittee docJurisdiction docketNumber legislature session shortTitle "
-    "affectedDocument relatedDocument placeholder omissis remark change decoration outcome vote marker noteRef"
+    "affectedDocument relatedDocument placeholder omissis remark change decoration outcome vote marker noteRef "
+    "fillIn opinion recordedTime embeddedText extractText eol eop"
 )
+# A work may have several dates. Publishers name the act's own in many ways, but name the others alike.
+_OWN_DATE = re.compile("(?i)document|enact|adopt|sign|judgment|decision|made")
+_OTHER_DATE = re.compile("(?i)applicab|force|effect|version|consolid|transform|modif|amend|repeal|valid")
 
 
 def read_akn(root: Element) -> Document:
@@ -27,8 +33,11 @@ def read_akn(root: Element) -> Document:
     # National publishers put Dublin Core into `proprietary`.
     meta = root.find(f"*/{space}meta")
     name = (name if " " in name else "") or line_of(None if meta is None else first(meta, "title"))
-    date = stated_date(stated["FRBRdate"].get("date")) if "FRBRdate" in stated else None
-    drop(root, f"{space}meta", f"{space}del", f"{space}toc")
+    date = None if work is None else _own_date(work.findall(f"{space}FRBRdate"))
+    drop(root, f"{space}meta", f"{space}toc")
+    settle_inline(root, [f"{space}del", f"{space}sup"])
+    for end in root.iter(f"{space}eol", f"{space}eop"):  # of a printed line or page, which may fall inside a word
+        end.text = "" if end.get("breakWith") or end.get("breakAt") else " "
     front = [
         part for part in root.iterfind("*/*") if part.tag.removeprefix(space) in ("coverPage", "preface", "header")
     ]
@@ -40,13 +49,20 @@ def read_akn(root: Element) -> Document:
     return Document(text, title, date=date, identifier=identifier)
 
 
+def _own_date(dates: list[Element]) -> str | None:
+    possible = [date for date in dates if not _OTHER_DATE.search(date.get("name", ""))]
+    own = min(possible, key=lambda date: not _OWN_DATE.search(date.get("name", "")), default=None)
+    return None if own is None else stated_date(own.get("date"))
+
+
 def _marked_title(front: list[Element], space: str) -> str:
     """UK acts give a summary as their long title, so a short title comes first."""
     for tag in ("docTitle", "shortTitle", "longTitle"):
         for part in front:
             if (found := next(part.iter(space + tag), None)) is not None:
                 holder = next(found.iterancestors(f"{space}longTitle"), found)
-                if title := joined_title(_line(line, space) for line in holder.findall(f"{space}p") or [holder]):
+                lines = holder if holder.find(f"{space}p") is not None else [holder]
+                if title := joined_title(_line(line, space) for line in lines):
                     return title
     return ""
 

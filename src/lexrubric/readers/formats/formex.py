@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from lxml import etree
 
 from lexrubric.document import Document
-from lexrubric.readers.formats.trees import Element, drop, line_of, take_notes, text_of, unwrap, xml_tree
+from lexrubric.readers.formats.trees import (
+    Element,
+    drop,
+    line_of,
+    mark_raised,
+    remove,
+    take_notes,
+    text_of,
+    unwrap,
+    xml_tree,
+)
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.title import joined_title
 
@@ -25,13 +35,15 @@ def text_in_force(data: bytes) -> Element:
     """A consolidated text keeps what was repealed, between two processing instructions."""
     root = xml_tree(data, instructions=True)
     for opening in root.xpath("//processing-instruction('CLG.MDFO')"):
-        if opening.get("ACTION") == "DELETED":
-            following = list(opening.itersiblings())
-            ends = (at for at, node in enumerate(following) if node.get("IDREF", "") == opening.get("ID"))
-            if (end := next(ends, None)) is not None:
-                opening.tail = None
-                for node in following[:end]:
-                    opening.getparent().remove(node)
+        if opening.get("ACTION") == "DELETED" and (parent := opening.getparent()) is not None:
+            repealed = []
+            for node in opening.itersiblings():
+                if node.get("IDREF", "") == opening.get("ID"):
+                    opening.tail = None
+                    for gone in repealed:
+                        parent.remove(gone)
+                    break
+                repealed.append(node)
     etree.strip_tags(root, etree.ProcessingInstruction)
     return root
 
@@ -51,6 +63,9 @@ def read_formex(roots: Sequence[Element]) -> Document:
         drop(root, *_METADATA, *_CASE_METADATA)
         for mark in root.iter("QUOT.START", "QUOT.END"):
             mark.text = chr(int(mark.get("CODE") or "22", 16))  # the code point of the quotation mark
+        highlights = list(root.iter("HT"))
+        mark_raised([*root.iter("EXPONENT"), *(text for text in highlights if text.get("TYPE") == "SUP")])
+        remove(root, (text for text in highlights if text.get("TYPE") == "STROKE"))
         unwrap(root, *_INLINE, *_INLINE_IN_CASE_LAW)
         notes += take_notes(root, "NOTE")
         texts.append(text_of(root))

@@ -1,5 +1,6 @@
 """HTML: every generation of EUR-Lex, saved portal pages, and national sites."""
 
+import codecs
 import re
 
 from lxml import etree
@@ -8,8 +9,20 @@ from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers.formats import eurlex_pages
 from lexrubric.readers.formats.error_pages import refuse_error_page
+from lexrubric.readers.formats.html_styles import style_sheets, styled
 from lexrubric.readers.formats.page_furniture import main_content
-from lexrubric.readers.formats.trees import Element, drop, html_tree, line_of, text_of, unwrap, without_controls
+from lexrubric.readers.formats.pagination import text_without_line_numbers
+from lexrubric.readers.formats.trees import (
+    Element,
+    drop,
+    html_tree,
+    line_of,
+    mark_raised,
+    remove,
+    text_of,
+    unwrap,
+    without_controls,
+)
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import identifier_in
 from lexrubric.readers.metadata.title import find_title
@@ -17,11 +30,13 @@ from lexrubric.readers.metadata.title import find_title
 # Not the head as a whole: the parser knows no HTML5 elements, and leaves those in it if it was never closed.
 _NEVER_TEXT = (
     *("title", "script", "style", "noscript", "template", "xml"),
-    *("svg", "iframe", "nav", "button", "select", "del"),
+    *("svg", "iframe", "nav", "button", "select"),
 )
+_STRUCK = ("del", "s", "strike", "page-number")
+
 _INLINE = (
     *("span", "a", "b", "i", "u", "em", "strong", "sup", "sub", "font", "small", "big", "abbr", "acronym", "cite"),
-    *("q", "code", "tt", "ins", "mark", "time", "var", "dfn", "bdi", "wbr", "nobr", "img", "o:p", "s", "strike"),
+    *("q", "code", "tt", "ins", "mark", "time", "var", "dfn", "bdi", "wbr", "nobr", "img", "o:p"),
     *("samp", "kbd", "data", "bdo"),
 )
 
@@ -32,21 +47,21 @@ def parse_html(data: bytes) -> Document:
     head = root.find("head")
     meta = {} if head is None else _metadata(head)
     tab_title = "" if head is None else " ".join((head.findtext("title") or "").split())
+    sheets = style_sheets(root)
     act = eurlex_pages.act_in(root, data, tab_title, meta)
     if on_eurlex := act is not None:
-        drop(content := act, "title", "script", "style", "noscript", "button")
+        drop(content := act, "title", "script", "style", "noscript", "button", *_STRUCK)
     else:
-        drop(root, *_NEVER_TEXT)
+        drop(root, *_NEVER_TEXT, *_STRUCK)
         content = main_content(root)
-    _keep_line_breaks(content)
-    _part_labels(content, data)
-    unwrap(content, *_INLINE)
+    has_pictures = next(content.iter("img"), None) is not None
+    _flatten(content, data, sheets)
     title = (eurlex_pages.marked_title(content) if on_eurlex else "") or eurlex_pages.stated_title(meta)
     text = eurlex_pages.without_markers(text_of(content))
     if not (text and title):
         refuse_error_page(tab_title, text)
     if not text:
-        raise _no_text()
+        raise _no_text(has_pictures)
     title = title or _title(content, text, meta, tab_title)
     names = [meta.get(name, "") for name in ("wt.z_docid", "dc.identifier", "eli:id_local")]
     identifier = identifier_in(*names, tab_title) or eurlex_pages.case_number(data)
@@ -54,17 +69,51 @@ def parse_html(data: bytes) -> Document:
 
 
 def parse_mhtml(data: bytes) -> Document:
-    """A page that a browser saved as a single file."""
+    return parse_html(page_in_mhtml(data))
+
+
+def page_in_mhtml(data: bytes) -> bytes:
+    """The page that a browser saved as a single file."""
     import email
 
-    for part in email.message_from_bytes(data).walk():
+    for part in email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip()).walk():
         if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
-            return parse_html(page)
+            return page
     raise _no_text()
 
 
-def _no_text() -> InputError:
-    return InputError("a web page with no text: it may need JavaScript. Open it in a browser and save it from there.")
+def fragment_text(data: bytes) -> str:
+    """The text of HTML that is a part of another file, and so has no menus around it."""
+    if (root := html_tree(data)) is None:
+        return ""
+    sheets = style_sheets(root)
+    drop(root, *_NEVER_TEXT, *_STRUCK)
+    _flatten(root, data, sheets)
+    return text_of(root)
+
+
+def _flatten(content: Element, data: bytes, sheets: str) -> None:
+    """Leave only the elements that start a line, and only the text that is in force and in sight."""
+    looks = styled(content, sheets)
+    remove(content, looks.hidden + looks.struck)
+    _part_labels(content, data)
+    marks = (link for link in content.iter("a") if _is_footnote_mark(link))
+    mark_raised(list(dict.fromkeys([*content.iter("sup"), *looks.raised, *marks])))
+    _keep_line_breaks(content)
+    unwrap(content, *_INLINE)
+
+
+def _is_footnote_mark(link: Element) -> bool:
+    return (link.text or "").isdecimal() and link.get("href", "").startswith("#")
+
+
+def _no_text(has_pictures: bool = False) -> InputError:
+    if has_pictures:
+        return InputError("a web page with only pictures. Save it as PDF, whose pictures are read by OCR.", code="scan")
+    return InputError(
+        "a web page with no text in force: it may need JavaScript. Open it in a browser and save it from there.",
+        code="empty",
+    )
 
 
 def _metadata(head: Element) -> dict[str, str]:
@@ -74,9 +123,11 @@ def _metadata(head: Element) -> dict[str, str]:
 
 def _keep_line_breaks(content: Element) -> None:
     for block in list(content.iter("pre")):
-        lines = "".join(block.itertext()).split("\n")
+        for line_break in block.iter("br"):
+            line_break.text = "\n"
+        lines = text_without_line_numbers(etree.tostring(block, method="text", encoding="unicode", with_tail=False))
         block.clear(keep_tail=True)
-        for line in lines:
+        for line in lines.split("\n"):
             etree.SubElement(block, "br").tail = without_controls(line)
 
 

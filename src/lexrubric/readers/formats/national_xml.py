@@ -1,28 +1,43 @@
 """Legal XML of any vocabulary. Names tell metadata from text, and an element amid a sentence is inline."""
 
 import re
+from itertools import islice
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.error_pages import error_page, only_metadata
-from lexrubric.readers.formats.trees import Element, drop, line_of, take_notes, text_of, unwrap
-from lexrubric.readers.metadata.act_kinds import word_set
+from lexrubric.readers.formats.trees import Element, anywhere, drop, line_of, remove, take_notes, text_of, unwrap
+from lexrubric.readers.formats.xml_inline import settle_inline
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import CELEX, ECLI
 
-# All names are in lower case, without a namespace.
-_METADATA = word_set(
+
+def _names(names: str) -> frozenset[str]:
+    """All names here are in lower case, without a namespace."""
+    return frozenset(names.split())
+
+
+_METADATA = _names(
     "meta metadata meta-data metadaten metadatos metadati metadane metadonnees metagegevens rdf teiheader status "
     "analisis liens versions structure_txt sommaire style script identifiers commentaries keywords classification "
     "bwb-inputbestand bwb-wijzigingen redactionele-correcties metadata-eli doknr gertyp gerort spruchkoerper "
-    "entsch-datum doktyp region identifier coverage language publisher accessrights"
+    "entsch-datum doktyp region identifier coverage language publisher accessrights "
+    "layoutdaten kzinhalt fzinhalt footer pagefooter page-footer pageheader page-header runninghead running-head "
+    "kopfzeile fusszeile dokumentstatus dokuppgift dublincore docinfo"
 )
+_METADATA_SPACES = ("{http://purl.org/dc/", "{http://data.europa.eu/eli/")
+# A value that a program wrote: a code, a date, an address or a file's name.
+_MACHINE_VALUE = re.compile(
+    r"\d{4}-\d\d-\d\d\S*|\w+://\S+|urn:\S+|\S+\.(?:xsd|xml|dtd|pdf|html?)|true|false|\S*\d{6}\S*"
+)
+_FEWEST_FIELDS, _MOST_FIELDS = 4, 100
 _HEADINGS_IN_METADATA = ("enbez", "titel", "gliederungsbez", "gliederungstitel")  # in German federal law
-_INLINE = word_set(
+_INLINE = _names(
     "a b i u em strong span sup sub emphasis nadruk extref intref term citation citationsubref internallink "
-    "externallink addition substitution repeal inlineamendment abbreviation acronym smallcaps superior inferior"
+    "externallink addition substitution repeal inlineamendment abbreviation acronym smallcaps superior inferior "
+    "super superscript hoch apice ins"
 )
-_BLOCKS = word_set("br p para al div li dl dt dd la ul ol table tr td row entry list item pre lijst")
-_NOTES = word_set("footnote noot voetnoot authorialnote")
+_BLOCKS = _names("br p para al div li dl dt dd la ul ol table tr td row entry list item pre lijst")
+_NOTES = _names("footnote noot voetnoot authorialnote")
 # The better name comes first. Those of the second list also name the headings of articles.
 _OWN_TITLES = (
     *("langue", "intitule", "citeertitel", "titrefull", "titre_txt", "titelzeile", "titolodoc"),
@@ -31,7 +46,7 @@ _OWN_TITLES = (
 _TITLES = ("title", "titulo", "titre", "titel", "tytul", "shorttitle", "longtitle")
 _DATES = (
     *("date_dec", "date_texte", "ausfertigung-datum", "entsch-datum", "fecha_disposicion", "ondertekeningsdatum"),
-    *("enactmentdate", "made", "datadoc", "date", "datum"),
+    *("enactmentdate", "dateofenactment", "aktikuupaev", "made", "datadoc", "date", "datum"),
 )
 _IDENTIFIERS = ("ecli", "celex", "identifier")
 _SENTENCE_SPACES = 7  # a file with no line that has as many is a list of fields
@@ -46,14 +61,16 @@ def read_national(root: Element) -> Document:
         if (tail := element.tail) and not tail.isspace():
             amid_text.add(tag)
     names = {tag: tag.rpartition("}")[2].lower() for tag in firsts}
+    settle_inline(root, names)
     by_name = {name: firsts[tag] for tag, name in reversed(names.items())}
     date = next(filter(None, (_date(by_name[name]) for name in _DATES if name in by_name)), None)
     identifier = next(filter(None, (_identifier(by_name[name]) for name in _IDENTIFIERS if name in by_name)), None)
-    metadata = [tag for tag, name in names.items() if name in _METADATA and firsts[tag] is not root]
+    metadata = [tag for tag, name in names.items() if _is_metadata(tag, name) and firsts[tag] is not root]
     title = _title(by_name, metadata)
     if "metadaten" in by_name:
         _keep_headings(root)
     drop(root, *metadata)
+    remove(root, [part for part in root if _is_list_of_fields(part)])
     note_tags = [tag for tag, name in names.items() if name in _NOTES]
     notes = take_notes(root, *note_tags) if note_tags else []
     unwrap(root, *(tag for tag, name in names.items() if name in _INLINE or (tag in amid_text and name not in _BLOCKS)))
@@ -68,6 +85,27 @@ def read_national(root: Element) -> Document:
     return Document(text, title, date=date, identifier=identifier)
 
 
+def _is_metadata(tag: str, name: str) -> bool:
+    # "Meta" starts the word for metadata in every language, but "metal" does not.
+    return name in _METADATA or tag.startswith(_METADATA_SPACES) or bool(re.match("meta(?!l)|.+metadata", name))
+
+
+def _is_list_of_fields(part: Element) -> bool:
+    """Metadata under a name that is not known: short values, each named once, of which several are a program's."""
+    if not len(part):
+        return bool(_MACHINE_VALUE.fullmatch((part.text or "").strip()))
+    fields = [field for field in islice(part.iterdescendants(), _MOST_FIELDS) if not len(field)]
+    values = [value for field in fields if (value := (field.text or "").strip())]
+    if len(values) < _FEWEST_FIELDS or any(value.count(" ") >= _SENTENCE_SPACES for value in values):
+        return False
+    if next(islice(part.iterdescendants(), _MOST_FIELDS, None), None) is not None or any(
+        (field.tail or "").strip() for field in fields
+    ):
+        return False
+    named_once = len({field.tag for field in fields}) > len(fields) / 2
+    return named_once and sum(bool(_MACHINE_VALUE.fullmatch(value)) for value in values) >= 2
+
+
 def _title(by_name: dict[str, Element], metadata: list[str]) -> str:
     """A word such as `title` also names the headings of articles, so it counts only in metadata or at the very top."""
     for name in _OWN_TITLES + _TITLES:
@@ -77,6 +115,7 @@ def _title(by_name: dict[str, Element], metadata: list[str]) -> str:
         in_metadata = name != "titel" and any(ancestor.tag in metadata for ancestor in ancestors)
         if name in _OWN_TITLES or in_metadata or len(ancestors) <= 1 or name.endswith(("shorttitle", "longtitle")):
             drop(element, *metadata)
+            unwrap(element, *anywhere(_INLINE))
             if " " in (title := line_of(element)):
                 return title
     return ""

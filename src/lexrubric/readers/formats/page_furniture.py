@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from lxml import etree
 
+from lexrubric.readers.formats.listings import refuse_listing
 from lexrubric.readers.formats.trees import Element
 
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "menu", "menubar", "toolbar"}
@@ -14,24 +15,31 @@ _FURNITURE_NAME = re.compile(
     r"(?:site|page|top)[_-]*header|lang(?:uage)?s?-(?:switch\w*|select\w*|list))(?:$|[\s_-])|^header$"
 )
 _LONGEST_NOTICE = 2000  # characters
+_MAIN_SHARE = 0.25  # of the page's text; some sites mark a banner as their main part
+_BOX_LINKS = 0.5  # the share of its text that is links, above which a box with a menu's name is one
+_LIST_LINKS = 0.85  # the same for a list with no such name
 _BOXES = ("div", "ul", "header", "footer", "aside", "section", "form", "h1", "h2", "table")
 _MAIN = etree.XPath("//main | //div[@role='main']")
 _LINKS = etree.XPath(".//a[@href]")
 
 
 def main_content(root: Element) -> Element:
-    """The part of the page that holds its text, with the furniture inside it emptied."""
+    """The part of the page that holds its text, with the furniture inside it emptied. A list of acts is refused."""
     length = _length(root)
     content = root
     for candidate in _MAIN(root):
-        if _length(candidate) > 0.25 * length and content is root:
+        if _length(candidate) > _MAIN_SHARE * length and content is root:
             content = candidate
     if content is not root:
         length = _length(content)
     for box in [box for box in content.iterdescendants(*_BOXES) if _looks_like_furniture(box, content is root)]:
         # A name such as "has-sidebar" may be on a box that holds the law, so a long box goes only if it is links.
-        if _length(box) < min(0.5 * length, _LONGEST_NOTICE) or _is_mostly_links(box, 0.5):
+        is_short = _length(box) < min(length / 2, _LONGEST_NOTICE)
+        if is_short or (_is_mostly_links(box, _BOX_LINKS) and not _holds_results(box)):
             box.clear(keep_tail=True)
+    refuse_listing(content)
+    for box in [box for box in content.iterdescendants("ul") if _is_mostly_links(box, _LIST_LINKS)]:
+        box.clear(keep_tail=True)
     return content
 
 
@@ -43,9 +51,12 @@ def _looks_like_furniture(box: Element, whole_page: bool) -> bool:
     if _is_furniture_name(get("class")) or get("role") in _FURNITURE_ROLES:
         return True
     # An id may be made from a heading, as in "powers-of-search".
-    if tag in ("div", "ul", "form", "table") and _is_furniture_name(id := get("id")) and id.count("-") < 2:
-        return True
-    return tag == "ul" and _is_mostly_links(box, 0.85)
+    return tag in ("div", "ul", "form", "table") and _is_furniture_name(id := get("id")) and id.count("-") < 2
+
+
+def _holds_results(box: Element) -> bool:
+    """A box named "search-results" is what its page is about."""
+    return "result" in f"{box.get('class')} {box.get('id')}".lower()
 
 
 def _heads_the_text(header: Element) -> bool:

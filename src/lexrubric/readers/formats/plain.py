@@ -2,10 +2,12 @@
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.error_pages import refuse_server_reply
+from lexrubric.readers.formats.pagination import text_without_line_numbers
+from lexrubric.readers.formats.typography import closed_up
 
 
 def parse_text(data: bytes) -> Document:
     """Takes UTF-8, since a text has been decoded already to tell it from a table."""
     text = data.decode().replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\x1a")
     refuse_server_reply(text)
-    return Document(text)
+    return Document(closed_up(text_without_line_numbers(text)))

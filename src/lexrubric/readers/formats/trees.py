@@ -13,8 +13,16 @@ from lxml import etree
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode
+from lexrubric.readers.formats.typography import LOWERED, RAISED, closed_up, with_superscripts
 
 Element = Any
+
+_TAG = re.compile("<[^>]*>")
+_NUMBERED = re.compile("&#x?[0-9A-F]+;")  # lxml writes only control characters so
+_LONG_TAG = re.compile(rb"<[^<>]{%d}" % (2 * limits.ATTRIBUTES))
+_CROWDED_TAG = rb"""<[A-Za-z][\w:-]*+(?:\s++[\w:.-]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?){%d}""" % (
+    limits.ATTRIBUTES + 1
+)
 
 
 class _Nothing(etree.Resolver):
@@ -50,7 +58,10 @@ def html_tree(data: bytes) -> Element | None:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, no_network=True, huge_tree=True
     )
-    root = etree.fromstring(_checked(data), parser)
+    data = _checked(data)
+    if _LONG_TAG.search(data) and re.search(_CROWDED_TAG, data):
+        raise limits.too_many("attributes on one element", limits.ATTRIBUTES)
+    root = etree.fromstring(data, parser)
     # The parser mends sloppy HTML, but at a limit it stops and gives what it has.
     if fatal := parser.error_log.filter_from_fatals():
         raise _refusal(fatal[0].message, "HTML")
@@ -88,17 +99,27 @@ def _refusal(message: str, language: str) -> InputError:
 
 def text_of(element: Element) -> str:
     """The text, with a line break wherever an element starts or ends. Unwrap the inline elements first."""
-    pieces = []
-    for node in element.iter():  # twice as quick as `itertext`
-        if (text := node.text) and (text := text.strip()):
-            pieces.append(text)
-        if (text := node.tail) and (text := text.strip()) and node is not element:
-            if len(node):  # what follows a node is due after its children, so it becomes the last of them
-                etree.SubElement(node, "tail").text, node.tail = without_controls(text), None
-            else:
-                pieces.append(text)
+    pieces = filter(None, map(str.strip, _pieces(element)))
     text = "\n".join([" ".join(piece.split()) if "\n" in piece else piece for piece in pieces])
-    return text.replace("\xa0", " ").replace("\xad", "")
+    return closed_up(text.replace("\xa0", " ").replace("\xad", ""))
+
+
+def _pieces(element: Element) -> list[str]:
+    """The texts between tags. lxml's `text` takes quadratic time where many elements were dropped or unwrapped."""
+    parted = _TAG.sub("\0", etree.tostring(element, encoding="unicode", with_tail=False))
+    if "&" in parted:
+        parted = _NUMBERED.sub(" ", parted).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    return with_superscripts(parted).split("\0")
+
+
+def mark_raised(elements: Iterable[Element]) -> None:
+    """For elements that are about to be unwrapped."""
+    for element in elements:
+        element.text = RAISED + without_controls(element.text or "")
+        if len(element):
+            element[-1].tail = without_controls(element[-1].tail or "") + LOWERED
+        else:
+            element.text += LOWERED
 
 
 def without_controls(text: str) -> str:
@@ -127,6 +148,14 @@ def anywhere(names: Iterable[str]) -> list[str]:
 def drop(root: Element, *tags: str) -> None:
     """Remove these elements and what they hold, keeping the text that follows them."""
     etree.strip_elements(root, *tags, with_tail=False)
+
+
+def remove(root: Element, elements: Iterable[Element]) -> None:
+    """Like `drop`, for elements that are not told by their name."""
+    for element in (elements := list(elements)):
+        element.tag = "removed-element"
+    if elements:
+        drop(root, "removed-element")
 
 
 def unwrap(root: Element, *tags: str) -> None:

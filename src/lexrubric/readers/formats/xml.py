@@ -11,11 +11,10 @@ from lexrubric.readers.formats.formex import is_formex, read_formex, text_in_for
 from lexrubric.readers.formats.html import parse_html
 from lexrubric.readers.formats.national_xml import read_national
 from lexrubric.readers.formats.odt import read_odt
-from lexrubric.readers.formats.trees import line_of, local_name, xml_tree
-from lexrubric.readers.metadata.act_kinds import word_set
+from lexrubric.readers.formats.trees import first, line_of, local_name, xml_tree
 
-_ERROR_ROOTS = word_set("error errors fault exception exceptionreport errorresponse")
-_NOTICE_ROOTS = word_set("notice rdf sparql feed rss urlset oai-pmh searchretrieveresponse schema dc mods")
+_ERROR_ROOTS = frozenset("error errors fault exception exceptionreport errorresponse".split())
+_NOTICE_ROOTS = frozenset("notice rdf sparql feed rss urlset oai-pmh searchretrieveresponse schema dc mods".split())
 
 
 def parse_xml(*parts: bytes) -> Document:
@@ -39,7 +38,7 @@ def parse_xml(*parts: bytes) -> Document:
     if name == "html":
         return parse_html(re.sub(rb"(</?)\w+:", rb"\1", parts[0]))
     if name == "worddocument" or root.tag.endswith("xmlPackage}package"):
-        return read_word(list(root.iter("{*}body")))
+        return read_word(list(root.iter("{*}body")), first(root, "styles"))
     if "opendocument" in root.tag:
         return read_odt(root)
     return read_national(root)

@@ -4,6 +4,7 @@ import os
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 from typing import IO
@@ -14,6 +15,7 @@ from lexrubric.files import READ_ERRORS
 from lexrubric.readers import limits
 from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
 from lexrubric.readers.sources.members import belongs_to_page, is_hidden, member
+from lexrubric.readers.sources.sniffing import WORD_BODY
 
 MEMBER_ERRORS = (*READ_ERRORS, zipfile.BadZipFile)
 _ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
@@ -21,7 +23,9 @@ _OPEN_DOCUMENT = b"application/vnd.oasis.opendocument."
 _FORMEX_PICTURES = (".tif", ".tiff", ".jpg", ".jpeg", ".png", ".gif", ".eps")
 _FORMEX_LISTS = (".doc.xml", ".doc.fmx.xml", ".toc.xml", ".toc.fmx.xml")
 _FORMEX_HEAD = 4096  # bytes that hold the root element and the name of the wrapper
-_ENCRYPTED = 1  # a bit of a member's flags
+_ENCRYPTED, _UTF8_NAMES = 1, 0x800  # bits of a member's flags
+_MANIFEST = "META-INF/manifest.xml"
+_SIGNED_CONTAINERS = (b"application/vnd.etsi.asic", b"application/vnd.bdoc")
 
 
 def open_zip(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[Member | Unparsed | Document | Failure]:
@@ -44,33 +48,33 @@ def _contents(
 ) -> Iterator[Member | Unparsed | Document | Failure]:
     names = set(archive.namelist())
     kind = _read(archive, "mimetype").removeprefix(_OPEN_DOCUMENT) if "mimetype" in names else b""
-    if "[Content_Types].xml" in names and (body := _matching(names, r"word/document\d?\.xml")):
-        parts = body[:1] + _matching(names, r"word/footnotes\.xml") + _matching(names, r"word/endnotes\.xml")
-        yield Unparsed("docx", _read_all(archive, parts), origin)
+    if kind.startswith((b"text", b"spreadsheet")) and _has_password(archive, names):
+        raise InputError("an OpenDocument file with a password. Open it and save a copy without one.", code="encrypted")
+    if "[Content_Types].xml" in names and any(re.fullmatch(WORD_BODY, name) for name in names):
+        yield Unparsed("docx", (_whole(stream),), origin)
     elif kind.startswith(b"text") and "content.xml" in names:
-        yield Unparsed("odt", _read_all(archive, ["content.xml"]), origin)
-    elif "xl/workbook.xml" in names:
-        from lexrubric.readers.corpora.workbook import check_extent, read_workbook
+        yield Unparsed("odt", (_whole(stream),), origin)
+    elif kind.startswith(b"spreadsheet") or {"xl/workbook.xml", "xl/workbook.bin"} & names:
+        from lexrubric.readers.corpora.workbook import read_workbook
 
         _check_size(archive, sorted(names))
-        for name in names:  # a sheet may have any name
-            check_extent(_read(archive, name))
-        stream.seek(0)
-        yield from read_workbook(limits.read_whole(stream), origin, columns)
+        yield from read_workbook(_whole(stream), origin, columns)
     elif "[Content_Types].xml" in names or ("content.xml" in names and kind):
         raise InputError(
             "a kind of office file that is not read. Save it as DOCX, XLSX or PDF.", code="unsupported-format"
         )
     else:
-        yield from _members(archive, origin.unwrapped())
+        yield from _members(archive, origin.unwrapped(), is_signed=kind.startswith(_SIGNED_CONTAINERS))
 
 
-def _members(archive: zipfile.ZipFile, origin: Origin) -> Iterator[Member | Unparsed | Failure]:
+def _members(archive: zipfile.ZipFile, origin: Origin, is_signed: bool) -> Iterator[Member | Unparsed | Failure]:
     files = [info for info in archive.infolist() if not info.is_dir()]
-    entries = {info.filename.replace("\\", "/"): info for info in files}
+    entries = {_name_of(info): info for info in files}
     if len(entries) < len(files):
         raise InputError("two files in the archive have one name. Unpack it first.", code="damaged")
     names = sorted(name for name in entries if _is_wanted(name, entries))
+    if is_signed:
+        names = [name for name in names if name != "mimetype" and not name.startswith("META-INF/")]
     acts = _formex_acts(archive, [name for name in names if name == entries[name].filename])
     if acts:
         in_acts = {name for parts in acts.values() for name in parts}
@@ -120,8 +124,22 @@ def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
         raise OSError(str(error)) from error
 
 
-def _matching(names: set[str], pattern: str) -> list[str]:
-    return sorted(name for name in names if re.fullmatch(pattern, name))
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """macOS and Linux write names in UTF-8 without setting the flag that says so."""
+    name = info.filename
+    if not info.flag_bits & _UTF8_NAMES:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
+
+
+def _has_password(archive: zipfile.ZipFile, names: set[str]) -> bool:
+    return _MANIFEST in names and b"encryption-data" in _read(archive, _MANIFEST)
+
+
+def _whole(stream: IO[bytes]) -> bytes:
+    stream.seek(0)
+    return limits.read_whole(stream)
 
 
 def _check_size(archive: zipfile.ZipFile, names: list[str]) -> None:

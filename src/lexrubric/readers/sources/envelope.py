@@ -11,10 +11,13 @@ from lexrubric.errors import InputError
 def signed_content(data: bytes) -> bytes:
     try:
         if not data.startswith(b"\x30"):  # with which DER opens
-            data = base64.b64decode(re.sub(rb"-----[A-Z0-9 ]+-----", b"", data))
-        content = cms.ContentInfo.load(data)["content"]["encap_content_info"]["content"].native
+            data = base64.b64decode(re.sub(rb"-----[A-Z0-9 #]+-----", b"", data))
+        envelope = cms.ContentInfo.load(data)
+        if "enveloped" in envelope["content_type"].native:
+            raise InputError("an encrypted envelope. Open it and save the document in it.", code="encrypted")
+        content = envelope["content"]["encap_content_info"]["content"].native
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        raise InputError("a damaged signed envelope. Download or copy it again.") from error
+        raise InputError("a damaged signed envelope. Download or copy it again.", code="damaged") from error
     if not isinstance(content, bytes):
-        raise InputError("a signature without its document. Give the file that was signed.")
+        raise InputError("a signature without its document. Give the file that was signed.", code="empty")
     return content

@@ -39,33 +39,35 @@ def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[F
     elif format == "zip":
         from lexrubric.readers.sources.archives import MEMBER_ERRORS, open_zip
 
-        seekable = stream if _size_on_disk(stream) else io.BytesIO(_whole(head, stream))
-        for item in open_zip(seekable, origin, columns):
+        for item in open_zip(_seekable(head, stream), origin, columns):
             yield from unpack(item, columns, MEMBER_ERRORS) if isinstance(item, Member) else [item]
     elif format == "p7m":
         from lexrubric.readers.sources.envelope import signed_content
 
         yield from _contents(io.BytesIO(signed_content(_whole(head, stream))), origin.unwrapped(), columns)
+    elif format == "parquet":
+        from lexrubric.readers.corpora.parquet import read_parquet
+
+        yield from read_parquet(_seekable(head, stream), origin, columns)
     elif format == "ole":
-        raise _old_office(_whole(head, stream))
+        yield from _old_office(_whole(head, stream), origin, columns)
     else:
         yield Unparsed(format, (_whole(head, stream),), origin)
 
 
 def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) -> Iterable[Found]:
-    """The records of a corpus, or the one document in markup or plain text."""
-    if (format := sniffing.plain_format(head)) in ("html", "xml"):
-        return [Unparsed(format, (_whole(head, rest),), origin)]
-    encoding = "utf-8" if format == "json" else encoding_of(head)
-    start = head.decode(encoding, "replace").removeprefix("\ufeff")
-    format = sniffing.text_format(start, origin.id)
+    """The records of a corpus, the parts of an e-mail, or the one document in markup or plain text."""
+    encoding, start = "utf-8", None
+    if (format := sniffing.plain_format(head)) in (None, "json"):
+        encoding = encoding if format else encoding_of(head)
+        start = head.decode(encoding, "replace").removeprefix("\ufeff")
+        format = sniffing.text_format(start, origin.id)
     if format == "json":
         from lexrubric.readers.corpora.jsonl import read_json
 
-        return read_json(
-            _rejoined(head, rest), start, encoding if encoding.startswith(WIDE) else "utf-8", origin, columns
-        )
-    if format == "text":
+        encoding = encoding if encoding.startswith(WIDE) else "utf-8"  # a line in another is decoded by itself
+        return read_json(_rejoined(head, rest), start or "", encoding, origin, columns)
+    if format == "text" and start is not None:
         from lexrubric.readers.corpora.delimited import read_delimited, separator_of
 
         if separator := separator_of(start, origin.id, columns):
@@ -74,21 +76,32 @@ def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) 
             text = start if len(head) < sniffing.HEAD_BYTES else decode(_whole(head, rest))
             return [Unparsed("text", (text.encode(),), origin)]
         format = "html"
-    return [Unparsed(format, (_whole(head, rest),), origin)]
+    data = _whole(head, rest)
+    if format in ("html", "xml"):
+        from lexrubric.readers.corpora.markup import is_spreadsheet, read_markup_tables
+
+        if is_spreadsheet(head, origin.id):
+            return read_markup_tables(data, origin, columns)
+    elif encoding.startswith(WIDE):  # saved again by an editor; these formats are defined on single bytes
+        data = decode(data).encode("utf-8-sig")
+    if format == "mail":
+        from lexrubric.readers.sources.mail import open_mail
+
+        return (found for member in open_mail(data, origin) for found in unpack(member, columns))
+    return [Unparsed(format or "html", (data,), origin)]
 
 
-def _old_office(data: bytes) -> InputError:
-    def has_stream(name: str) -> bool:
-        return f"{name}\0".encode("utf-16-le") in data
+def _old_office(data: bytes, origin: Origin, columns: Columns) -> Iterable[Found]:
+    format = sniffing.old_office_format(data)
+    if format == "xls":
+        from lexrubric.readers.corpora.workbook import read_workbook
 
-    if has_stream("EncryptedPackage"):
-        return InputError("an office file with a password. Open it and save a copy without one.")
-    is_excel = has_stream("Workbook") and not has_stream("WordDocument")
-    program, old, new = ("Excel", "xls", "xlsx") if is_excel else ("Word", "doc", "docx")
-    return InputError(
-        f"an old binary {program} file (.{old}). Save it as {new.upper()} in {program}, "
-        f"or convert it: soffice --convert-to {new} FILE"
-    )
+        return read_workbook(data, origin, columns)
+    return [Unparsed(format, (data,), origin)]
+
+
+def _seekable(head: bytes, rest: IO[bytes]) -> IO[bytes]:
+    return rest if _size_on_disk(rest) else io.BytesIO(_whole(head, rest))
 
 
 def _head(stream: Any) -> bytes:

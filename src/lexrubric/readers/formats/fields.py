@@ -1,0 +1,26 @@
+"""HTML that stands where text should: in a field of a record, or escaped inside an XML element."""
+
+import re
+
+_BLOCK = r"(?:p|div|li|td|tr|h[1-6]|pre|blockquote|body)"
+_MARKUP = re.compile(
+    rf"(?i)</(?:{_BLOCK}|span|font|a|[bisu]|em|strong|su[pb]|del|ins|strike)>|<br ?/?>|<(?:p|div|span) \w+=|^\s*<p>"
+)
+_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#[xX][0-9A-Fa-f]{2,4});")
+
+
+def without_markup(text: str) -> str:
+    """The text itself, unless it is HTML."""
+    if "<" not in text and "&" not in text:
+        return text
+    if not _MARKUP.search(text):
+        import html
+
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
+        if not _MARKUP.search(text):  # else it was escaped twice
+            return text
+    from lexrubric.readers.formats.html import fragment_text
+
+    if not re.search(rf"(?i)<(?:{_BLOCK}|br)\b", text):  # then its lines are still those of plain text
+        text = text.replace("\n", "<br>")
+    return fragment_text(text.encode("utf-8-sig", "replace"))

@@ -1,0 +1,129 @@
+"""Numbers that belong to the paper and not to the law: a bill's line numbers, and a law report's page marks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+_LEADING = re.compile(r"\s*(\d{1,4})(?:\s+|$)")
+_TRAILING = re.compile(r"\s(\d{1,4})$")
+# Either every line is numbered or every fifth. For each step, how many lines on the next number may stand.
+_REACH = {1: 4, 5: 9}
+_SURE_LINES = 5  # numbered in a row, in sentences that run on, before any number in the document is taken away
+_BARE_LINES = 15  # numbers alone on their lines, as on pleading paper
+_RUNNING_SHARE = 0.25  # of numbered lines that go on with a sentence, which numbered paragraphs and rows do not
+_PROSE_CHARACTERS = 30  # in the average line of running text
+_PAGE_MARK = re.compile(r"(\*{1,3})(\d{1,5})\b")
+
+
+class _Number(NamedTuple):
+    value: int
+    line: int
+    rest: str  # the line without it
+
+
+def without_line_numbers(pages: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The lines of each page, less the numbers in their margin."""
+    result = [list(page) for page in pages]
+    for side in (_leading, _trailing):
+        numbers = [list(side(page)) for page in result]
+        for step in _REACH:
+            found = [(page, run) for page, on_it in zip(result, numbers, strict=True) for run in _runs(on_it, step)]
+            sure = [(page, run) for page, run in found if _numbers_lines(run, page, step)]
+            if not sure or len(sure) < len(pages) / 4:
+                continue
+            # A cover or a last page has too little running text to tell by itself.
+            starts = {step, *(run[-1].value + step for _, run in sure)}
+            for page, run in sure + [(page, run) for page, run in found if run[0].value in starts and _is_even(run)]:
+                for number in run:
+                    page[number.line] = number.rest
+            return result
+    return result
+
+
+def text_without_line_numbers(text: str) -> str:
+    """For text whose pages are not known."""
+    # Most texts fail this quick look for the numbers that every numbered page has.
+    if not re.search(r"\n[ \t]*5\s|\s5\n", text[:20_000]):
+        return text
+    return "\n".join(without_line_numbers([text.split("\n")])[0])
+
+
+def _leading(lines: Sequence[str]) -> Iterator[_Number]:
+    for at, line in enumerate(lines):
+        if found := _LEADING.match(line):
+            yield _Number(int(found[1]), at, line[found.end() :])
+
+
+def _trailing(lines: Sequence[str]) -> Iterator[_Number]:
+    for at, line in enumerate(lines):
+        if line[-1:].isdecimal() and (found := _TRAILING.search(line, max(0, len(line) - 5))):
+            yield _Number(int(found[1]), at, line[: found.start()].rstrip())
+        elif line.isdecimal() and len(line) < 5:
+            yield _Number(int(line), at, "")
+
+
+def _runs(numbers: Sequence[_Number], step: int) -> list[list[_Number]]:
+    """Numbers that count up by `step`, each a few lines below the last."""
+    runs: list[list[_Number]] = []
+    waiting: dict[int, list[_Number]] = {}  # by the number that would come next
+    for number in numbers:
+        if number.value % step == 0:
+            run = waiting.pop(number.value, None)
+            if run is None or number.line - run[-1].line > _REACH[step]:
+                runs.append(run := [])
+            run.append(number)
+            waiting[number.value + step] = run
+    return [run for run in runs if len(run) > 1 or step > 1]
+
+
+def _is_even(run: Sequence[_Number]) -> bool:
+    """Whether most of the numbers are as far apart as the lines that they would count."""
+    gaps = [(after.line - before.line, after.value - before.value) for before, after in pairwise(run)]
+    return 2 * sum(lines in (1, step) for lines, step in gaps) >= len(gaps)
+
+
+def _numbers_lines(run: Sequence[_Number], page: Sequence[str], step: int) -> bool:
+    if (len(run) - 1) * step < _SURE_LINES - 1:
+        return False
+    if run[-1].line - run[0].line < len(run) and not any(number.rest for number in run):  # drawn as one block
+        return run[0].value == step and run[-1].value >= _BARE_LINES
+    if step > 1 and (len(run) < 3 or not _is_even(run)):
+        return False
+    rests = {number.line: number.rest for number in run}
+    lines = [line for at in range(run[0].line, run[-1].line + 1) if (line := rests.get(at, page[at]).strip())]
+    if not lines or sum(map(len, lines)) < _PROSE_CHARACTERS * len(lines):
+        return False
+    # The line that a number stands on, or above.
+    numbered = [(number.rest or "".join(page[number.line + 1 : number.line + 2])).lstrip() for number in run]
+    if step > 1:
+        numbered = lines
+    elif len(lines) > 1.5 * len(run):
+        return False
+    running = sum(line[:1].islower() and not re.match(r"\w{1,3}[.)]", line) for line in numbered)
+    unfinished = sum(line[-1].isalpha() for line in lines)
+    return running >= _RUNNING_SHARE * len(numbered) and unfinished >= _RUNNING_SHARE * len(lines)
+
+
+def without_page_marks(text: str) -> str:
+    """Without the *412 or [*412] that shows where a page of the printed report starts. "At *3" cites one, and stays."""
+    if "*" not in text:
+        return text
+    marks = [
+        mark
+        for mark in _PAGE_MARK.finditer(text)
+        if not re.search(r"(?:\bat |\d|\d[-–])$", text[max(0, mark.start() - 4) : mark.start()])
+    ] + list(re.finditer(r"(?<=[^\W\d])(\*{1,3})(\d{1,5})(?=[^\W\d])", text))
+    pages = {(mark[1], int(mark[2])) for mark in marks}
+    pieces, done = [], 0
+    for mark in sorted(marks, key=re.Match.start):
+        (start, end), stars, page = mark.span(), mark[1], int(mark[2])
+        if text[start - 1 : start] == "[" and text[end : end + 1] == "]":
+            start, end = start - 1, end + 1
+        elif text[end : end + 1] == "*" or not {(stars, page - 1), (stars, page + 1)} & pages:
+            continue
+        if text[end : end + 1] == " " and text[start - 1 : start] in " \n":
+            end += 1
+        pieces.append(text[done:start])
+        done = end
+    return "".join([*pieces, text[done:]])

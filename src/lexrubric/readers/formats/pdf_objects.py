@@ -1,0 +1,158 @@
+"""What is drawn on a page of a PDF, apart from its letters: pictures, rules, watermarks and unseen text."""
+
+import ctypes
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+# Asking about every piece of text would take longer than extracting it, so a page is first probed.
+_PROBES = 12
+_ENDS = 3  # pieces at the start and the end, where stamps and watermarks are drawn
+_DEPTH = 5  # forms within each other
+_SLANT = (12, 78)  # degrees; a scan's text layer leans by less, and a table's heading stands upright
+_WHITE = 250  # of 255, in each colour
+_PALE = 170
+_WATERMARK_POINTS = 30
+_PROBED_WHOLE = 80  # pieces, as on a page that is drawn line by line
+_RULE_POINTS = 2.5  # the thickness of a line that may strike text out
+_GLANCE_PIXELS = 600
+_BACKGROUNDS = 300  # with more shapes than this on a page, any text may have one behind it
+
+
+class Drawn(NamedTuple):
+    pictures: list[Box]
+    rules: list[Box]  # thin and level
+    shapes: int
+    has_text_layer: bool  # unseen text over a picture, as OCR leaves it
+
+
+class _Object(NamedTuple):
+    handle: Any
+    matrix: pdfium.PdfMatrix | None  # of the forms around it
+
+
+def survey(page: pdfium.PdfPage) -> Drawn:
+    """What the page holds. Text that is no part of the document is switched off, so call this before extracting."""
+    by_kind: dict[int, list[_Object]] = {
+        raw.FPDF_PAGEOBJ_TEXT: [],
+        raw.FPDF_PAGEOBJ_PATH: [],
+        raw.FPDF_PAGEOBJ_IMAGE: [],
+    }
+    count = raw.FPDFPage_CountObjects(page)
+    _collect(list(map(raw.FPDFPage_GetObject, repeat(page.raw, count), range(count))), None, by_kind, 0)
+    texts, paths, images = by_kind.values()
+    pictures, shapes = list(map(_bounds, images)), list(map(_bounds, paths))
+    rules = [box for box in shapes if box[3] - box[1] < _RULE_POINTS < box[2] - box[0]] + list(_struck_by_hand(page))
+    has_text_layer = False
+    probes = [*texts[:_ENDS], *texts[_ENDS : -_ENDS : len(texts) // _PROBES + 1], *texts[_ENDS:][-_ENDS:]]
+    oddity = _Oddities()
+    if len(texts) <= _PROBED_WHOLE or any(map(oddity, probes)):
+        odd = [(text, reason) for text in texts if (reason := oddity(text))]
+        if len(odd) == len(texts) > _PROBES and all(reason == "slanted" for _, reason in odd):
+            odd = []  # the whole page is askew
+        ink = _Ink(page)
+        for text, reason in odd:
+            if reason == "invisible" and _lies_on(_bounds(text), pictures + shapes):
+                has_text_layer = True
+            elif reason != "white" or not ink.is_under(_bounds(text)):
+                raw.FPDFPageObj_SetIsActive(text.handle, False)
+    return Drawn(pictures, rules, len(paths), has_text_layer)
+
+
+def _collect(
+    handles: list[Any], matrix: pdfium.PdfMatrix | None, by_kind: dict[int, list[_Object]], depth: int
+) -> None:
+    for handle, kind in zip(handles, map(raw.FPDFPageObj_GetType, handles), strict=True):
+        if kind in by_kind:
+            by_kind[kind].append(_Object(handle, matrix))
+        elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEPTH:
+            inner = [raw.FPDFFormObj_GetObject(handle, at) for at in range(raw.FPDFFormObj_CountObjects(handle))]
+            _collect(inner, _matrix(_Object(handle, matrix)), by_kind, depth + 1)
+
+
+def _matrix(item: _Object) -> pdfium.PdfMatrix:
+    raw.FPDFPageObj_GetMatrix(item.handle, own := raw.FS_MATRIX())
+    matrix = pdfium.PdfMatrix.from_raw(own)
+    return matrix if item.matrix is None else matrix.multiply(item.matrix)
+
+
+def _bounds(item: _Object) -> Box:
+    left, bottom, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
+    raw.FPDFPageObj_GetBounds(item.handle, left, bottom, right, top)
+    box = (left.value, bottom.value, right.value, top.value)
+    return box if item.matrix is None else item.matrix.on_rect(*box)
+
+
+class _Oddities:
+    """Tells why a piece of text may be no part of the document."""
+
+    def __init__(self) -> None:
+        self._matrix, self._colour = raw.FS_MATRIX(), [ctypes.c_uint() for _ in "RGBA"]
+
+    def __call__(self, text: _Object) -> str | None:
+        matrix: Any = self._matrix
+        raw.FPDFPageObj_GetMatrix(handle := text.handle, matrix)
+        if text.matrix is not None:
+            matrix = _matrix(text)
+        if matrix.b and _SLANT[0] < math.degrees(math.atan2(matrix.b, matrix.a)) % 90 < _SLANT[1]:
+            return "slanted"
+        if (mode := raw.FPDFTextObj_GetTextRenderMode(handle)) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            return "invisible"
+        red, green, blue, opacity = self._colour
+        if not raw.FPDFPageObj_GetFillColor(handle, red, green, blue, opacity):
+            return None
+        lightness = 255 - (255 - min(red.value, green.value, blue.value)) * opacity.value / 255  # on white paper
+        if lightness >= _WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL:
+            return "white" if opacity.value else "invisible"
+        if lightness >= _PALE:
+            raw.FPDFTextObj_GetFontSize(handle, size := ctypes.c_float())
+            if size.value * math.hypot(matrix.c, matrix.d) >= _WATERMARK_POINTS:
+                return "pale"
+        return None
+
+
+class _Ink:
+    """White text shows only on something dark, which is drawn in too many ways to find without looking."""
+
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._page = page
+
+    @cached_property
+    def _picture(self) -> tuple[Any, bytes]:
+        bitmap = self._page.render(scale=_GLANCE_PIXELS / max(1, *self._page.get_size()), grayscale=True)
+        return bitmap, bytes(bitmap.buffer)
+
+    def is_under(self, box: Box) -> bool:
+        bitmap, pixels = self._picture
+        place = bitmap.get_posconv(self._page).to_bitmap
+        (x, y), (other_x, other_y) = place(*box[:2]), place(*box[2:])
+        left, right = max(0, min(x, other_x)), min(bitmap.width, max(x, other_x) + 1)
+        rows = range(max(0, min(y, other_y)), min(bitmap.height, max(y, other_y) + 1))
+        under = b"".join(pixels[row * bitmap.stride + left : row * bitmap.stride + max(left, right)] for row in rows)
+        return 2 * sum(shade < _WHITE for shade in under) > len(under)
+
+
+def _lies_on(text: Box, backgrounds: list[Box]) -> bool:
+    x, y = (text[0] + text[2]) / 2, (text[1] + text[3]) / 2
+    return len(backgrounds) > _BACKGROUNDS or any(
+        box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in backgrounds
+    )
+
+
+def _struck_by_hand(page: pdfium.PdfPage) -> Iterator[Box]:
+    """The lines of strike-out annotations."""
+    for at in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, at)
+        if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_STRIKEOUT:
+            for line in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
+                raw.FPDFAnnot_GetAttachmentPoints(annotation, line, corners := raw.FS_QUADPOINTSF())
+                xs, middle = (corners.x1, corners.x2, corners.x3), (corners.y1 + corners.y3) / 2
+                yield min(xs), middle, max(xs), middle
+        raw.FPDFPage_CloseAnnot(annotation)
