@@ -10,8 +10,7 @@ from lexrubric.cli.read import read
 
 FOLDER = Path(__file__).parent / "fixtures" / "faults"
 CASES = json_lines((FOLDER / "cases.jsonl").read_text("utf-8"))
-WAITING = "decision-date-missed.docx html-inside-field.jsonl title-missed.html title-wrong-extent-2.txt".split()
-WAITING += ["invented-date.txt", "day-without-year.txt"]
+WAITING = ["html-inside-field.jsonl"]
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if case["file"] not in WAITING], ids=lambda case: case["file"])

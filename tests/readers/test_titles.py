@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 from lexrubric.api.reading import as_document
 from lexrubric.readers import read_bytes
+from lexrubric.readers.metadata.act_date import own_date
+from lexrubric.readers.metadata.dates import find_date
 from lexrubric.readers.metadata.title import find_title
+from lexrubric.text.languages import KNOWN_LANGUAGES, facts_of
 
 # An invented regulation as the Official Journal would head it: three lines of title, then its author.
 HEADINGS = """\
@@ -106,3 +109,85 @@ def test_a_string_stays_whole_and_its_title_is_taken_from_it(lines):
 
     assert document.text == text
     assert all(word in text for word in document.title.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("HOTĂRÂRE nr. 88 din 4 martie 2031 privind stupinele\nEMITENT\nGUVERNUL", None),
+        ("Maa- ja metsätalousministeriön asetus mehiläisten pidosta\nMinisteriön päätöksellä säädetään:", None),
+        ("Mesilate registreerimise alused\nMäärus kehtestatakse loomatauditõrje seaduse § 11 alusel.", None),
+        ("Nařízení vlády o včelách\n§ 1\nChovatel ohlásí včelstva.", None),
+        ("Bees Act 2031\nBees Act 2031\nNumber 9 of 2031\nBees Act 2031\nCONTENTS", None),
+        ("Bees (Scotland) Act 2031\n2031 asp 11\nAn Act to protect bees.", None),
+        ("Gesetz über die Haltung von Bienen\nGesetz über die Haltung von Bienen\n§ 1 Zweck", None),
+        ("Bees Act 2030\n(Commencement No. 1) Order 2031", "Bees Act 2030 (Commencement No. 1) Order 2031"),
+        (
+            "Loi du 4 mars 2031 portant :\ncréation du registre ;\ninterdiction du sirop.\nTout apiculteur déclare.",
+            "Loi du 4 mars 2031 portant : création du registre ; interdiction du sirop.",
+        ),
+        (
+            "Bundesgesetz über Bienen\nvom 4. März 2031 (Stand am 1. Januar 2033)\nArt. 1",
+            "Bundesgesetz über Bienen vom 4. März 2031",
+        ),
+    ],
+)
+def test_a_national_title_is_neither_missed_nor_cut_nor_doubled(text, title):
+    assert find_title(text) == (title or text.partition("\n")[0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ley 47/2031, de 4 de marzo, de colmenas",
+        "Decreto-Lei n.º 10-A/2031 de 4 de março",
+        "Llei 2/2031, del 4 de març, de les arnes",
+        "Lei n.º 46/31, de 4 de março",
+        "12/2031. (III. 4.) Korm. rendelet a méhekről",
+        "Legge regionale 4 marzo 2031, n. 10",
+        "Décret n° 2031-12 du 04/03/2031 relatif aux élections du 1er mai 2031",
+        "4 MARS 2031. - Arrêté modifiant l'arrêté du 5 juin 2029",
+        "Commission Implementing Regulation (EU) 2031/1 of 4 March 2031⁴ on bees",
+        "Gesetz über die Haltung von Bienen vom 4. März 2031",
+        "Bienengesetz für das Land\nVom 4.3.2031\n§ 1",
+        "Bees Act 2031\nAn Act to amend the Hives Act 2001.\n[4th March 2031]",
+        "The Bees Order 2031\nMade - - 4th March 2031\nComing into force 1st May 2031\n",
+    ],
+)
+def test_an_acts_own_date(text):
+    assert own_date(text.partition("\n")[0], text) == "2031-03-04"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Covid-19 Decree 2020",
+        "Covid-19 March 2020 Order",
+        "Order No 12 May 2031",
+        "Regulation 7 Marine 2031",
+        "Gesetz zur Änderung des Bienengesetzes vom 4. März 2031",
+        "Verordnung zum Bienengesetz vom 4. März 2031",
+        "Modifiche al testo unico di cui al decreto 4 marzo 2031, n. 361",
+        "Grozījumi Ministru kabineta 2031. gada 4. marta noteikumos Nr. 12",
+        "Décret relatif aux élections du 4 mars 2031",
+        "Ley de modificación de la Ley 47/2031, de 4 de marzo",
+        "Bees Act 2031\nAs in force at 4 March 2031",
+        "Bienengesetz für das Land\nStand: 4. März 2031",
+        "Bees Act 2031\nAn Act to amend the Hives Act [4th March 2001]",
+    ],
+)
+def test_no_date_is_better_than_a_wrong_one(text):
+    assert own_date(text.partition("\n")[0], text) is None
+
+
+@pytest.mark.parametrize("lang", KNOWN_LANGUAGES)
+def test_no_language_gives_a_months_name_to_another_month(lang):
+    dot = "." if lang == "hr" else ""
+    for month, forms in enumerate(facts_of(lang).months, 1):
+        assert {find_date(f"7{dot} {form} 2031") for form in forms} == {f"2031-{month:02}-07"}
+
+
+def test_marks_of_footnotes_are_no_part_of_a_title():
+    text = "ROZPORZĄDZENIE MINISTRA ZDROWIA¹) z dnia 4 marca 2031² w sprawie uli o powierzchni 1 m²"
+    title = "ROZPORZĄDZENIE MINISTRA ZDROWIA z dnia 4 marca 2031 w sprawie uli o powierzchni 1 m²"
+    assert read_bytes(text.encode(), "act").title == title

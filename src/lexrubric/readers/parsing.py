@@ -7,9 +7,9 @@ from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.formats.pagination import without_page_marks
-from lexrubric.readers.metadata.dates import own_date
+from lexrubric.readers.metadata.completion import completed
 from lexrubric.readers.metadata.identifiers import find_identifier
-from lexrubric.readers.metadata.title import find_title
+from lexrubric.readers.metadata.title import tidied_title
 from lexrubric.readers.origin import Unparsed
 from lexrubric.text.folding import composed
 
@@ -55,12 +55,10 @@ def _completed(document: Document) -> Document:
     if len(document.text) > limits.CHARACTERS:
         raise limits.too_many("characters", limits.CHARACTERS)
     text = composed(without_page_marks(document.text))
-    title = composed(" ".join(document.title.split())) or find_title(text)
-    if title.endswith(".") and title[-5:-1].isalpha():  # a full stop, but not that of an abbreviation
-        title = title[:-1]
     notes = document.notes
     if "\ufffd" in text:
         lost = text.count("\ufffd")
         notes += (f"{lost} of its characters could not be read. Save or download it again, as UTF-8.",)
-    date = document.date or own_date(title, text)
-    return Document(text, title, date=date, identifier=document.identifier or find_identifier(title, text), notes=notes)
+    document = completed(replace(document, text=text, title=tidied_title(composed(document.title)), notes=notes))
+    identifier = document.identifier or find_identifier(document.title, text)
+    return replace(document, title=tidied_title(document.title), identifier=identifier)

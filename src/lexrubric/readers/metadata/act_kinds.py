@@ -1,51 +1,20 @@
-"""The words that name a kind of legal document, in the 24 official languages and Catalan."""
+"""Finding the words that name a kind of legal document, in any language that has a file."""
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from lexrubric.text.folding import folded
+from lexrubric.text.languages import KNOWN_LANGUAGES, facts_of
 
-# Without case or accents. The letters are those of CELEX numbers; J is a judgment and X any other kind.
-_WORDS = {
-    "R": "regulation reglement verordnung verordening regolamento reglamento regulamento forordning asetus maarus "
-    "regula reglamentas rozporzadzenie narizeni nariadenie rendelet rendelete uredba regulamentul regulament "
-    "κανονισμοσ регламент regolament rialachan reglament",
-    "L": "directive richtlinie richtlijn direttiva directiva diretiva direktiv direktiivi direktiiv direktiva "
-    "direktyva dyrektywa smernice smernica iranyelv iranyelve οδηγια директива treoir",
-    "D": "decision beschluss beschluß entscheidung besluit beschikking decisione decisao afgørelse beslutning beslut "
-    "paatos otsus lemums sprendimas decyzja rozhodnuti rozhodnutie hatarozat hatarozata sklep odlocba odluka "
-    "decizia decizie αποφαση решение decizjoni cinneadh",
-    "J": "judgment judgement arret urteil arrest sentenza sentencia acordao dom tuomio kohtuotsus spriedums wyrok "
-    "rozsudek rozsudok itelete itelet sodba presuda hotararea breithiunas vonnis uitspraak jugement",
-    "X": "act law code constitution charter treaty convention agreement protocol recommendation resolution opinion "
-    "guideline regulations rules order ordinance decree statute bill proposal communication corrigendum position "
-    "action loi decret arrete ordonnance charte traite accord protocole recommandation proposition projet "
-    "gesetz grundgesetz verfassung charta vertrag abkommen ubereinkommen protokoll empfehlung entschliessung "
-    "vorschlag massnahme rahmenbeschluss wet grondwet decreet verdrag overeenkomst aanbeveling resolutie voorstel "
-    "legge decreto costituzione codice carta trattato accordo convenzione raccomandazione risoluzione proposta "
-    "disegno delibera deliberazione determinazione ordinanza ley constitucion codigo tratado acuerdo convenio orden "
-    "recomendacion resolucion propuesta proyecto lei constituicao acordo portaria recomendacao resolucao projeto "
-    "llei constitucio lov bekendtgørelse grundlov henstilling aftale forslag lag rekommendation avtal laki "
-    "perustuslaki suositus sopimus ehdotus seadus pohiseadus soovitus leping likums satversme noteikumi ieteikums "
-    "istatymas konstitucija nutarimas rekomendacija ustawa konstytucja kodeks uchwała obwieszczenie zalecenie umowa "
-    "zakon ustava ustav vyhlaska doporuceni odporucanie dohoda torveny alaptorvenye ajanlasa pravilnik priporocilo "
-    "preporuka sporazum lege legea constitutia ordonanta recomandarea acordul νομοσ διαταγμα συνταγμα συσταση "
-    "συμφωνια закон конституция наредба препоръка rakkomandazzjoni ftehim att acht moladh bunreacht "
-    "rectificatif berichtigung "
-    "rettifica rectificatie correccion retificacao sprostowanie oprava oikaisu rattelse berigtigelse",
-}
-_KINDS = {word: kind for kind, words in _WORDS.items() for word in folded(words).split()}
-# Germanic languages and Finnish write "implementing regulation" or "privacy act" as one word.
-_ENDINGS = (
-    *("verordnung", "verordening", "forordning", "asetus", "maarus", "richtlinie", "richtlijn", "direktiv"),
-    *("direktiivi", "direktiiv", "beschluss", "besluit", "afgorelse", "beslut", "paatos", "otsus", "gesetz", "wet"),
-)
+# The first three letters are those of CELEX numbers.
+REGULATION, DIRECTIVE, DECISION, JUDGMENT, OTHER = "RLDJX"
+_LETTERS = {"regulation": REGULATION, "directive": DIRECTIVE, "decision": DECISION, "judgment": JUDGMENT}
+
 _WORD = re.compile(r"[^\W\d_]+")
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+_NAME_REACH = 200  # characters of a title in which its own name, number and date may stand
+_SHORTEST_FIRST_PART = 3  # letters of a compound, before the kind
+_INFLECTIONS = ("", "s", "es", "en")  # as in "zur Änderung des Bienengesetzes"
 
 
 def kinds_in(line: str) -> Iterator[tuple[str, re.Match[str]]]:
@@ -55,20 +24,38 @@ def kinds_in(line: str) -> Iterator[tuple[str, re.Match[str]]]:
             yield kind, match
 
 
-@lru_cache(maxsize=8192)
-def _kind_of(word: str) -> str | None:
-    word = folded(word)
-    if word not in _KINDS and word.endswith(_ENDINGS):
-        word = next(ending for ending in _ENDINGS if word.endswith(ending))
-    return _KINDS.get(word)
-
-
 def own_part(title: str) -> str:
     """A title up to where it names another act: the dates and numbers after that are not its own."""
-    named = (match for _, match in kinds_in(title[:200]))
-    last = next(named, None)
-    for match in named:
-        if last and match.start() - last.end() > 1:  # "Decreto Legge" is one name
-            return title[: match.start()]
-        last = match
-    return title[:200]
+    last = None
+    for word in _WORD.finditer(title, 0, _NAME_REACH):
+        if _kind_of(word[0]) or (last and _is_inflected_kind(word[0])):
+            if last and word.start() - last.end() > 1:  # "Decreto Legge" is one name
+                return title[: word.start()]
+            last = word
+    return title[:_NAME_REACH]
+
+
+@lru_cache(maxsize=8192)
+def _kind_of(word: str) -> str | None:
+    word, (kinds, compound_ends) = folded(word), _kinds()
+    if word not in kinds and word[_SHORTEST_FIRST_PART:].endswith(compound_ends):
+        word = next(end for end in compound_ends if word.endswith(end))
+    return kinds.get(word)
+
+
+@lru_cache(maxsize=8192)
+def _is_inflected_kind(word: str) -> bool:
+    return any(word.lower().endswith(ending) and _kind_of(word[: len(word) - len(ending)]) for ending in _INFLECTIONS)
+
+
+@cache
+def _kinds() -> tuple[dict[str, str], tuple[str, ...]]:
+    """The kind of each word, and the words that may end a compound, longest first."""
+    listed = [
+        (folded(word), _LETTERS.get(kind, OTHER))
+        for lang in KNOWN_LANGUAGES
+        for kind, words in facts_of(lang).kinds.items()
+        for word in words
+    ]
+    compound_ends = sorted({word[1:] for word, _ in listed if word.startswith("-")}, key=len, reverse=True)
+    return {word.lstrip("-"): kind for word, kind in listed}, tuple(compound_ends)

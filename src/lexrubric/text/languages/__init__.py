@@ -4,9 +4,11 @@
 """
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+
+from lexrubric.text.folding import folded
 
 OFFICIAL_LANGUAGES = (
     *("bg", "cs", "da", "de", "el", "en", "es", "et", "fi", "fr", "ga", "hr"),
@@ -14,20 +16,29 @@ OFFICIAL_LANGUAGES = (
 )
 KNOWN_LANGUAGES = tuple(sorted((*OFFICIAL_LANGUAGES, "ca")))  # those that have a file
 
+Words = tuple[str, ...]
+
 
 @dataclass(frozen=True)
 class LanguageFacts:
     """The entries of one file, spelled as they are there."""
 
-    determiners: tuple[str, ...] = ()
-    genitives: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()
-    other_function_words: tuple[str, ...] = ()
+    determiners: Words = ()
+    genitives: Words = ()
+    links: Words = ()
+    other_function_words: Words = ()
     endings: tuple[tuple[int, str], ...] = ()
     invariable: str = ""
+    months: tuple[Words, ...] = ()
+    kinds: dict[str, Words] = field(default_factory=dict)
+    body_openers: Words = ()
+    subject_openers: Words = ()
+    courts: Words = ()
+    versus: Words = ()
+    under_appeal: Words = ()
 
     @property
-    def function_words(self) -> tuple[str, ...]:
+    def function_words(self) -> Words:
         return (*self.determiners, *self.genitives, *self.links, *self.other_function_words)
 
 
@@ -37,12 +48,28 @@ def facts_of(lang: str | None) -> LanguageFacts:
     if lang not in KNOWN_LANGUAGES:
         return LanguageFacts()
     entries = tomllib.loads((Path(__file__).parent / f"{lang}.toml").read_text(encoding="utf-8"))
-    words = {role: tuple(listed.split()) for role, listed in entries["function_words"].items()}
+    roles, kinds, titles = (
+        {name: tuple(listed.split()) for name, listed in entries[section].items()}
+        for section in ("function_words", "kinds", "titles")
+    )
     return LanguageFacts(
-        determiners=words["determiners"],
-        genitives=words["genitives"],
-        links=words["links"],
-        other_function_words=words["others"],
+        determiners=roles["determiners"],
+        genitives=roles["genitives"],
+        links=roles["links"],
+        other_function_words=roles["others"],
         endings=tuple((int(shortest_stem), listed) for shortest_stem, listed in entries["endings"].items()),
         invariable=entries.get("invariable", ""),
+        months=tuple(tuple(forms.split()) for forms in entries["dates"]["months"]),
+        kinds=kinds,
+        body_openers=titles["body_openers"],
+        subject_openers=titles["subject_openers"],
+        courts=tuple(entries["judgments"]["courts"]),
+        versus=tuple(entries["judgments"]["versus"].split()),
+        under_appeal=tuple(entries["judgments"].get("under_appeal", ())),
     )
+
+
+@cache
+def in_any_language(entry: str) -> frozenset[str]:
+    """The folded words of one entry of LanguageFacts, for a text whose language is not yet known."""
+    return frozenset(folded(word) for lang in KNOWN_LANGUAGES for word in getattr(facts_of(lang), entry))

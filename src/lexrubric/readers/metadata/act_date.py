@@ -1,0 +1,78 @@
+"""The date of an act itself, as opposed to those of the acts that it amends, of its subject or of its latest version.
+
+No date is better than a wrong one.
+"""
+
+import re
+from functools import cache
+
+from lexrubric.readers.metadata.act_kinds import kinds_in, own_part
+from lexrubric.readers.metadata.dates import PrintedDate, dates_in
+from lexrubric.text.languages import KNOWN_LANGUAGES, facts_of, in_any_language
+
+_HEAD = 3000  # characters in which the title is looked for
+_DATE_LINE = 80  # characters of the line below it that are read
+_ENGLISH_HEAD = 12_000  # a table of contents may come before the date of assent
+
+_WORD = re.compile(r"[^\W\d_]+")
+_ENDS_WITH_NUMBER = re.compile(r"(?:\d\S*|[,(])\s*$")
+# What leads up to an act's date, in folded text: "of", "vom", "z dnia", "annettu", "av den".
+_INTRODUCERS = frozenset(
+    "of dated the du en date vom del dell de van af av den z ze zo dnia dne dna od din τησ от annettu an tal tas tat "
+    "tad".split()
+)
+# These tell that a date is written day first, even in figures.
+_DAY_FIRST = re.compile(r"(?i)\b(?:du|del|de|van|vom|din|της|από|от)\s+\d\d?[/-]")
+# "[22nd July 2004]" closes the long title of an Act; "Made - - 4th March 2031" heads a statutory instrument.
+_ASSENT = re.compile(r"\[(\d\d?(?:st|nd|rd|th)? \w+,? \d{4})\.?\]|\nMade[ \t\xa0-]*\s(\d[^\n]{8,22})\n")
+
+
+def own_date(title: str, text: str) -> str | None:
+    """The date in the title's own name, at the start of the line below, or where English acts put it."""
+    if not title:
+        return None
+    name = own_part(title)
+    if dates := dates_in(name, day_first=bool(_DAY_FIRST.search(name)) or None):
+        return dates[0].iso if _is_part_of_name(dates[0], name) else None
+    if (at := text.find(title, 0, _HEAD)) >= 0:
+        below = text[at + len(title) : at + len(title) + 2 * _DATE_LINE].lstrip().partition("\n")[0][:_DATE_LINE]
+        if (dates := dates_in(below)) and _INTRODUCERS.issuperset(_WORD.findall(dates[0].before)):
+            return None if re.search(r"\d", dates[0].before) else dates[0].iso
+    return _date_of_assent(title, text)
+
+
+def _is_part_of_name(date: PrintedDate, name: str) -> bool:
+    """Whether the date comes before the act's subject, as in "Decree of 4 March 2031 on the election of 1 May 2031"."""
+    words = _WORD.findall(date.before)
+    if _has_subject(_WORD.findall(name.lower())[: len(words)]):
+        return False
+    if not any(kinds_in(date.before)):  # "4 MARS 2031. - Arrêté ...", or "Commission, of 4 March 2031"
+        return not words or any(kinds_in(date.after[:60]))
+    # German puts the date after the subject. Elsewhere it follows a number or a word such as "of".
+    return not words or words[-1] in _INTRODUCERS or bool(_ENDS_WITH_NUMBER.search(date.before)) or _ends_name(words)
+
+
+def _has_subject(words: list[str]) -> bool:
+    """Accents count here, since Lithuanian "dėl" is not Italian "del". An "Implementing Regulation" is a kind."""
+    name_ends = next((at for at, word in enumerate(words) if any(kinds_in(word))), 0)
+    is_name_word = [word == "implementing" and at < name_ends for at, word in enumerate(words)]
+    return any(word in _subject_openers() and not named for word, named in zip(words, is_name_word, strict=True))
+
+
+@cache
+def _subject_openers() -> frozenset[str]:
+    return frozenset(word for lang in KNOWN_LANGUAGES for word in facts_of(lang).subject_openers)
+
+
+def _ends_name(words: list[str]) -> bool:
+    """As in "Legge regionale 16 aprile 2024", where no preposition stands between the kind and the date."""
+    return words[-1] not in in_any_language("links")
+
+
+def _date_of_assent(title: str, text: str) -> str | None:
+    """It must be of the year in the title."""
+    year = re.search(r"\b(?:Act|Regulations|Order|Rules|Measure),? +(\d{4})$", title, re.IGNORECASE)
+    for found in _ASSENT.finditer(text, 0, _ENGLISH_HEAD) if year else ():
+        if year and (dates := dates_in(found[1] or found[2])) and dates[0].iso.startswith(year[1]):
+            return dates[0].iso
+    return None

@@ -1,0 +1,1 @@
+"""Reading the first page of a judgment. `facts.cover_facts` is the way in."""
