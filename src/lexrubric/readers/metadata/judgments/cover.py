@@ -20,8 +20,8 @@ _LINE = re.compile(r"\S[^\r\n]*")
 _LETTER_SPACED = re.compile(r"(?<!\S)(?:[^\W\d_] ){2,}[^\W\d_](?![^\s:])")
 _SMALL_WORDS = re.compile(rf"(?>.{{0,80}}? [a-zà-ÿā-žά-ώа-я]){{{_PROSE_WORDS}}}")
 _NOTICE = re.compile(
-    r"warning|copyright|reporting restriction|anonymity|(?:delivered|handed down|given|heard) in private|rule 14|syllabus|"
-    r"important notice|publication ban|embargo|notice: this|publish or disclose|prohibit\w* (?:the )?publication|"
+    r"warning|copyright|reporting restriction|anonymity|(?:delivered|handed down|given|heard) in private|rule 14|"
+    r"syllabus|important notice|publication ban|embargo|notice: this|publish or disclose|prohibit\w* (?:the )?publication|"
     r"editorial (?:revision|correction)|handed down (?:by the judge )?remotely"
 )
 _FIRST_PARAGRAPH = re.compile(r"\[?0?1[.\])]?\s")
