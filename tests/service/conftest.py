@@ -215,7 +215,7 @@ def visit(browser):
         page.on("request", lambda sent: client.address in sent.url or faults.append(sent.url))
         page.on("dialog", lambda question: question.accept())  # whether to leave the page
         page.goto(f"{client.address}/{fragment}")
-        page.locator("#desk:visible, #welcome:visible, #token:visible").first.wait_for()
+        page.locator("#desk:visible, #welcome:visible, #token:visible, .route").first.wait_for()
         return page
 
     yield open_page

@@ -11,6 +11,7 @@ from lexrubric.api.serving import Indexer
 from lexrubric.review.desk import Review
 from lexrubric.service import analysis, annif, batches, learning, lookup, reconciliation, reviewing, uploading
 from lexrubric.service.guard import Guard
+from lexrubric.service.metrics import Metrics
 from lexrubric.service.replies import HANDLERS
 from lexrubric.service.upload_jobs import UploadJobs
 from lexrubric.service.workers import Workers
@@ -31,14 +32,13 @@ def create_app(review: Review, *, token: str | None = None, allow_learn: bool = 
         title="lexrubric",
         version=__version__,
         exception_handlers=HANDLERS,
-        docs_url=None,  # both documentation pages load their scripts from another host
+        docs_url=None,  # FastAPI's own pages load their scripts from another host
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},  # its records could quote a document
     )
     indexer = cast(Indexer, review.indexer)  # a review declares only the part that it uses
     workers = Workers(indexer)
     jobs = UploadJobs(review, workers.uploads)
-    app.include_router(annif.routes(review, indexer, workers, allow_learn))
     app.include_router(analysis.routes(workers))
     app.include_router(lookup.routes(indexer))
     for router in (
@@ -48,12 +48,15 @@ def create_app(review: Review, *, token: str | None = None, allow_learn: bool = 
         learning.routes(review, workers),
     ):
         app.include_router(router, dependencies=[reviewing.same_queue(review)])
+    app.include_router(annif.routes(review, indexer, workers, allow_learn))
     app.include_router(reconciliation.routes(indexer.thesaurus))
-    app.include_router(_page())
-    return Guard(app, token)
+    metrics = Metrics(review.queue)
+    app.include_router(metrics.routes())
+    app.include_router(_pages())
+    return metrics.measuring(Guard(app, token))
 
 
-def _page() -> APIRouter:
+def _pages() -> APIRouter:
     """The files are read once, here, so that no request names a path."""
     router = APIRouter(include_in_schema=False)
     contents = {file.relative_to(_STATIC).as_posix(): file.read_bytes() for file in _STATIC.rglob("*.*")}
@@ -67,5 +70,9 @@ def _page() -> APIRouter:
     @router.api_route("/", methods=["GET", "HEAD"])
     async def page() -> Response:
         return await static("index.html")
+
+    @router.get("/docs")
+    async def docs() -> Response:
+        return await static("docs.html")
 
     return router

@@ -17,9 +17,10 @@ BODY_BYTES = 20_000_000
 # Any site may call these: they store nothing and show nothing stored. Similar cases quote the index, so they are
 # not among them; nor may another site hand files to the parsers. A new route is closed until it is listed.
 _OPEN = re.compile(
-    r"(?!.*/(?:learn|files))/(?:v1|reconcile|openapi\.json|api/(?:concepts|catchphrases|thesaurus|health))\b", re.DOTALL
+    r"(?!.*/(?:learn|files))/(?:v1|reconcile|openapi\.json|api/(?:concepts|catchphrases|audit|thesaurus|health))\b",
+    re.DOTALL,
 )
-_PAGE = re.compile(r"/(?:static/.+)?")  # the same for everyone, so it needs no token
+_PAGE = re.compile(r"/(?:docs|static/.+)?")  # the same for everyone, so it needs no token
 _TOKEN_IN_PATH = re.compile(r"/token/([^/]+)")
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _HEADERS = {
