@@ -3,6 +3,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import requests
+from prometheus_client.parser import text_string_to_metric_families
 
 import lexrubric
 from lexrubric.api.serving import Indexer
@@ -110,3 +111,24 @@ def test_thesaurus_search_and_entries(client):
 
     assert (hit["label"], hit["term"]) == ("honey", "nectar spread")
     assert {link["label"] for link in entry["narrower"]} == {"honey", "comb wax"}
+
+
+def test_an_audit_takes_a_text_with_its_labels(client, act):
+    found = client.post("/api/audit", json={"text": act, "labels": ["labelling", "air transport"]}).json()
+    assert "honey" in [concept["label"] for concept in found["missing"]]
+    assert [concept["label"] for concept in found["doubtful"]] == ["air transport"]
+
+
+def test_metrics_count_requests_by_route_and_hold_no_address(client, serve):
+    client.get(client.queue())
+    client.get("/api/review/documents/77"), client.get("/a-private-word")
+    text = client.get("/metrics").text
+    samples = {
+        (s.name, *sorted(s.labels.values())): s.value for f in text_string_to_metric_families(text) for s in f.samples
+    }
+
+    for status in ("200", "404"):
+        assert samples["lexrubric_requests_total", "/api/review/documents/{key}", status, "GET"] == 1
+    assert samples["lexrubric_review_documents", "open"] == 1
+    assert "private" not in text
+    assert serve(token="a-token-for-these-tests").get("/metrics").status_code == 401

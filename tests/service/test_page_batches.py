@@ -7,6 +7,7 @@ from browsing import button, drop, eventually, saved
 from playwright.sync_api import expect
 
 from lexrubric import Document
+from lexrubric.api.auditing import audit_all
 from lexrubric.review.records import Arrival
 
 FRENCH = "Le présent règlement fixe les règles relatives à l'étiquetage du miel vendu aux consommateurs de l'Union."
@@ -150,3 +151,14 @@ def test_an_export_keeps_namesakes_apart_and_its_report_has_contents(client, vis
     expect(report.locator("article .facts")).to_contain_text(["document.txt ·", "document.txt~2 ·"])
     expect(report.locator("nav a")).to_have_count(2)
     expect(report.locator("body")).not_to_contain_text("scored")
+
+
+def test_an_audit_puts_its_questions_before_the_reviewer(client, visit, act):
+    catalogue = [Document(act, id="act", labels=("labelling", "air transport"))]
+    client.review.add_audited(list(audit_all(catalogue, jobs=1)), "Audit")
+    page = visit(client)
+
+    expect(button(page, "Accept labelling")).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "honey probably missing")).to_be_visible()
+    page.locator("#finish").click()
+    expect(page.locator("#question")).to_contain_text("air transport")

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
+from lexrubric.api.auditing import AuditOptions, audit_task
 from lexrubric.api.catchphrases import catchphrase_task
 from lexrubric.api.concept_training import train_concepts
 from lexrubric.api.concepts import SuggestOptions, suggest_task
@@ -80,6 +81,8 @@ class Indexer:
             return catchphrase_task(CatchphraseOptions(model=self.ranker, **options))
         options["include"] = options.get("include") or self._include
         options["exclude"] = (*self._exclude, *options.get("exclude", ()))
+        if name == "audit":
+            return audit_task(AuditOptions(model=scorer, thesaurus=self.thesaurus, **options))
         return suggest_task(SuggestOptions(model=scorer, thesaurus=self.thesaurus, **options))
 
 

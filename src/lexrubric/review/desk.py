@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from lexrubric.batch.run import chunks, error_of, run_one
-from lexrubric.document import Document, Failure, Match
+from lexrubric.document import Document, Failure, Match, Result
 from lexrubric.errors import InputError, UsageError
 from lexrubric.messages import log
 from lexrubric.parallel import slices
 from lexrubric.review import exports, intake
+from lexrubric.review.audited import CATALOGUE, with_findings
 from lexrubric.review.figures import Figures, figures_of
 from lexrubric.review.indexer import Indexer
 from lexrubric.review.places import find_places
@@ -72,6 +73,20 @@ class Review:
                 choices = [Choice("concept", one.id, None) for one in case.accepted("concept") if one.id not in wanted]
                 choices += [Choice("concept", id, "accepted") for id in wanted]
                 self.change(outcome.key, case.listing.revision, reviewer, choices, finished=True)
+
+    def add_audited(self, outcomes: Sequence[Result | Failure], batch: str) -> int:
+        """Queue the documents in which an audit found something, and count them. Any that is begun is left alone."""
+        results = [one for one in outcomes if isinstance(one, Result) and one.audit and one.audit.concern]
+        arrivals, count = intake.arrivals(self.indexer, [result.document for result in results], None), 0
+        for result, plain in zip(results, arrivals, strict=True):
+            assert isinstance(plain, Arrival)  # the audit has settled its language
+            arrival, kept = with_findings(plain, result, self.indexer.thesaurus)
+            (added,) = self.store.add([arrival], batch)
+            if isinstance(added, Added) and self.store.renew([(added.key, arrival)]):
+                self.queue.move(added.key, batch)
+                self.change(added.key, 0, CATALOGUE, kept, cutoff=arrival.cutoff)
+                count += 1
+        return count
 
     def suggest_again(self) -> int:
         """Give the present models' suggestions to the documents that no one has touched, and count them."""

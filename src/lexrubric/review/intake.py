@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from textwrap import shorten
+from typing import TypeVar
 
 from lexrubric.batch.run import run_chunk
 from lexrubric.document import Document, Failure, Result, Suggestion
@@ -13,6 +14,8 @@ _CONCEPTS = 40  # kept for each document, so that the cut-off can be lowered
 _FAINTEST = 0.01
 _JUST_ABOVE = 0.006  # a score plus this rounds to the slider's next hundredth
 _NAME_LENGTH = 60
+
+Input = TypeVar("Input", bound=Document | Failure)
 
 
 def arrivals(indexer: Indexer, chunk: Sequence[Document | Failure], lang: str | None) -> list[Arrival | Failure]:
@@ -32,7 +35,7 @@ def arrivals(indexer: Indexer, chunk: Sequence[Document | Failure], lang: str | 
     return found
 
 
-def named(item: Document | Failure) -> Document | Failure:
+def named(item: Input) -> Input:
     """Pasted text has no id, and goes by its first words."""
     if isinstance(item, Failure) or item.id:
         return item

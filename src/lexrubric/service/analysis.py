@@ -1,7 +1,8 @@
 """Concepts, catchphrases and similar cases: each for one text, a batch of texts, or files. Nothing is stored."""
 
+from dataclasses import replace
 from threading import Event
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from fastapi import APIRouter, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
@@ -9,13 +10,13 @@ from pydantic import BaseModel, Field
 from lexrubric.api.serving import TaskName
 from lexrubric.batch.reading import as_results
 from lexrubric.batch.run import error_of
-from lexrubric.document import Catchphrase, Failure, Match, Suggestion
+from lexrubric.document import Catchphrase, Document, Failure, Match, Retired, Suggestion
 from lexrubric.service.replies import Failed, failed, json_reply
 from lexrubric.service.requests import Language, Name, Strict, Text, new_router, uploaded
 from lexrubric.service.workers import Outcomes, Workers
-from lexrubric.writers.jsonl import as_record
 
 Limit = Annotated[int, Field(ge=1, le=1000)]
+AnyText = TypeVar("AnyText", bound=Text)
 Names = Annotated[tuple[Name, ...], Field(max_length=100)]
 
 
@@ -43,8 +44,24 @@ class SimilarOptions(Strict):
     years: Name | None = Field(None, examples=["1990-1999"])
 
 
-class Batch(Strict):
-    documents: list[Text] = Field(max_length=1000)
+class AuditOptions(Strict):
+    lang: Language | None = None
+    label_lang: Language | None = None
+    threshold: float | None = Field(None, ge=0, le=1, description="The score from which a concept is missing.")
+    include: Names = ()
+    exclude: Names = ()
+
+
+class IndexedText(Text):
+    labels: Names = Field(description="The concepts that indexers gave it: ids, URIs or names.", examples=[["1907"]])
+
+    def document(self) -> Document | Failure:
+        document = super().document()
+        return replace(document, labels=self.labels) if isinstance(document, Document) else document
+
+
+class Batch(Strict, Generic[AnyText]):
+    documents: list[AnyText] = Field(max_length=1000)
 
 
 class Record(BaseModel):
@@ -65,6 +82,10 @@ class Record(BaseModel):
     concepts: list[Suggestion] = []
     catchphrases: list[Catchphrase] = []
     matches: list[Match] = []
+    missing: list[Suggestion] = []
+    doubtful: list[Suggestion] = []
+    retired: list[Retired] = []
+    concern: float = Field(0, description="How many corrections an audit expects.")
 
 
 class Records(BaseModel):
@@ -76,6 +97,7 @@ def routes(workers: Workers) -> APIRouter:
     _add_task(router, workers, "concepts", ConceptOptions)
     _add_task(router, workers, "catchphrases", CatchphraseOptions)
     _add_task(router, workers, "similar", SimilarOptions)
+    _add_task(router, workers, "audit", AuditOptions, IndexedText)
 
     @router.post("/read/files", response_model=Records)
     async def read(request: Request, file: list[UploadFile]) -> Response:
@@ -85,18 +107,20 @@ def routes(workers: Workers) -> APIRouter:
     return router
 
 
-def _add_task(router: APIRouter, workers: Workers, name: TaskName, model: type[Strict]) -> None:
+def _add_task(router: APIRouter, workers: Workers, name: TaskName, model: type[Strict], body: Any = Text) -> None:
     Options: Any = Annotated[model, Query()]
+    Body: Any = body
+    Bodies: Any = Batch[Body]
 
     @router.post(f"/{name}", response_model=Record, name=f"{name} for a text")
-    async def one(request: Request, text: Text, options: Options) -> Response:
+    async def one(request: Request, text: Body, options: Options) -> Response:
         (outcome,) = await workers.run(request, name, dict(options), [text.document()])
         if isinstance(outcome, Failure):
             raise error_of(outcome)
-        return json_reply(as_record(outcome))
+        return json_reply(outcome.to_dict())
 
     @router.post(f"/{name}/batch", response_model=Records, name=f"{name} for a batch")
-    async def many(request: Request, batch: Batch, options: Options) -> Response:
+    async def many(request: Request, batch: Bodies, options: Options) -> Response:
         return _records(await workers.run(request, name, dict(options), [text.document() for text in batch.documents]))
 
     @router.post(f"/{name}/files", response_model=Records, name=f"{name} for files")
@@ -108,4 +132,4 @@ def _add_task(router: APIRouter, workers: Workers, name: TaskName, model: type[S
 
 
 def _records(outcomes: Outcomes) -> Response:
-    return json_reply({"results": [failed(one) if isinstance(one, Failure) else as_record(one) for one in outcomes]})
+    return json_reply({"results": [failed(one) if isinstance(one, Failure) else one.to_dict() for one in outcomes]})

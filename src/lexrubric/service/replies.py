@@ -24,6 +24,8 @@ _STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503, ModelErr
 _REMEDIES = {
     "unsupported-language": "Name the language if it is mistaken.",
     "missing-column": 'Give the column its usual name, such as "text", "title" or "id".',
+    "unknown-concept": "Use the service's own thesaurus.",
+    "no-names": "Choose another language for them.",
     "path-as-text": "Send the files themselves.",
 }
 
