@@ -26,7 +26,7 @@ from lexrubric.thesaurus import Thesaurus
 from lexrubric.thesaurus.packed import pack, unpack
 
 _CHUNK = 256  # test documents scored at once
-_ONE_ROUND_FROM = 5000  # training documents; more rounds would add little, in each of some fifty cells
+_ONE_ROUND_FROM = 5000  # training documents. Beyond them a second round gains little, and a grid has fifty cells
 
 
 class Grid:
