@@ -10,10 +10,9 @@ from lexrubric.cli.read import read
 
 FOLDER = Path(__file__).parent / "fixtures" / "faults"
 CASES = json_lines((FOLDER / "cases.jsonl").read_text("utf-8"))
-WAITING = ["html-inside-field.jsonl"]
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case["file"] not in WAITING], ids=lambda case: case["file"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_the_fault_is_mended(case, caplog):
     expected = case["expected"]
     done = CliRunner().invoke(read, [str(FOLDER / case["file"]), *case.get("options", []), "--format", "jsonl"])

@@ -80,7 +80,7 @@ def _readable(given: Iterable[Any], columns: "Columns", fetching: Fetching | Non
     records = None
     for position, item in enumerate(map(_checked, given)):
         if isinstance(item, Document | Failure | str | os.PathLike):
-            yield partial(fetching, item) if fetching and _is_celex(item) else item
+            yield partial(fetching, str(item)) if fetching and _is_celex(item) else item
             continue
         if records is None:
             from lexrubric.readers.corpora.frames import PythonRecords
@@ -134,9 +134,9 @@ def as_document(document: Document | str | Mapping[str, Any]) -> Document:
 
 def from_text(text: str) -> Document:
     """The text is left as it is, so that offsets count in what the caller gave."""
-    from lexrubric.readers.metadata.title import find_title
+    from lexrubric.readers.metadata.completion import completed
 
-    return Document(text, find_title(text))
+    return completed(Document(text))
 
 
 def as_results(items: Iterable[Result | Document | Failure]) -> Iterator[Result | Failure]:

@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Iterator
-from itertools import starmap
 from operator import itemgetter
 from typing import BinaryIO
 
@@ -44,7 +43,7 @@ def _fields(result: Result, control_number: str, today: datetime.date) -> Iterat
         fields.append(("524", "  ", [("a", document.citation)]))
     if result.certainty is not None:
         fields.append(("590", "  ", [("a", f"Certainty of the subject terms: {result.certainty:.2f}")]))
-    yield from starmap(_field, sorted(fields, key=itemgetter(0)))
+    yield from (_field(*field) for field in sorted(fields, key=lambda field: field[0]))
     process = f"lexrubric {result.model or ''}"
     generation = "1 " if result.reviewed else "0 "  # partly or fully by machine
     for link, (*_, score) in generated:

@@ -23,7 +23,8 @@ def shortened(passage: Evidence, length: int) -> Evidence:
 
 def pieces(passage: Evidence) -> Iterator[tuple[str, bool]]:
     """The passage's text in pieces, each with whether it is marked. Marked words in a row make one piece."""
-    text, spans = passage.text, []
+    text = passage.text
+    spans: list[list[int]] = []
     for first, last in sorted(passage.marks):
         start, end = max(first - passage.start, 0), min(last - passage.start, len(text))
         if spans and start < end and not text[spans[-1][1] : start].strip():

@@ -9,8 +9,7 @@ import numpy as np
 
 from lexrubric.document import Evidence
 from lexrubric.papers.eurovoc.inputs import Input
-from lexrubric.text.analyzer import VERSION_1
-from lexrubric.text.tokens import SENTENCE
+from lexrubric.text.tokens import SENTENCE, tokenize
 
 _PASSAGES = 2
 
@@ -23,7 +22,7 @@ def sentences(given: Input, read: int) -> list[Evidence]:
             fields.append((field, start))
             texts.append(getattr(given.document, field)[start : min(end, start + read)])
         read -= end - start + 1
-    words, found = VERSION_1.tokenize(texts, None), []  # only the breaks count, and no language changes them
+    words, found = tokenize(texts), []
     for number, ((field, origin), text) in enumerate(zip(fields, texts, strict=True)):
         own = slice(*words.bounds[number : number + 2])
         starts = words.starts[own][words.breaks[own] >= SENTENCE] - words.origins[number]

@@ -92,8 +92,5 @@ def _by_label(labels: Sequence[Collection[str]]) -> sparse.csr_array:
     from sklearn.preprocessing import MultiLabelBinarizer
 
     if not any(labels):
-        raise UsageError(
-            "The -lab configurations learn from labels, and the corpus has none. Give a labelled one.",
-            code="no-answers",
-        )
+        raise UsageError("The -lab configurations learn from labels, and the corpus has none. Give a labelled one.")
     return sparse.csr_array(MultiLabelBinarizer(sparse_output=True).fit_transform(labels).T)

@@ -1,6 +1,7 @@
 """From a corpus's record, be it a JSON object or a table's row, to a document."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lexrubric.document import Document, Failure, Source
@@ -9,8 +10,7 @@ from lexrubric.readers import limits
 from lexrubric.readers.corpora.headers import NAMES, date_headers, header_key
 from lexrubric.readers.corpora.rows import Linked
 from lexrubric.readers.corpora.values import date_in, is_path, labels_in, may_be_path, name_in, text_in
-from lexrubric.readers.metadata.dates import own_date
-from lexrubric.readers.metadata.title import find_title
+from lexrubric.readers.metadata.completion import completed
 from lexrubric.readers.origin import Columns
 from lexrubric.text.language_codes import language_code
 
@@ -90,17 +90,13 @@ class Layout:
             text, title = "" if path else self._text(record), text_in(get(self.title)).strip()
             if not path:
                 self._check(text, title)
-                title = title or find_title(text)
-            date = _first_date(record, self.dates)
-            if not (date or path):
-                date = own_date(title, text) or _first_date(record, self._published)
             lang = get(self.lang)
             document = Document(
                 text,
                 title,
                 id,
                 language_code(str(lang)) if lang else None,
-                date,
+                _first_date(record, self.dates),
                 name_in(get(self.identifier)) if self.identifier else None,
                 labels_in(get(self.labels), self.commas) if self.labels else (),
                 labels_in(get(self.catchphrases), False) if self.catchphrases else (),
@@ -111,7 +107,12 @@ class Layout:
             )
         except InputError as error:
             return Failure.of(error, id, source)
-        return Linked(id, source, _NOT_FOLLOWED, "path-not-followed", record=document, path=path) if path else document
+        if path:
+            return Linked(id, source, _NOT_FOLLOWED, "path-not-followed", record=document, path=path)
+        document = completed(document)
+        if self._published and not document.date:
+            return replace(document, date=_first_date(record, self._published))
+        return document
 
     def _text(self, record: Record) -> str:
         if text := text_in(record.get(self.texts[0])) if len(self.texts) == 1 else _joined(record, self.texts):

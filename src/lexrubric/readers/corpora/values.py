@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from lexrubric.errors import InputError
+from lexrubric.readers.formats.fields import without_markup
 from lexrubric.text.folding import composed
 
 _DOCUMENT_SUFFIX = r"(?i)\.(?:pdf|x?html?|mhtml?|xml|akn|txt|md|docx?|odt|rtf|eml|zip|gz|p7m|png|jpe?g|tiff?)[\"']?$"
@@ -23,7 +24,7 @@ def text_in(value: Any) -> str:
                 f"its text or title is {str(value)[:40]}, not a string. Mend or remove it.", code="bad-record"
             )
         value = "\n".join(value)
-    return composed(value)
+    return composed(without_markup(value))
 
 
 def name_in(value: Any) -> str | None:

@@ -1,4 +1,4 @@
-"""Corpora in spreadsheets: XLSX, XLSB, XLS and ODS."""
+"""Corpora in spreadsheets: XLSX, XLS and ODS."""
 
 import io
 import re
@@ -36,15 +36,13 @@ def read_workbook(data: bytes, origin: Origin, columns: Columns) -> Iterator[Doc
 def _check_extents(data: bytes) -> None:
     """The library fills the whole rectangle that a sheet's cells span, so two far corners could exhaust memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.bin" in archive.namelist():  # its extent cannot be told before the library has filled it
+            raise InputError("a binary workbook (.xlsb). Save it as XLSX.", code="unsupported-format")
         for name in archive.namelist():  # a sheet may have any name
             with archive.open(name) as member:
                 xml = limits.read_whole(member)
             if (_cells_in_ods(xml) if name == "content.xml" else _cells_in_xlsx(xml)) > limits.CELLS:
                 raise limits.too_many("cells in a sheet", limits.CELLS)
-
-
-def check_extent(xml: bytes) -> None:
-    """`read_workbook` does this."""
 
 
 def _cells_in_xlsx(xml: bytes) -> int:

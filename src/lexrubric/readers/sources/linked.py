@@ -7,7 +7,6 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -59,9 +58,9 @@ def _content(row: Linked) -> Found:
                 "addresses are not fetched. Save the document and give its file.", code="path-not-followed"
             )
         path = linked_file(row)
-        _check_is_file(Path(path))
+        _check_is_file(file := Path(path))
         origin = Origin(row.path, Source(storable(path), file=path))
-        found = list(islice(unpack(Member(origin, partial(Path(path).open, "rb")), Columns()), 2))
+        found = list(islice(unpack(Member(origin, lambda: file.open("rb")), Columns()), 2))
         if len(found) != 1:
             raise InputError("holds several documents, and a row takes one. Give each a row.", code="several-documents")
         return found[0]
