@@ -20,10 +20,11 @@ def run(bench: Bench) -> None:
 
 def measure(acts: Sequence[Document], model: object = None) -> None:
     def audits(documents: Sequence[Document]) -> list[Audit]:
-        results = list(audit_all(documents, in_order=True, model=model))
+        results = list(audit_all(documents, model=model))
         if sum("trained on" in note for result in results for note in result.document.notes) > len(results) / 10:
             raise SystemExit("The model was trained on these acts. Put one that was not in the work folder.")
-        return [result.audit for result in results]
+        by_id = {result.document.id: result.audit for result in results}
+        return [by_id[document.id] for document in documents]
 
     thesaurus = lexrubric.open_thesaurus()
     acts = [replace(act, labels=tuple(dict.fromkeys(map(thesaurus.current, act.labels)))) for act in acts]

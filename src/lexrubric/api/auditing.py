@@ -1,12 +1,13 @@
 """Auditing the concepts of an existing catalogue."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from lexrubric.api.batches import Cluster, run_task
 from lexrubric.api.loading import ModelSource
-from lexrubric.api.reading import Inputs, as_document
+from lexrubric.api.reading import Inputs, as_document, read_all
 from lexrubric.api.thesaurus import ThesaurusSource
 from lexrubric.api.vocabularies import model_and_thesaurus
 from lexrubric.batch.options import options_from, several
@@ -46,17 +47,23 @@ def audit_all(
 ) -> Iterator[Result | Failure]:
     """`audit` for every document of a catalogue, worst first.
 
-    Sorting holds every result in memory. With `in_order` they stream in the catalogue's order, and can be resumed.
+    The catalogue is held in memory, and each document is judged beside the others. With `in_order` each is judged
+    alone, and the results stream in the catalogue's order and can be resumed.
     """
-    from lexrubric.concepts.audit import worst_first
+    from lexrubric.concepts.audit.catalogue import worst_first
 
-    outcomes = run_task(audit_task, options_from(AuditOptions, options), inputs, jobs=jobs, cluster=cluster)
-    return outcomes if in_order else worst_first(outcomes)
+    chosen = options_from(AuditOptions, options)
+    if in_order:
+        return run_task(audit_task, chosen, inputs, jobs=jobs, cluster=cluster)
+    thesaurus = model_and_thesaurus(chosen.model, chosen.thesaurus)[1]
+    items = list(read_all(inputs, jobs=jobs))
+    task = partial(audit_task, catalogue=[item.labels for item in items if isinstance(item, Document)])
+    return worst_first(run_task(task, chosen, items, jobs=jobs, cluster=cluster), thesaurus)
 
 
-def audit_task(options: AuditOptions) -> Task:
+def audit_task(options: AuditOptions, catalogue: Iterable[Sequence[str]] = ()) -> Task:
     """The work of `audit` as a task for a batch."""
-    from lexrubric.concepts.audit import MISSING_FROM, audit_task_of
+    from lexrubric.concepts.audit.task import MISSING_FROM, audit_task_of
     from lexrubric.concepts.selection import Choice
     from lexrubric.text.language import checked_language
 
@@ -66,5 +73,5 @@ def audit_task(options: AuditOptions) -> Task:
         exclude=options.exclude,
         label_lang=checked_language(options.label_lang),
     )
-    scorer, thesaurus = model_and_thesaurus(options.model, options.thesaurus, [choice.label_lang or "en"])
-    return audit_task_of(scorer, thesaurus, choice, options.lang)
+    scorer, thesaurus = model_and_thesaurus(options.model, options.thesaurus)
+    return audit_task_of(scorer, thesaurus, choice, options.lang, catalogue)

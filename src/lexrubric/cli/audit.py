@@ -27,7 +27,7 @@ _QUEUED_AT_ONCE = 32
 @click.option("--label-lang", metavar="XX", help="The language of the concepts' names.  [default: en]")
 @click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="Missing from this score.  [default: 0.6]")
 @takes_selection
-@click.option("--in-order", is_flag=True, help="Keep the catalogue's order, so that a long run can be resumed.")
+@click.option("--in-order", is_flag=True, help="Judge each document alone and in order, which can be resumed.")
 @click.option("--queue", "batch", metavar="BATCH", help="Also put the documents with findings in this review batch.")
 @click.option("--data", type=click.Path(path_type=Path), metavar="DIR", help="The review's folder, as for `serve`.")
 def audit(
@@ -39,6 +39,8 @@ def audit(
     """
     if batch is None and data:
         raise UsageError("--data says where to queue documents. Give --queue BATCH as well.", code="bad-option")
+    if click.get_current_context().params["resume"] and not options["in_order"]:
+        raise UsageError("An audit that is sorted cannot be resumed.", "Give --in-order as well.", code="bad-option")
     outcomes = audit_all(documents, **options)
     return outcomes if batch is None else _queued(outcomes, batch.strip() or "Audit", data, options)
 

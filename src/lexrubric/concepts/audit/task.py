@@ -1,6 +1,6 @@
-"""What looks wrong in the concepts that indexers have given a document: missing, doubtful and retired ones."""
+"""Auditing as a task for a batch."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -8,31 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.batch.run import Task, attempt, in_languages, run_chunk
+from lexrubric.concepts.audit.catalogue import Catalogue
+from lexrubric.concepts.audit.doubts import doubts
 from lexrubric.concepts.engine import Engine
-from lexrubric.concepts.network import probability
 from lexrubric.concepts.scoring import ConceptScorer, Ranking
 from lexrubric.concepts.selection import Choice, Selector
 from lexrubric.concepts.vocabularies import GET_EUROVOC
 from lexrubric.document import Audit, Document, Failure, Result, Retired, Suggestion
 from lexrubric.errors import InputError, UsageError
 from lexrubric.evaluation.splits import fingerprints
-from lexrubric.messages import track
 from lexrubric.sparse.products import lookup, products_at
 from lexrubric.sparse.rows import from_grid
 from lexrubric.thesaurus import Thesaurus
 
 MISSING_FROM = 0.6  # the score from which a concept that the document lacks is reported
-
-# The log-odds that a concept is wrong, fitted by logistic regression to EU acts of 2020-2023 with planted concepts.
-_BASE = -4.9
-_BY_LOG_SCORE = -0.78
-_BY_SAME_DOMAIN = -0.67  # the log of one more than the number of the document's other concepts in its domain
-_BY_KINSHIP = -4.8  # the root of its nearness to them in the thesaurus
-# Where several concepts look wrong, the model has more likely misread the document than the indexer has.
-_BY_RIVALS = -0.75  # the log of the others' summed odds
-_LEAST_RIVALRY = 0.3
-_DOUBTFUL_FROM = -0.8
-_LOWEST_SCORE = 1e-4
 
 _TRAINED_ON = "the model was trained on this document, so it may repeat the indexers' mistakes."
 
@@ -45,29 +34,31 @@ class _Labels(NamedTuple):
     unknown: list[str]  # as given
 
 
-def audit_task_of(scorer: ConceptScorer, thesaurus: Thesaurus, choice: Choice, lang: str | None) -> Task:
-    """`choice` says which concepts may be reported as missing, and in what language all are named."""
+def audit_task_of(
+    scorer: ConceptScorer, thesaurus: Thesaurus, choice: Choice, lang: str | None, catalogue: Iterable[Sequence[str]]
+) -> Task:
+    """`choice` says which concepts may be reported as missing, and in what language all are named.
+
+    `catalogue` has the labels of every document, if those are known beforehand.
+    """
     if not isinstance(scorer, Engine):
         raise UsageError("Only a model of the default engine can audit. Give another model.", code="wrong-model")
     if choice.label_lang and choice.label_lang not in thesaurus.languages:
         remedy = GET_EUROVOC if thesaurus.name == "EuroVoc" else "Choose another language for them."
         raise UsageError(f"{thesaurus} has no names in {choice.label_lang!r}.", remedy, code="no-names")
-    return in_languages(_Auditor(scorer, thesaurus, choice), scorer.stored.manifest["languages"], lang)
-
-
-def worst_first(outcomes: Iterable[Result | Failure]) -> Iterator[Result | Failure]:
-    """The failures come last."""
-    counted = track(outcomes, "Auditing")
-    yield from sorted(counted, key=lambda one: -one.audit.concern if isinstance(one, Result) and one.audit else np.inf)
+    return in_languages(_Auditor(scorer, thesaurus, choice, catalogue), scorer.stored.manifest["languages"], lang)
 
 
 class _Auditor:
-    def __init__(self, engine: Engine, thesaurus: Thesaurus, choice: Choice) -> None:
+    def __init__(
+        self, engine: Engine, thesaurus: Thesaurus, choice: Choice, catalogue: Iterable[Sequence[str]]
+    ) -> None:
         manifest = engine.stored.manifest
         self._engine, self._thesaurus, self._lang = engine, thesaurus, choice.label_lang
         self._selector = Selector(manifest["concepts"], thesaurus, manifest["threshold"], choice)
         self._positions = {id: position for position, id in enumerate(manifest["concepts"])}
         self._kin = engine.stage(len(engine.entries) - 1).tables.kin
+        self._catalogue = Catalogue(frozenset(self._sorted_out(labels).current) for labels in catalogue)
         self._trained_on = engine.stored.arrays.get("fingerprints", np.zeros(0, np.uint64))
 
     def __call__(self, documents: Sequence[Document]) -> list[Result | Failure]:
@@ -97,12 +88,15 @@ class _Auditor:
         results = []
         for row, (document, one) in enumerate(zip(documents, labels, strict=True)):
             score_of = dict(zip(one.current, scores[row].tolist(), strict=False))
-            doubts = self._doubts(one, given[row] >= 0, scores[row], kinship[row])
+            own = row, slice(len(one.current))
+            doubted = doubts(document, one.current, scores[own], kinship[own], self._thesaurus, self._catalogue)
+            for id in one.retired:  # the indexers did not choose these
+                doubted = {other: chance for other, chance in doubted.items() if other not in self._successors(id)}
             missing = tuple(concept for concept in lacked[row] if concept.id not in score_of)
             doubtful = [Suggestion(label, "", f"(not in {self._thesaurus.name})", 0) for label in one.unknown]
-            doubtful += [self._named(id, score_of) for id in doubts]
+            doubtful += [self._named(id, score_of) for id in doubted]
             retired = tuple(self._retired(id, score_of) for id in one.retired)
-            concern = sum(doubts.values()) + sum(c.score for c in missing) + len(retired) + len(one.unknown)
+            concern = sum(doubted.values()) + sum(c.score for c in missing) + len(retired) + len(one.unknown)
             audit = Audit(missing, tuple(doubtful), retired, round(concern, 2))
             noted = replace(document, notes=(*document.notes, _TRAINED_ON)) if seen[row] else document
             results.append(Result(noted, self._engine.stored.name, str(self._thesaurus), audit=audit))
@@ -116,23 +110,6 @@ class _Auditor:
         current = [concept.id for concept in concepts if concept.id not in retired]
         current += [successor for id in retired for successor in self._successors(id)]
         return _Labels([*dict.fromkeys(current)], retired, [label for label, id in found.items() if not id])
-
-    def _doubts(self, labels: _Labels, known: np.ndarray, scores: np.ndarray, kinship: np.ndarray) -> dict[str, float]:
-        """The concepts that look wrong, worst first, each with the chance that it is. None is new to the model."""
-        ids, count = labels.current, len(labels.current)
-        domains = [set(self._thesaurus.at_level(id, "domain")) for id in ids]
-        in_domain = np.array([sum(bool(own & other) for other in domains) - bool(own) for own in domains])
-        log_odds = (
-            _BASE
-            + _BY_LOG_SCORE * np.log(np.maximum(scores[:count], _LOWEST_SCORE), dtype=np.float64)
-            + _BY_SAME_DOMAIN * np.log1p(in_domain)
-            + _BY_KINSHIP * np.sqrt(kinship[:count])
-        )
-        odds = np.exp(log_odds) * known[:count]
-        log_odds += _BY_RIVALS * np.log(odds.sum() - odds + _LEAST_RIVALRY)
-        successors = {successor for id in labels.retired for successor in self._successors(id)}
-        doubted = [at for at in np.argsort(-log_odds).tolist() if known[at] and log_odds[at] >= _DOUBTFUL_FROM]
-        return {ids[at]: float(probability(log_odds[at])) for at in doubted if ids[at] not in successors}
 
     def _successors(self, id: str) -> list[str]:
         return [self._thesaurus.current(successor) for successor in self._thesaurus.concepts[id].replaced_by]
