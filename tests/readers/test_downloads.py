@@ -37,6 +37,7 @@ PIPED = [
     *(delimited(rows, separator) for rows in LAYOUTS.values() for separator in ",;\t"),
     f'text\n{BEES}\n"{WAX}"\n',
     f"Register\nRef;Title;Remark\n1;{BEES};new\n",
+    "id,title,text\n",
     f"ref,holding\n1,{BEES}\n2,{BEES}\n",
     f'id,text\na,"Not closed\nb,{BEES}\nc,{BEES}\n',
     "id,text\n" + f"a,{BEES * 4000}\n" * 2,

@@ -67,7 +67,7 @@ def _is_header(cells: Sequence[str], width: int) -> bool:
 def _looks_exported(head: str, rows: Rows, separator: str) -> bool:
     """Prose has a space after its commas and semicolons, and no line that is only the name of a column."""
     if len(rows) < 2:
-        return False
+        return bool(rows) and len(rows[0]) > 1 and "text" in rows[0] and " " not in head.strip()
     first_line = head.lstrip().partition("\n")[0].strip()
     if first_line.strip('"') in ("text", "title") or (first_line.casefold() == "text" and '\n"' in head):
         return True
