@@ -182,6 +182,7 @@ COVERS = {
         "Supreme Court of India",
         "[2031] INSC 10",
     ),
+    "a report cut at its start": ("551; 2031 (6) SCALE 315 (4 March 2031)|RAO, J.", "", None, None),
     "United States": (
         "United States Court of Appeals|For the First Circuit|No. 30-1507|HIVE, INC.,|Plaintiff, Appellant,|v.|"
         "TOBIAS QUILL, in his official capacity,|Defendant, Appellee.|Argued: 01/02/2031|Decided: 03/04/2031",

@@ -58,6 +58,8 @@ _RUN_TOGETHER = re.compile(r"(?i)^date ?: ?(\d{8})$")  # Canada
 
 def decision_date(cover: Cover, text: str, cited_year: str | None) -> str | None:
     """`cited_year` is that of the neutral citation."""
+    if reported := reported_date(cover):
+        return reported
     day_first = not any("united states" in line.lower() for line in cover.lines[:10])
     found = list(_candidates(cover.lines, len(cover.top), day_first))
     if not any(candidate.sign < _Sign.SIGNATURE for candidate in found):
@@ -72,6 +74,14 @@ def decision_date(cover: Cover, text: str, cited_year: str | None) -> str | None
     # A citation may be given in the next year. Any graver doubt is outweighed only by a label, since typists slip.
     likely = [candidate for candidate in own if doubts(candidate) < 2 or candidate.sign == _Sign.LABEL]
     return min(likely, key=lambda candidate: (doubts(candidate), candidate.sign)).iso if likely else None
+
+
+def reported_date(cover: Cover) -> str | None:
+    """Databases of law reports end the first line with the date in brackets: "... 1995 SCC 315 (11 October 1995)"."""
+    if not cover.top or not cover.top[0].endswith(")"):
+        return None
+    dates = dates_in(cover.top[0][-_LABEL_REACH:])
+    return dates[-1].iso if dates and dates[-1].before.endswith("(") and dates[-1].after == ")" else None
 
 
 def _candidates(lines: list[str], headings: int, day_first: bool) -> Iterator[_Candidate]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lexrubric.readers.metadata.judgments.court import COURT_OF_JUSTICE, GENERAL_COURT, court_of_citation, named_court
 from lexrubric.readers.metadata.judgments.cover import Cover
-from lexrubric.readers.metadata.judgments.decision_date import decision_date
+from lexrubric.readers.metadata.judgments.decision_date import decision_date, reported_date
 from lexrubric.readers.metadata.judgments.name_line import FIRST_LINES, matter_named, names_on_one_line
 from lexrubric.readers.metadata.judgments.own_citation import own_citation
 from lexrubric.readers.metadata.judgments.parties import labelled_parties, listed_parties, parties_in_luxembourg
@@ -31,7 +31,7 @@ def cover_facts(text: str) -> CoverFacts | None:
     court, citation = named_court(cover), own_citation(cover)
     name = _case_name(cover, court, citation)
     if not (court or citation or name):
-        return None
+        return CoverFacts(None, None, date, None) if (date := reported_date(cover)) else None
     year = re.search(r"\d{4}", citation or "")
     date = decision_date(cover, text, year[0] if year else None)
     if not (name or date or citation):  # a court's name alone may head any of its papers
