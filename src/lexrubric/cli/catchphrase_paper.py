@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from lexrubric.api.catchphrase_paper import EPOCHS, PUBLISHED, compare_catchphrase_methods
+from lexrubric.api.catchphrase_paper import compare_catchphrase_methods
 from lexrubric.cli.options import jobs_option
 from lexrubric.messages import log
+from lexrubric.papers.lstm.options import EPOCHS, PUBLISHED
 
 _path = click.Path(path_type=Path)
 

@@ -58,7 +58,9 @@ class Checkpoint:
                 os.fsync(written.fileno())
             partial.replace(self.path)
         except (OSError, safetensors.SafetensorError) as error:
-            raise UsageError(f"Cannot write {self.path} ({one_line(error)}). Free some space and run again.") from error
+            raise UsageError(
+                f"Cannot write {self.path} ({one_line(error)}). Free some space and run again.", code="unwritable"
+            ) from error
 
     def resume(self, state: State) -> None:
         """Put what was saved, if anything, into `state`."""
@@ -71,18 +73,22 @@ class Checkpoint:
                 if (version := facts["format"]) > FORMAT_VERSION:
                     raise UsageError(
                         f"{self.path} has checkpoint format {version}, and this lexrubric reads up to "
-                        f"{FORMAT_VERSION}. Upgrade lexrubric, or delete that file to start again."
+                        f"{FORMAT_VERSION}. Upgrade lexrubric, or delete that file to start again.",
+                        code="newer-format",
                     )
                 for key in file.keys():  # noqa: SIM118 (not a dictionary)
                     part, name = key.split("/", 1)
                     parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
             saved = dict(facts["identity"])
         except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
-            raise UsageError(f"{self.path} is damaged ({one_line(error)}). Delete it to start again.") from error
+            raise UsageError(
+                f"{self.path} is damaged ({one_line(error)}). Delete it to start again.", code="damaged"
+            ) from error
         if changed := [key for key, value in self.identity.items() if saved.get(key) != value]:
             raise UsageError(
                 f"{self.path} is an unfinished training with another {' and '.join(changed)}. "
-                "Repeat the earlier call to finish it, or delete that file to start again."
+                "Repeat the earlier call to finish it, or delete that file to start again.",
+                code="cannot-resume",
             )
         state.network.load_state_dict(parts.pop("now"))
         state.best, state.progress = parts.pop("best", {}), Progress(**facts["progress"])

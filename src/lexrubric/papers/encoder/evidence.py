@@ -9,7 +9,8 @@ import numpy as np
 
 from lexrubric.document import Evidence
 from lexrubric.papers.eurovoc.inputs import Input
-from lexrubric.text.tokens import SENTENCE, tokenize
+from lexrubric.text.analyzer import VERSION_1
+from lexrubric.text.tokens import SENTENCE
 
 _PASSAGES = 2
 
@@ -22,7 +23,7 @@ def sentences(given: Input, read: int) -> list[Evidence]:
             fields.append((field, start))
             texts.append(getattr(given.document, field)[start : min(end, start + read)])
         read -= end - start + 1
-    words, found = tokenize(texts), []
+    words, found = VERSION_1.tokenize(texts, None), []  # only the breaks count, and no language changes them
     for number, ((field, origin), text) in enumerate(zip(fields, texts, strict=True)):
         own = slice(*words.bounds[number : number + 2])
         starts = words.starts[own][words.breaks[own] >= SENTENCE] - words.origins[number]

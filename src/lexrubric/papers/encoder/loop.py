@@ -19,7 +19,7 @@ from lexrubric.parallel import slices
 CHECKPOINT_SECONDS = 600  # and after each epoch
 _WARM_UP_STEPS = 50
 _LONG_INPUT = 2048  # tokens; past this, activations are computed again rather than kept in memory
-_SORTED_BATCHES = 10  # are drawn together, and divided by length
+_SORTED_BATCHES = 10  # so many are drawn at once and sorted by length, so that each needs little padding
 
 
 class Examples(NamedTuple):
@@ -115,7 +115,9 @@ def _measure(network: Network, dev: Examples, device: torch.device) -> dict[str,
         right += targets[logits >= 0].sum().item()
         given += (logits >= 0).sum().item()
     if not np.isfinite(loss):
-        raise UsageError("The training diverged: its loss is not a number. Give a lower learning rate.")
+        raise UsageError(
+            "The training diverged: its loss is not a number. Give a lower learning rate.", code="diverged"
+        )
     return {"micro_f1": 2 * right / max(given + float(dev.gold.sum()), 1), "loss": loss / len(dev.inputs)}
 
 

@@ -67,7 +67,9 @@ def choose_device(name: str | None = None) -> torch.device:
         device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
         torch.zeros(1, device=device)
     except (RuntimeError, AssertionError, ImportError) as error:
-        raise UsageError(f"PyTorch cannot use the device {name!r}. Give cpu, or install a build for it.") from error
+        raise UsageError(
+            f"PyTorch cannot use the device {name!r}. Give cpu, or install a build for it.", code="bad-option"
+        ) from error
     return device
 
 

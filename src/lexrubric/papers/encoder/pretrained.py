@@ -39,7 +39,10 @@ class Pretrained:
     def model(self) -> Any:
         model = self._open(transformers.AutoModel, dtype="float32")
         if getattr(model.config, "is_encoder_decoder", False):
-            raise UsageError(f"{self.name} is an encoder-decoder. Choose an encoder, such as a BERT or a Longformer.")
+            raise UsageError(
+                f"{self.name} is an encoder-decoder. Choose an encoder, such as a BERT or a Longformer.",
+                code="unsupported-encoder",
+            )
         return model
 
     def window(self) -> int:
@@ -64,5 +67,6 @@ def _opening(name: str) -> Iterator[None]:
         yield
     except Exception as error:  # the Hub's client, safetensors and tokenizers each raise their own
         raise UsageError(
-            f"Cannot load the encoder {name} ({one_line(error)}). Check its name and the network, or give a folder."
+            f"Cannot load the encoder {name} ({one_line(error)}). Check its name and the network, or give a folder.",
+            code="missing-model",
         ) from error

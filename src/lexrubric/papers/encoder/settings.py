@@ -33,6 +33,6 @@ class Training:
             value = getattr(self, field.name)
             if type(value) not in (int, field.type) or not 0 < value < float("inf"):
                 kind = "whole number" if field.type is int else "number"
-                raise UsageError(f"{field.name} is {value!r}. Give a {kind} above 0.")
+                raise UsageError(f"{field.name} is {value!r}. Give a {kind} above 0.", code="bad-option")
         if not MIN_TOKENS <= self.max_tokens <= MAX_TOKENS:
-            raise UsageError(f"max_tokens is {self.max_tokens}. Give {MIN_TOKENS} to {MAX_TOKENS}.")
+            raise UsageError(f"max_tokens is {self.max_tokens}. Give {MIN_TOKENS} to {MAX_TOKENS}.", code="bad-option")

@@ -63,7 +63,9 @@ def finetune(
     try:
         network, progress = fit(encoder, learned, held_out, settings, seed, chosen_device, saved)
     except torch.OutOfMemoryError as error:
-        raise UsageError(f"{chosen_device} ran out of memory. Give fewer max_tokens, or a smaller encoder.") from error
+        raise UsageError(
+            f"{chosen_device} ran out of memory. Give fewer max_tokens, or a smaller encoder.", code="out-of-memory"
+        ) from error
 
     manifest = {
         "task": "concepts",

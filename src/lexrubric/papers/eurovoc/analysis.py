@@ -64,17 +64,24 @@ def load_pipeline(lang: str, name: str | None = None) -> Any:
         import spacy
 
     if not (name := name or PIPELINES.get(lang)):
-        raise UsageError(f"No spaCy pipeline is the default for {lang!r}. Name an installed one with --pipeline.")
+        raise UsageError(
+            f"No spaCy pipeline is the default for {lang!r}.",
+            "Name an installed one with --pipeline.",
+            code="missing-pipeline",
+        )
     # A stored model names its pipeline, and spaCy would import any package of that name.
     if name not in spacy.util.get_installed_models() and not (Path(name) / "config.cfg").is_file():
         raise UsageError(
             f"The spaCy pipeline {name} is not installed. Run: python -m spacy download {name} "
-            f"(or: conda install -c conda-forge spacy-model-{name})"
+            f"(or: conda install -c conda-forge spacy-model-{name})",
+            code="missing-pipeline",
         )
     try:
         pipeline = spacy.load(name)
     except (OSError, ValueError) as error:
-        raise UsageError(f"The spaCy pipeline {name} does not load ({one_line(error)}). Install it again.") from error
+        raise UsageError(
+            f"The spaCy pipeline {name} does not load ({one_line(error)}). Install it again.", code="damaged"
+        ) from error
     # The parser would serve only to split sentences, which the sentence recogniser does ten times as fast.
     if "senter" in pipeline.disabled and "parser" in pipeline.pipe_names:
         pipeline.disable_pipe("parser")
@@ -109,7 +116,9 @@ def analyse(texts: Sequence[str], pipeline: Any, *, cache: Path | None = None, l
                             ends.append(len(words))
                     first.append(len(ends) - 1)
     except sqlite3.Error as error:
-        raise UsageError(f"Cannot use {cache} as the analysis cache: {error}. Give another file.") from error
+        raise UsageError(
+            f"Cannot use {cache} as the analysis cache: {error}. Give another file.", code="unwritable"
+        ) from error
     matrix = sparse.csr_array((np.ones(len(words), np.float32), words, ends), (len(ends) - 1, len(vocabulary)))
     return Analysis(np.array(first), np.array(spans).reshape(-1, 2), matrix, list(vocabulary))
 

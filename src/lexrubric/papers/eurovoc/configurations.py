@@ -16,7 +16,10 @@ class Configuration:
     def __post_init__(self) -> None:
         if self.name not in CONFIGURATIONS:
             close = "".join(f" Did you mean {name}?" for name in get_close_matches(self.name, CONFIGURATIONS, 1))
-            raise UsageError(f"Unknown configuration {self.name!r}.{close} Choose from: {', '.join(CONFIGURATIONS)}.")
+            raise UsageError(
+                f"Unknown configuration {self.name!r}.{close} Choose from: {', '.join(CONFIGURATIONS)}.",
+                code="bad-option",
+            )
 
     @property
     def has_title(self) -> bool:

@@ -10,11 +10,13 @@ from typing import NamedTuple
 import orjson
 import xxhash
 
+from lexrubric.batch.notices import report_failures
+from lexrubric.batch.run import error_of
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError, UsageError
 from lexrubric.evaluation.stratification import stratify
 from lexrubric.files import replacing
-from lexrubric.text.language import detect_language
+from lexrubric.text.language import checked_language, detect_language
 from lexrubric.thesaurus import Thesaurus
 
 SHARES = (0.8, 0.1, 0.1)
@@ -55,7 +57,10 @@ class Corpus(NamedTuple):
     def in_language(self, lang: str) -> list[Document]:
         if not (chosen := [document for document in self.documents if document.lang == lang]):
             found = ", ".join(self.languages())
-            raise UsageError(f"The corpus has no document in {lang!r}, only in {found}. Give one of those languages.")
+            raise UsageError(
+                f"The corpus has no document in {lang!r}, only in {found}. Give one of those languages.",
+                code="unsupported-language",
+            )
         return chosen
 
     def languages(self) -> list[str]:
@@ -65,6 +70,7 @@ class Corpus(NamedTuple):
 
 def gather(items: Iterable[Document | Failure], lang: str | None = None) -> Corpus:
     """A document with no language of its own takes `lang`, or else the one that most such documents are in."""
+    lang = checked_language(lang)
     corpus = Corpus([], [], lang)
     for item in items:
         if isinstance(item, Failure):
@@ -72,7 +78,10 @@ def gather(items: Iterable[Document | Failure], lang: str | None = None) -> Corp
         else:
             corpus.documents.append(item)
     if not corpus.documents:
-        raise InputError(str(corpus.failures[0]) if corpus.failures else "The corpus is empty. Check the path.")
+        if corpus.failures:
+            raise error_of(corpus.failures[0])
+        raise InputError("The corpus is empty. Check the path.", code="empty")
+    report_failures(corpus.failures)
     if not lang:
         votes = Counter(detect_language(f"{d.title}\n{d.text}") for d in corpus.documents if not d.lang)
         lang = next((found for found, _ in votes.most_common() if found), corpus.languages()[0])
@@ -114,8 +123,9 @@ def apply_filters(
     if not kept:
         step = next(step for step in steps if not step.labels)
         raise UsageError(
-            f"The filters leave no document (of {len(documents):,}): no label remains at the step '{step.name}'. "
-            "Give more labelled documents, other --years, or a lower --min-documents."
+            f"The filters leave no document (of {len(documents):,}): no label remains at the step '{step.name}'.",
+            "Give more labelled documents, other --years, or a lower --min-documents.",
+            code="too-few-documents",
         )
     return Filtered(kept, steps)
 
@@ -123,14 +133,20 @@ def apply_filters(
 def split(documents: Sequence[Document], seed: int) -> Split:
     parts = Split(*stratify([document.labels for document in documents], SHARES, seed))
     if not all(parts):
-        raise UsageError(f"{len(documents)} documents are too few to split 80/10/10. Give a larger corpus.")
+        raise UsageError(
+            f"{len(documents)} documents are too few to split 80/10/10. Give a larger corpus.", code="too-few-documents"
+        )
     return parts
 
 
 def hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:
     train, dev = stratify([document.labels for document in documents], (0.9, 0.1), seed)
     if not dev:
-        raise UsageError(f"{len(documents)} documents are too few to hold a tenth out. Give more, or --dev.")
+        raise UsageError(
+            f"{len(documents)} documents are too few to hold a tenth out.",
+            "Give more, or --dev.",
+            code="too-few-documents",
+        )
     return [documents[position] for position in train], [documents[position] for position in dev]
 
 

@@ -52,11 +52,12 @@ def read_experiment(path: Path) -> Experiment:
     try:
         return _experiment(_Table(tomllib.loads(decode(path.read_bytes()))), path.parent)
     except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        code = "missing-file" if isinstance(error, FileNotFoundError) else "unreadable"
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.", code=code) from error
     except ValueError as error:
-        raise UsageError(f"{path} is not TOML ({error}). Mend it.") from error
+        raise UsageError(f"{path} is not TOML ({error}). Mend it.", code="damaged") from error
     except UsageError as error:
-        raise UsageError(f"{path}: {error}") from error
+        raise UsageError(f"{path}: {error.cause}", error.remedy, code=error.code) from error
 
 
 class _Table:
@@ -74,7 +75,7 @@ class _Table:
         self._known.append(key)
         value = self.values.get(key, list(default))
         if not (items := value if isinstance(value, list) else [value]):
-            raise UsageError(f"{self._prefix}{key} is missing or empty. Give one at least.")
+            raise UsageError(f"{self._prefix}{key} is missing or empty. Give one at least.", code="bad-option")
         return tuple(dict.fromkeys(self._checked(key, item, kind, 0) for item in items))
 
     def table(self, key: str) -> "_Table":
@@ -82,7 +83,9 @@ class _Table:
 
     def finish(self) -> None:
         if unknown := sorted(self.values.keys() - self._known):
-            raise UsageError(f"{self._prefix}{unknown[0]} is no setting. Choose from: {', '.join(self._known)}.")
+            raise UsageError(
+                f"{self._prefix}{unknown[0]} is no setting. Choose from: {', '.join(self._known)}.", code="bad-option"
+            )
 
     def _checked(self, key: str, value: Any, kind: type, least: int) -> Any:
         if type(value) is kind and (not isinstance(value, int) or kind is bool or least <= value < 2**31):
@@ -90,12 +93,14 @@ class _Table:
         if kind is float and type(value) is int:
             return float(value)
         wanted = {int: f"a whole number from {least}", float: "a number", bool: "true or false", dict: "a table"}
-        raise UsageError(f"{self._prefix}{key} is {value!r}. Give {wanted.get(kind, 'text in quotation marks')}.")
+        raise UsageError(
+            f"{self._prefix}{key} is {value!r}. Give {wanted.get(kind, 'text in quotation marks')}.", code="bad-option"
+        )
 
 
 def _experiment(table: _Table, folder: Path) -> Experiment:
     if (engine := table.take("engine", str, "encoder")) not in ("encoder", "sparse"):
-        raise UsageError(f'engine is {engine!r}. Give "encoder" or "sparse".')
+        raise UsageError(f'engine is {engine!r}. Give "encoder" or "sparse".', code="bad-option")
     rows = tuple(Configuration(name).name for name in table.take_list("configurations", str, CONFIGURATIONS))
     training, languages = table.table("training"), table.table("languages")
     settings = {f.name: training.take(f.name, type(f.default), f.default) for f in fields(Training)}
@@ -114,7 +119,9 @@ def _experiment(table: _Table, folder: Path) -> Experiment:
     training.finish()
     table.finish()
     if not experiment.languages:
-        raise UsageError('it names no language. Add a table such as [languages.en], with corpus = "acts.jsonl".')
+        raise UsageError(
+            'it names no language. Add a table such as [languages.en], with corpus = "acts.jsonl".', code="bad-option"
+        )
     return experiment
 
 
@@ -123,7 +130,7 @@ def _language(code: str, table: _Table, folder: Path) -> Language:
         return str((folder / name).resolve()) if name and (folder / name).is_dir() else name
 
     if not code.isalpha():
-        raise UsageError(f"{code!r} is no language. Give a code such as en.")
+        raise UsageError(f"{code!r} is no language. Give a code such as en.", code="bad-option")
     language = Language(
         code=code,
         corpus=tuple(folder / name for name in table.take_list("corpus", str)),

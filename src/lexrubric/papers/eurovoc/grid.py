@@ -26,7 +26,7 @@ from lexrubric.thesaurus import Thesaurus
 from lexrubric.thesaurus.packed import pack, unpack
 
 _CHUNK = 256  # test documents scored at once
-_ONE_ROUND_FROM = 5000  # training documents; more rounds would add little, in each of some fifty cells
+_ONE_ROUND_FROM = 5000  # training documents. Beyond them a second round gains little, and a grid has fifty cells
 
 
 class Grid:
@@ -97,6 +97,7 @@ class Grid:
         self, train: list[Input], test: list[Input], seed: int, *, cut: bool
     ) -> tuple[StoredModel, Iterable[Ranking]]:
         from lexrubric.concepts import engine, training
+        from lexrubric.concepts.training.options import TrainingOptions
 
         def shown(inputs: list[Input]) -> list[Document]:
             """With no id or date: the engine would make use of them, and the encoder gets neither."""
@@ -108,7 +109,7 @@ class Grid:
             ]
 
         rounds = 1 if len(train) > _ONE_ROUND_FROM else None
-        model = training.train(shown(train), self._names, rounds=rounds, seed=seed, jobs=self._jobs)
+        model = training.train(shown(train), self._names, TrainingOptions(rounds=rounds, seed=seed, jobs=self._jobs))
         scorer = engine.restore(model)
         return model, (scorer.rank(shown(test[chunk])) for chunk in slices(len(test), _CHUNK))
 

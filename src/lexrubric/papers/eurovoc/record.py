@@ -28,12 +28,17 @@ class Record:
         if facts and (version := facts.get("format", 0)) > FORMAT_VERSION:
             raise UsageError(
                 f"{self.folder} has run format {version}, and this lexrubric reads up to {FORMAT_VERSION}. "
-                "Upgrade lexrubric."
+                "Upgrade lexrubric.",
+                code="newer-format",
             )
         if not any(next(self.folder.glob(f"{row}/seed-*"), None) for row in (*CONFIGURATIONS, WHOLE_TEXT)):
             return {}
         if facts is None:
-            raise UsageError(f"{self.folder} has results but no run.json to say what of. Give a new --output.")
+            raise UsageError(
+                f"{self.folder} has results but no run.json to say what of.",
+                "Give a new --output.",
+                code="cannot-resume",
+            )
         return facts
 
     def pin(self, facts: Mapping[str, Any]) -> None:
@@ -42,8 +47,9 @@ class Record:
         if changed := [key for key, value in facts.items() if earlier.get(key, value) != value]:
             first = changed[0]
             raise UsageError(
-                f"{self.folder} cannot be resumed: its {first} was {earlier[first]}, and is now {facts[first]}. "
-                "Put that back, or give a new --output."
+                f"{self.folder} cannot be resumed: its {first} was {earlier[first]}, and is now {facts[first]}.",
+                "Put that back, or give a new --output.",
+                code="cannot-resume",
             )
         self.write("run.json", earlier | facts)
 
@@ -58,7 +64,7 @@ class Record:
         try:
             return orjson.loads(path.read_bytes()) if path.exists() else None
         except ValueError as error:
-            raise UsageError(f"{path} is damaged. Delete it, and run again.") from error
+            raise UsageError(f"{path} is damaged. Delete it, and run again.", code="damaged") from error
 
     def write(self, name: str, value: Any) -> None:
         path = self.folder / name

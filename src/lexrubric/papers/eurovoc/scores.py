@@ -92,5 +92,8 @@ def _by_label(labels: Sequence[Collection[str]]) -> sparse.csr_array:
     from sklearn.preprocessing import MultiLabelBinarizer
 
     if not any(labels):
-        raise UsageError("The -lab configurations learn from labels, and the corpus has none. Give a labelled one.")
+        raise UsageError(
+            "The -lab configurations learn from labels, and the corpus has none. Give a labelled one.",
+            code="no-answers",
+        )
     return sparse.csr_array(MultiLabelBinarizer(sparse_output=True).fit_transform(labels).T)

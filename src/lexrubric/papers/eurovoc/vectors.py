@@ -40,7 +40,8 @@ def read_vectors(path: Path, vocabulary: Sequence[str]) -> np.ndarray:
         return _look_up(fasttext.load_model(str(path)), vocabulary)
     except (*READ_ERRORS, ValueError) as error:
         raise UsageError(
-            f"Cannot read word vectors from {path} ({one_line(error)}). Give a fastText .vec, .vec.gz or .bin file."
+            f"Cannot read word vectors from {path} ({one_line(error)}). Give a fastText .vec, .vec.gz or .bin file.",
+            code="unreadable",
         ) from error
 
 

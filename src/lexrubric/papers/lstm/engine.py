@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -13,8 +13,9 @@ from lexrubric.papers.lstm.cleaning import Dictionary
 from lexrubric.papers.lstm.network import WINDOW, Network
 from lexrubric.papers.lstm.ngrams import NGrams, Phrase, candidates, phrase_vectors, word_weights
 from lexrubric.parallel import slices
-from lexrubric.phrases.background import Background
-from lexrubric.phrases.ranking import MOST_PLACES, Proposal
+from lexrubric.phrases.candidates.background import Background
+from lexrubric.phrases.engine import shipped_background
+from lexrubric.phrases.proposals import MOST_PLACES, Proposal
 
 _WINDOWS_AT_ONCE = 32
 
@@ -54,7 +55,11 @@ class Engine:
     @cached_property
     def background(self) -> Background:
         """The paper has no edited list, so the default model's knowledge of English edits this one's."""
-        return Background(models.load(models.SHIPPED / "catchphrases").arrays)
+        return shipped_background("en")
+
+    def in_language(self, lang: str) -> Self:
+        """The paper's method is for English alone."""
+        return self
 
     def rank(self, texts: Sequence[str], depth: int) -> list[list[Proposal]]:
         return [self._rank(text, depth) for text in texts]

@@ -17,7 +17,7 @@ from lexrubric.papers.lstm.network import DROPOUT, UNITS, WINDOW, Network
 from lexrubric.papers.lstm.ngrams import Phrase, candidates, neighbours
 from lexrubric.papers.lstm.vectors import Vectors
 from lexrubric.parallel import slices
-from lexrubric.phrases.headnote import without_headnote
+from lexrubric.phrases.candidates.printed_summary import without_printed_summary
 
 _BATCH = 32  # Keras's default, as is Adam's learning rate
 
@@ -26,7 +26,7 @@ def train(
     judgments: Sequence[Document], dictionary: Dictionary, vectors: Vectors, *, epochs: int, strict: bool, seed: int
 ) -> StoredModel:
     """With `strict`, a word joins the stop list even if it is part of a catchphrase."""
-    texts = [dictionary.clean(without_headnote(judgment.text)).words for judgment in judgments]
+    texts = [dictionary.clean(without_printed_summary(judgment.text)).words for judgment in judgments]
     gold = [_cleaned_gold(judgment, dictionary) for judgment in judgments]
     arrays = _word_arrays(texts, dictionary, vectors)
     embed, random = Embedding(arrays), np.random.default_rng(seed)
@@ -42,7 +42,10 @@ def train(
         labels += [is_gold[part] for part in slices(len(is_gold), WINDOW)]
         stop[list(neighbours(texts[number], gold[number]) - spared)] = True
     if not any(part.any() for part in labels):
-        raise UsageError("No catchphrase is among the candidates, so the LSTM has nothing to learn. Check the corpus.")
+        raise UsageError(
+            "No catchphrase is among the candidates, so the LSTM has nothing to learn. Check the corpus.",
+            code="nothing-to-learn",
+        )
 
     arrays |= _fit(embed, windows, labels, epochs, seed)
     arrays |= {"stop": stop, "fingerprints": np.sort(fingerprints(judgments))}

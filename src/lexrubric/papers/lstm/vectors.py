@@ -26,9 +26,14 @@ def read_vectors(path: Path, dictionary: Dictionary) -> Vectors:
         for word, vector in wanted_vectors(path, dictionary.positions.__contains__):
             vectors.setdefault(word, vector)
     except (*READ_ERRORS, ValueError) as error:
-        raise UsageError(f"Cannot read word vectors from {path} ({one_line(error)}). Give a word2vec file.") from error
+        raise UsageError(
+            f"Cannot read word vectors from {path} ({one_line(error)}). Give a word2vec file.", code="unreadable"
+        ) from error
     if not vectors:
-        raise UsageError(f"{path} has no vector for any word of the dictionary. Give lower-case English vectors.")
+        raise UsageError(
+            f"{path} has no vector for any word of the dictionary. Give lower-case English vectors.",
+            code="unsupported-language",
+        )
     return vectors
 
 
@@ -37,7 +42,9 @@ def train_vectors(texts: Iterable[str], dictionary: Dictionary, seed: int) -> Ve
         from gensim.models import Word2Vec
     except ModuleNotFoundError as error:
         raise UsageError(
-            "Training vectors needs gensim, which no extra has (it is LGPL). Give --vectors, or pip install gensim."
+            "Training vectors needs gensim, which no extra has (it is LGPL).",
+            "Give --vectors, or pip install gensim.",
+            code="missing-extra",
         ) from error
 
     sentences: list[list[str]] = []
@@ -47,7 +54,9 @@ def train_vectors(texts: Iterable[str], dictionary: Dictionary, seed: int) -> Ve
     model = Word2Vec(vector_size=_DIMENSIONS, seed=seed, workers=1)  # more workers would make it vary from run to run
     model.build_vocab(sentences)
     if not model.wv.index_to_key:
-        raise UsageError("The unlabelled text is too little to train word vectors on. Give more judgments.")
+        raise UsageError(
+            "The unlabelled text is too little to train word vectors on. Give more judgments.", code="too-few-documents"
+        )
     log.info(f"Training vectors for {len(model.wv):,} words on {model.corpus_total_words:,} words of text.")
     model.train(sentences, total_examples=len(sentences), epochs=model.epochs)
     return dict(zip(model.wv.index_to_key, model.wv.vectors, strict=True))

@@ -127,9 +127,3 @@ def _months() -> dict[str, int]:
         for form in forms
     }
     return named | {numeral: month for month, numeral in enumerate(_ROMAN_MONTHS, 1)}
-
-
-def own_date(title: str, text: str) -> str | None:
-    from lexrubric.readers.metadata import act_date
-
-    return act_date.own_date(title, text)
