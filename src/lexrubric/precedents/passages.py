@@ -5,7 +5,7 @@ import numpy as np
 from lexrubric.document import Document, Evidence
 from lexrubric.jit import kernel
 from lexrubric.precedents.query import WINDOW, Query
-from lexrubric.precedents.terms import find_terms, searched_text
+from lexrubric.precedents.terms import Terms
 from lexrubric.text.table import find, index_keys
 from lexrubric.text.tokens import SENTENCE, Tokens
 
@@ -14,13 +14,13 @@ _CORE = 0.95  # the share of the matched weight that a passage keeps when its th
 
 
 def passage_pair(
-    document: Document, query: Query, window: int, rarities: np.ndarray, case: Document
+    document: Document, query: Query, window: int, rarities: np.ndarray, case: Document, case_terms: Terms
 ) -> tuple[Evidence | None, Evidence | None]:
-    """The passage of the query, and that of the case."""
+    """The passage of the query, and that of the case. Both sets of terms are words, or both are meanings."""
     start, end = query.windows[window]
     asked = query.uses[start:end]
     wanted = np.unique(asked[asked >= 0])
-    tokens, hashes = find_terms([searched_text(case)])
+    tokens, hashes = case_terms
     found = np.empty(hashes.shape, np.int64)  # positions in `wanted`, or -1
     first = _best_stretch(hashes, index_keys(query.terms[wanted]), rarities[wanted], np.zeros_like(wanted), found)
     answered = np.append(wanted, -1)[found[first : first + WINDOW]]
@@ -59,7 +59,7 @@ def _best_stretch(
     weight = most = 0.0
     best = 0
     for at in range(len(hashes)):
-        for kind in range(2):
+        for kind in range(hashes.shape[1]):
             term = found[at, kind] = find(table, np.int64(hashes[at, kind]))  # type: ignore[arg-type]
             if term >= 0:
                 weight += weights[term] if counts[term] == 0 else 0.0

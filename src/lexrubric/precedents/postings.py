@@ -13,7 +13,16 @@ import numpy as np
 
 from lexrubric.files import replacing
 from lexrubric.jit import kernel
-from lexrubric.precedents.terms import NO_TERM, find_terms, in_quotations
+from lexrubric.precedents.terms import (
+    NO_TERM,
+    Terms,
+    as_translations,
+    find_meanings,
+    find_terms,
+    in_quotations,
+    is_translated,
+)
+from lexrubric.text.analyzer import Analyzer
 
 LAST_KEY = 0xFFFFFF
 PER_USE = 2  # frequencies count in halves, because a quoted use counts half
@@ -33,14 +42,24 @@ class Counted(NamedTuple):
     terms: list[int]
 
 
-def count_terms(texts: Sequence[str], keys: Sequence[int]) -> Counted:
-    tokens, hashes = find_terms(texts)
+def count_terms(analyzer: Analyzer, texts: Sequence[str], lang: str | None, keys: Sequence[int]) -> Counted:
+    """For texts in one language."""
+    terms = find_terms(analyzer, texts, lang)
+    postings, distinct = _postings(texts, terms, keys)
+    if is_translated(lang):
+        tokens, meanings = find_meanings(analyzer, texts, lang)
+        postings = np.append(postings, _postings(texts, Terms(tokens, as_translations(meanings)), keys)[0])
+    return Counted(postings, np.diff(terms.tokens.bounds).tolist(), distinct.tolist())
+
+
+def _postings(texts: Sequence[str], terms: Terms, keys: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    tokens, hashes = terms
     # The case to find is the one that said it, rather than one that quotes it, or that quotes the same statute.
     quoted = in_quotations(texts, tokens)
-    table = np.zeros(2 << int(2 * np.diff(tokens.bounds).max()).bit_length(), np.int32)
-    postings, terms = np.empty(hashes.size, np.int64), np.zeros(len(texts), np.int64)
-    total = _count(hashes, quoted, tokens.bounds, np.array(keys, np.int64), table, postings, terms)
-    return Counted(postings[:total].astype(np.uint64), np.diff(tokens.bounds).tolist(), terms.tolist())
+    table = np.zeros(2 << int(hashes.shape[1] * np.diff(tokens.bounds).max()).bit_length(), np.int32)
+    postings, distinct = np.empty(hashes.size, np.int64), np.zeros(len(texts), np.int64)
+    total = _count(hashes, quoted, tokens.bounds, np.array(keys, np.int64), table, postings, distinct)
+    return postings[:total].astype(np.uint64), distinct
 
 
 def keys_of(postings: np.ndarray) -> np.ndarray:
@@ -74,12 +93,18 @@ def read_postings(path: Path, size: int) -> np.ndarray:
 
 
 def look_up(segment: Segment, terms: np.ndarray) -> np.ndarray:
-    """Where the postings of each of these sorted terms start and end. Raises ValueError if they are damaged."""
-    ranges = np.empty((len(terms), 2), np.int64)
-    ranges[:, 0] = segment.postings.searchsorted(terms.astype(np.uint64) << np.uint64(32))
-    if not _find_ends(segment.postings, segment.checksums, terms, ranges):
-        raise ValueError("a postings file has changed")
+    """Where the postings of each term start and end. Raises ValueError if damage may have misled the search."""
+    firsts = terms.astype(np.uint64) << np.uint64(32)
+    ranges = np.stack(
+        [segment.postings.searchsorted(firsts), segment.postings.searchsorted(firsts | 0xFFFFFFFF, "right")], 1
+    )
+    verify(segment, ranges.reshape(-1, 1).repeat(2, axis=1))  # if both sides of an edge are sound, so is the search
     return ranges
+
+
+def verify(segment: Segment, ranges: np.ndarray) -> None:
+    if not _are_sound(segment.postings, segment.checksums, ranges):
+        raise ValueError("a postings file has changed")
 
 
 def _checksums(postings: np.ndarray) -> np.ndarray:
@@ -91,14 +116,10 @@ def _checksums(postings: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _find_ends(postings: np.ndarray, checksums: np.ndarray, terms: np.ndarray, ranges: np.ndarray) -> bool:
-    """False if a range is damaged. The posting on either side is checked too: if both are sound, so is the search."""
+def _are_sound(postings: np.ndarray, checksums: np.ndarray, ranges: np.ndarray) -> bool:
+    """Whether the checksums hold for each range, and for the posting on either side of it."""
     for term in range(len(ranges)):
-        end = ranges[term, 0]
-        while end < len(postings) and postings[end] >> np.uint64(32) == terms[term]:
-            end += 1
-        ranges[term, 1] = end
-        for block in range(max(ranges[term, 0] - 1, 0) // _BLOCK, end // _BLOCK + 1):
+        for block in range(max(ranges[term, 0] - 1, 0) // _BLOCK, ranges[term, 1] // _BLOCK + 1):
             total = np.uint64(block + 1)
             for at in range(block * _BLOCK, min((block + 1) * _BLOCK, len(postings))):
                 total += postings[at]
@@ -122,7 +143,7 @@ def _count(
     for text in range(len(keys)):
         first = total
         for at in range(bounds[text], bounds[text + 1]):
-            for kind in range(2):
+            for kind in range(hashes.shape[1]):
                 term = np.int64(hashes[at, kind])
                 if term == NO_TERM:
                     continue

@@ -1,137 +1,147 @@
-"""Scoring every indexed document: BM25 for each window of the query, and the mean of a document's best three."""
+"""Ranking every indexed document: by its wording, by that of the best matches, and by who cites it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from lexrubric.jit import kernel
-from lexrubric.precedents.index import Snapshot
-from lexrubric.precedents.postings import LAST_KEY, PER_USE, look_up
+from lexrubric.precedents.index import Index, Snapshot
 from lexrubric.precedents.query import Query
+from lexrubric.precedents.terms import NO_TERM, find_terms, searched_text
+from lexrubric.precedents.wording import SMALLEST_COLLECTION, Gathered, as_whole, by_windows, gather, rarities_of
 
-_K1 = 1.2
-_B = 0.9  # above the usual 0.75, since a text's distinct pairs grow almost in step with its length
-_BEST_WINDOWS = 3
-_DOUBT = 0.5  # keeps a window of which little is matched from giving all its vote to the least bad document
-_SMALLEST_COLLECTION = 100  # a smaller one is padded with empty documents, or its mean would hide true matches
+# The weight of each signal for a statement of facts, and for a whole judgment, which often quotes its precedents.
+# Between the two lengths, in words, the weights blend.
+_WEIGHTS = {
+    "windows": (0.15, 1.0),
+    "whole": (0.65, 0.0),
+    "feedback": (0.2, 0.0),
+    "votes": (1.4, 0.0),
+    "cited": (1.2, 0.0),
+    "citing": (1.2, 0.0),
+    "length": (-0.3, 0.0),
+}
+_LENGTHS = (1200, 3000)
+_VOTERS = 20
+_VOTE_DECAY = 3.0  # a voter with two thirds of the best score has 1/e of its vote
+_FEEDBACK_CASES = 10
+_FEEDBACK_WORDS = 60
+_FEEDBACK_CHARACTERS = 60_000
 
 
-class Gathered(NamedTuple):
-    """The postings of a query's terms. Those of term `t` are `bounds[t]:bounds[t + 1]`."""
+class Channel(NamedTuple):
+    """A query's words, or their meanings, and where the index has them."""
 
-    bounds: np.ndarray
-    documents: np.ndarray  # positions in the snapshot
-    strengths: np.ndarray  # BM25's frequency part
-    shared: np.ndarray  # for each document, how many of the terms it has
+    query: Query
+    gathered: Gathered
+
+    def weights(self, *, pairs: bool) -> np.ndarray:
+        """Of each term: higher if it is rare in the index, and if the query repeats it."""
+        uses = self.query.uses if pairs else self.query.uses[:, :1]
+        counts = np.bincount(uses[uses >= 0], minlength=len(self.query.terms))
+        return np.where(counts > 0, 1 + np.log(np.maximum(counts, 1)), 0) * self.gathered.rarities
 
 
 class Ranking(NamedTuple):
-    scores: np.ndarray  # for each document, 0 to 1
+    """An item for each document."""
+
+    merits: np.ndarray  # about the standard deviations by which it stands out; -inf if nothing speaks for it
+    signals: Mapping[str, np.ndarray]
+    coverage: np.ndarray  # the share of the query's weight that it has
     best_windows: np.ndarray
-    rarities: np.ndarray  # for each term of the query
+    by_meaning: np.ndarray  # whether it was compared through the lexicon alone
 
 
-def gather(snapshot: Snapshot, query: Query) -> Gathered:
-    """Raises ValueError if the postings are damaged."""
-    ranges = [look_up(segment, query.terms) for segment in snapshot.segments]
-    counts = sum((found[:, 1] - found[:, 0] for found in ranges), np.zeros(len(query.terms), np.int64))
-    bounds = np.concatenate([[0], np.cumsum(counts)])
-    documents, strengths = np.empty(bounds[-1], np.uint32), np.empty(bounds[-1], np.float32)
-    shared = np.zeros(len(snapshot.keys), np.int64)
-    mean_words = max(1, snapshot.words.sum()) / max(1, len(shared))
-    saturation = (PER_USE * _K1 * (1 - _B + _B * snapshot.words / mean_words)).astype(np.float32)
-    filled = bounds[:-1].copy()
-    for segment, found in zip(snapshot.segments, ranges, strict=True):
-        if not _gather(segment.postings, found, snapshot.positions, saturation, filled, documents, strengths, shared):
-            raise ValueError("its postings and its catalogue disagree")
-    return Gathered(bounds, documents, strengths, shared)
-
-
-def rank(query: Query, gathered: Gathered, excluded: np.ndarray) -> Ranking:
-    """`excluded` are the positions of the query's own copies, which would otherwise take every window's vote."""
-    count, frequencies = len(gathered.shared), np.diff(gathered.bounds)
-    # Squared, as in a cosine of TF-IDF vectors: the rare wording of a holding says more than its subject does.
-    rarities = (np.log1p((count - frequencies + 0.5) / (frequencies + 0.5)) ** 2).astype(np.float32)
-    best = np.zeros((count, min(_BEST_WINDOWS, len(query.windows))), np.float32)
-    best_windows = np.zeros(count, np.int64)
-    _score_windows(
-        *(query.uses, query.windows, query.weights, rarities),
-        *(gathered.bounds, gathered.documents, gathered.strengths, excluded),
-        *(np.full(len(rarities), -1), np.zeros(count, np.float32), best, best_windows),
-    )
-    return Ranking(best.mean(axis=1), best_windows, rarities)
-
-
-@kernel
-def _gather(
-    postings: np.ndarray,
-    ranges: np.ndarray,
-    positions: np.ndarray,
-    saturation: np.ndarray,
-    filled: np.ndarray,
-    documents: np.ndarray,
-    strengths: np.ndarray,
-    shared: np.ndarray,
-) -> bool:
-    for term in range(len(ranges)):
-        for at in range(ranges[term, 0], ranges[term, 1]):
-            posting = np.int64(postings[at])
-            key, frequency = posting >> 8 & LAST_KEY, np.float32(posting & 0xFF)
-            if key >= len(positions) or positions[key] < 0:
-                return False
-            document = positions[key]
-            documents[filled[term]] = document
-            strengths[filled[term]] = np.float32(_K1 + 1) * frequency / (frequency + saturation[document])
-            filled[term] += 1
-            shared[document] += 1
-    return True
-
-
-@kernel
-def _score_windows(
-    uses: np.ndarray,
-    windows: np.ndarray,
-    weights: np.ndarray,
-    rarities: np.ndarray,
-    bounds: np.ndarray,
-    documents: np.ndarray,
-    strengths: np.ndarray,
+def rank(
+    index: Index,
+    snapshot: Snapshot,
+    words: Channel,
+    meanings: Channel | None,
+    foreign: np.ndarray,
     excluded: np.ndarray,
-    last_window: np.ndarray,
-    scores: np.ndarray,
-    best: np.ndarray,
-    best_windows: np.ndarray,
-) -> None:
-    """Each window has one vote. A document's share is how far it stands out from the others for that window."""
-    population = max(len(scores), _SMALLEST_COLLECTION)
-    for window in range(len(windows)):
-        scores[:] = 0
-        attainable = 0.0
-        for token in range(windows[window, 0], windows[window, 1]):
-            for kind in range(2):
-                term = uses[token, kind]
-                if term >= 0 and last_window[term] != window:
-                    last_window[term] = window
-                    rarity = rarities[term]
-                    attainable += rarity
-                    for at in range(np.uint64(bounds[term]), np.uint64(bounds[term + 1])):
-                        scores[documents[at]] += rarity * strengths[at]
-        for document in excluded:
-            scores[document] = 0
-        total = squares = 0.0
-        for score in scores:
-            total += score
-            squares += score * score
-        if total == 0:
-            continue
-        mean = total / population
-        scale = weights[window] / np.sqrt(max(squares - total * mean, 0.0) + (_DOUBT * attainable) ** 2)
-        for document in range(len(scores)):
-            share, place = (scores[document] - mean) * scale, best.shape[1] - 1
-            if share > best[document, place]:
-                while place > 0 and share > best[document, place - 1]:
-                    best[document, place] = best[document, place - 1]
-                    place -= 1
-                best[document, place] = share
-                if place == 0:
-                    best_windows[document] = window
+) -> Ranking:
+    """`foreign` marks the documents in another language than the query's, and `excluded` the query's own copies."""
+    shares, best_windows = by_windows(words.query, words.gathered, np.flatnonzero(excluded))
+    coverage = as_whole(words.gathered, words.weights(pairs=False))
+    native = ~excluded & ~foreign if meanings else ~excluded
+    windows, whole = _standardised(shares, native), _standardised(coverage, native)
+    if meanings:
+        shares, translated_windows = by_windows(meanings.query, meanings.gathered, np.flatnonzero(excluded))
+        translated = as_whole(meanings.gathered, meanings.weights(pairs=True))
+        windows = np.where(foreign, _standardised(shares, ~excluded), windows)
+        whole = _standardised(translated, ~excluded) * np.where(foreign, 1, 0.5) + np.where(foreign, 0, whole / 2)
+        coverage, best_windows = (
+            np.where(foreign, translated, coverage),
+            np.where(foreign, translated_windows, best_windows),
+        )
+    length = np.interp(np.log(len(words.query.uses)), np.log(_LENGTHS), (0, 1))
+    weights = {name: (1 - length) * facts + length * judgment for name, (facts, judgment) in _WEIGHTS.items()}
+    signals = {"windows": windows, "whole": whole}
+    wording = np.where(excluded | (coverage == 0), -np.inf, weights["windows"] * windows + weights["whole"] * whole)
+    voters, votes = _voters(wording, snapshot.works)
+    signals |= _citation_signals(snapshot, voters, votes, excluded)
+    signals["feedback"] = _standardised(
+        _feedback(index, snapshot, voters, votes) if weights["feedback"] else whole * 0, ~excluded
+    )
+    signals["length"] = _length(snapshot)
+    merits = sum(weights[name] * signal for name, signal in signals.items())
+    merits = np.where(~excluded & ((coverage > 0) | (signals["votes"] > 0)), merits, -np.inf)
+    return Ranking(merits, signals, coverage, best_windows, foreign & bool(meanings))
+
+
+def _standardised(values: np.ndarray, among: np.ndarray) -> np.ndarray:
+    sample = values[among].astype(np.float64)
+    population = max(len(sample), SMALLEST_COLLECTION)
+    mean = sample.sum() / population
+    return (values - mean) / np.sqrt(max(sample @ sample / population - mean**2, 1e-18))
+
+
+def _length(snapshot: Snapshot) -> np.ndarray:
+    """Long judgments are cited more, and have more words of any query, than they deserve."""
+    return np.log((snapshot.words + 50) / (snapshot.words.mean() + 50)).clip(-2, 2)
+
+
+def _voters(wording: np.ndarray, works: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The best matches so far, one version of each, and their shares of the vote."""
+    best = np.argsort(-wording, kind="stable")[: 3 * _VOTERS]
+    best = best[np.sort(np.unique(works[best], return_index=True)[1])]
+    best = best[wording[best] > 0][:_VOTERS]
+    votes = np.exp(_VOTE_DECAY * (wording[best] / wording[best].max(initial=1e-9) - 1))
+    return best, votes / max(votes.sum(), 1e-9)
+
+
+def _citation_signals(
+    snapshot: Snapshot, voters: np.ndarray, votes: np.ndarray, excluded: np.ndarray
+) -> dict[str, np.ndarray]:
+    works, count = snapshot.works, len(snapshot.works)
+    citing, cited = snapshot.links[:, ~np.isin(snapshot.links[0], works[excluded])]
+    vote = np.bincount(works[voters], votes, count)
+    return {
+        "votes": 5 * np.sqrt(np.bincount(cited, vote[citing], count))[works],  # the best matches cite it
+        "citing": 10 * np.bincount(citing, vote[cited], count)[works],  # it cites them
+        "cited": np.log1p(np.bincount(cited, minlength=count))[works],  # any case cites it
+    }
+
+
+def _feedback(index: Index, snapshot: Snapshot, voters: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """The fit to the words that mark the best matches, which are often the legal terms for the query's plain ones."""
+    best = index.stored(snapshot.keys[voters[:_FEEDBACK_CASES]].tolist(), with_text=True)
+    counted = []
+    for document, _ in best.values():
+        words = find_terms(snapshot.analyzer, [searched_text(document)[:_FEEDBACK_CHARACTERS]], document.lang).hashes[
+            :, 0
+        ]
+        counted.append(np.unique(words[words != NO_TERM], return_counts=True))
+    if not counted:
+        return np.zeros(len(snapshot.keys))
+    terms = np.unique(np.concatenate([words for words, _ in counted]))
+    rarities, centre = rarities_of(snapshot, terms), np.zeros(len(terms))
+    for (words, counts), vote in zip(counted, votes, strict=False):
+        at = terms.searchsorted(words)
+        vector = (1 + np.log(counts)) * rarities[at]
+        centre[at] += vote * vector / (np.linalg.norm(vector) + 1e-9)
+    centre[rarities >= rarities_of(snapshot, np.zeros(1, np.uint32))[0] - 1.2] = (
+        0  # a word of one case leads to no other
+    )
+    chosen = np.argsort(-centre, kind="stable")[:_FEEDBACK_WORDS]
+    return as_whole(gather(snapshot, terms[chosen]), centre[chosen])

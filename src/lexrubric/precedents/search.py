@@ -1,104 +1,107 @@
 """From a query to its matches, each with its reasons."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from lexrubric.document import Document, Match
+from lexrubric.document import Document, Evidence, Match
+from lexrubric.errors import InputError
 from lexrubric.precedents.catalogue import Tag, reporting_damage
-from lexrubric.precedents.index import Index, Snapshot
+from lexrubric.precedents.copies import copies_of, is_later
+from lexrubric.precedents.index import Index
+from lexrubric.precedents.naming import keys_named
+from lexrubric.precedents.narrowing import Narrowing
 from lexrubric.precedents.passages import passage_pair
 from lexrubric.precedents.query import WINDOW, make_query
-from lexrubric.precedents.ranking import gather, rank
+from lexrubric.precedents.ranking import Channel, rank
+from lexrubric.precedents.scores import STANDS_OUT, scores_of
 from lexrubric.precedents.tags import plain_forms
+from lexrubric.precedents.terms import COMMON_LANGUAGE, find_meanings, find_terms, is_translated, searched_text
+from lexrubric.precedents.wording import gather
 
-_COPY = 0.8  # the share of their terms that two prints of one judgment have in common, despite covers and headers
-_REVISION = 0.5  # the same, of the shorter text, for two with one id
-
-
-@dataclass(frozen=True)
-class Narrowing:
-    """A match must have one value from each set of `catchphrases` and of `concepts`, and one of the years."""
-
-    catchphrases: Sequence[Collection[str]] = ()
-    concepts: Sequence[Collection[str]] = ()
-    years: Collection[int] | None = None
+USUAL_LIMIT = 10
 
 
-def find_matches(
-    index: Index,
-    document: Document,
-    *,
-    limit: int,
-    narrowing: Narrowing,
-    catchphrases: Sequence[Tag] = (),
-    explain: bool = True,
-) -> list[Match]:
-    """The best matches first. `catchphrases` are the query's own. Raises InputError if it has no usable words."""
-    query, snapshot = make_query(document), index.snapshot()
-    with reporting_damage(index.folder):
-        gathered = gather(snapshot, query)
-    ranking = rank(query, gathered, _copies(index, snapshot, document, len(query.terms), gathered.shared))
-    candidates = np.flatnonzero((ranking.scores > 0) & _allowed(index, snapshot, narrowing))
-    best = candidates[np.argsort(-ranking.scores[candidates], kind="stable")[:limit]]
-    # A few sentences are all catchphrase, and too little for a model to choose from.
-    (wording,) = plain_forms([document.text if len(query.uses) <= 2 * WINDOW else ""])
-    matches = []
-    for key, (case, tags) in index.cases(snapshot.keys[best].tolist(), with_text=explain).items():
-        position = snapshot.positions[key]
-        match = Match(
-            case.id,
-            round(float(ranking.scores[position]), 6),
-            title=case.title,
-            date=case.date,
-            later=_is_later(case.date, document.date),
+class Search:
+    """One query, ranked against the index as it is now. Raises InputError if the query has no usable words."""
+
+    def __init__(self, index: Index, document: Document) -> None:
+        self.index, self.document = index, document
+        self.snapshot = snapshot = index.snapshot()
+        texts, lang, analyzer = [searched_text(document)], document.lang or COMMON_LANGUAGE, snapshot.analyzer
+        query = make_query(analyzer, find_terms(analyzer, texts, lang))
+        if not len(query.terms):
+            raise InputError(
+                "the query has no words to search for. Give a judgment, or a few sentences of facts.", code="empty"
+            )
+        self.foreign = (snapshot.languages != lang) & (snapshot.languages != "")
+        with reporting_damage(index.folder):
+            self.words, self.meanings = Channel(query, gather(snapshot, query.terms)), None
+            if self.foreign.any() or (is_translated(lang) and lang in snapshot.languages):
+                translated = make_query(analyzer, find_meanings(analyzer, texts, lang))
+                self.meanings = Channel(translated, gather(snapshot, translated.terms, meanings=True))
+            self.named = np.isin(snapshot.keys, keys_named(index, document.text or document.title))
+            copies = copies_of(index, snapshot, document, len(query.terms), self.words.gathered.shared)
+            self.ranking = rank(index, snapshot, self.words, self.meanings, self.foreign, copies)
+        self.named &= ~copies
+        self.scores = np.where(self.named, 1.0, scores_of(self.ranking, int((query.uses[:, 0] >= 0).sum())))
+
+    def matches(
+        self, limit: int | None, narrowing: Narrowing, catchphrases: Sequence[Tag], explain: bool
+    ) -> list[Match]:
+        """The best first. `catchphrases` are the query's own."""
+        snapshot, document = self.snapshot, self.document
+        best = self._best(limit, narrowing.allowed(self.index, snapshot))
+        # A few sentences are all catchphrase, and too little for a model to choose from.
+        is_short = len(self.words.query.uses) <= 2 * WINDOW
+        (wording,) = plain_forms(snapshot.analyzer, [document.text if is_short else ""], document.lang)
+        times_cited, matches = snapshot.times_cited(), []
+        for key, (case, tags) in self.index.stored(list(best), with_text=explain).items():
+            position = snapshot.positions[key]
+            match = Match(
+                case.id,
+                round(best[key], 6),
+                title=case.title,
+                date=case.date,
+                later=is_later(case.date, document.date),
+                cited_by=int(times_cited[position]),
+                court=case.court,
+                citation=case.citation,
+                lang=case.lang,
+            )
+            if explain:
+                asked, answered = self.passages(position, case)
+                match = replace(
+                    match, shared=_shared(catchphrases, wording, tags), query_passage=asked, passage=answered
+                )
+            matches.append(match)
+        return matches
+
+    def passages(self, position: int, case: Document) -> tuple[Evidence | None, Evidence | None]:
+        """That of the query, and that of the case at this position in the snapshot."""
+        channel, find = (
+            (self.meanings, find_meanings) if self.meanings and self.foreign[position] else (self.words, find_terms)
         )
-        if explain:
-            asked, answered = passage_pair(document, query, ranking.best_windows[position], ranking.rarities, case)
-            match = replace(match, shared=_shared(catchphrases, wording, tags), query_passage=asked, passage=answered)
-        matches.append(match)
-    return matches
+        terms = find(self.snapshot.analyzer, [searched_text(case)], case.lang)
+        window = min(self.ranking.best_windows[position], len(channel.query.windows) - 1)
+        return passage_pair(self.document, channel.query, window, channel.gathered.rarities**2, case, terms)
+
+    def _best(self, limit: int | None, allowed: np.ndarray) -> dict[int, float]:
+        """Keys with their scores. A work has the score of its best version, and is shown in the query's language."""
+        works = self.snapshot.works
+        found = (
+            allowed & (self.named | np.isfinite(self.ranking.merits)) & (self.scores >= (0 if limit else STANDS_OUT))
+        )
+        order = np.flatnonzero(found)
+        order = order[np.lexsort((-self.ranking.merits[order], ~self.named[order]))]
+        order = order[np.sort(np.unique(works[order], return_index=True)[1])][: limit or USUAL_LIMIT]
+        native = {works[at]: at for at in np.flatnonzero(~self.foreign & np.isin(works, works[order]))}
+        shown = [native.get(works[at], at) if self.foreign[at] else at for at in order]
+        return dict(zip(self.snapshot.keys[shown].tolist(), self.scores[order].tolist(), strict=True))
 
 
 def _shared(ours: Sequence[Tag], wording: str, theirs: Sequence[Tag]) -> tuple[str, ...]:
     labels = {tag.value: tag.label for tag in theirs}
     values = [tag.value for tag in ours if tag.value in labels] + [value for value in labels if value in wording]
     return tuple(labels[value] for value in dict.fromkeys(values))
-
-
-def _copies(index: Index, snapshot: Snapshot, document: Document, terms: int, shared: np.ndarray) -> np.ndarray:
-    """The positions of the documents that are the query itself.
-
-    An id alone proves nothing: two collections may both number their cases from 1. Nor does nearly the same
-    text, if the dates or the official identifiers differ: courts give like judgments in like cases.
-    """
-    near = snapshot.keys[shared >= _COPY * np.maximum(snapshot.terms, terms)].tolist()
-    keys = [key for key, (case, _) in index.cases(near, with_text=False).items() if not _told_apart(case, document)]
-    if document.identifier:
-        keys += index.keys_where("identifier", document.identifier)
-    revised = np.isin(snapshot.keys, index.keys_where("id", document.id))
-    revised &= shared >= _REVISION * np.minimum(snapshot.terms, terms)
-    identical = (shared == terms) & (snapshot.terms == terms)
-    return np.flatnonzero(np.isin(snapshot.keys, keys) | revised | identical)
-
-
-def _told_apart(one: Document, other: Document) -> bool:
-    identified = one.identifier and other.identifier and one.identifier != other.identifier
-    return bool(identified) or _is_later(one.date, other.date) or _is_later(other.date, one.date)
-
-
-def _is_later(date: str | None, than: str | None) -> bool:
-    """Compared only as far as both are known: a day in 1990 is not later than "1990"."""
-    return bool(date and than and date[: len(than)] > than[: len(date)])
-
-
-def _allowed(index: Index, snapshot: Snapshot, narrowing: Narrowing) -> np.ndarray:
-    allowed = np.ones(len(snapshot.keys), bool)
-    for values in narrowing.catchphrases:
-        allowed &= np.isin(snapshot.keys, index.keys_tagged("catchphrase", values))
-    for values in narrowing.concepts:
-        allowed &= np.isin(snapshot.keys, index.keys_tagged("concept", values))
-    if narrowing.years is not None:
-        allowed &= np.isin(snapshot.years, list(narrowing.years))
-    return allowed

@@ -1,28 +1,23 @@
-"""What is indexed and searched: content words, and pairs of neighbouring ones.
-
-Indexes store these hashes, so a change here needs a new index format.
-"""
+"""What is indexed and searched: content words, pairs of neighbouring ones, and what the words mean in English."""
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from lexrubric.caching import kept
 from lexrubric.document import Document
 from lexrubric.jit import kernel
+from lexrubric.models import SHIPPED, load, under
+from lexrubric.text.analyzer import Analyzer
 from lexrubric.text.hashing import join
-from lexrubric.text.table import find, index_keys
-from lexrubric.text.tokens import Tokens, tokenize
+from lexrubric.text.languages import OFFICIAL_LANGUAGES
+from lexrubric.text.lexicon import Lexicon
+from lexrubric.text.tokens import Tokens
 
-# A pair reaches across these, so "burden of the proof" meets "burden of proof". A word of another language is
-# listed only if it means nothing in English.
-FUNCTION_WORDS = (
-    "the of to in and a an that is was be by it for as on or with which not this are were has have had been from at "
-    "its his he such any but there their they so would said no all if shall may under "
-    "de la le les du des et que qui une der das und den dem von zu ein eine het een van en el los las del di il che"
-)
+COMMON_LANGUAGE = "en"  # that of the lexicon's meanings, and of a text whose language is not known
+
 # One pattern for each opening mark: a pattern that starts with a fixed character is scanned for far faster.
 _QUOTATIONS = [
     re.compile(rf"{opening}(?<![\w.,].)[^{opening}{closing}]{{60,3000}}[{closing}]")
@@ -30,14 +25,17 @@ _QUOTATIONS = [
 ]
 _OPENING = 5000  # characters, in which a title is looked for
 
+_MEANINGS = 3  # kept for a token, which may be a compound
+_TRANSLATED = np.uint32(0x5BD1E995)
+
 NO_TERM = 0
 
 
 class Terms(NamedTuple):
-    """Two terms for each token: the word, and the pair that it ends. Either may be NO_TERM."""
+    """A few terms for each token: the word and the pair that it ends, or its meanings. Any may be NO_TERM."""
 
     tokens: Tokens
-    hashes: np.ndarray  # tokens by 2
+    hashes: np.ndarray  # a row for each token
 
 
 def searched_text(document: Document) -> str:
@@ -47,16 +45,42 @@ def searched_text(document: Document) -> str:
     return f"{document.text}\n\n{document.title}"
 
 
-def find_terms(texts: Sequence[str]) -> Terms:
-    tokens = tokenize(texts)
+def find_terms(analyzer: Analyzer, texts: Sequence[str], lang: str | None) -> Terms:
+    """A pair reaches across function words, so "burden of the proof" meets "burden of proof"."""
+    tokens = analyzer.tokenize(texts, lang or COMMON_LANGUAGE)
     hashes = np.zeros((len(tokens.words), 2), np.uint32)
-    _fill(tokens.words, tokens.bounds, _function_words(), hashes)
+    _fill(tokens.words, tokens.bounds, analyzer.is_function_word(tokens, lang or COMMON_LANGUAGE), hashes)
     return Terms(tokens, hashes)
 
 
-def among(tokens: Tokens, words: str) -> np.ndarray:
-    """Whether each token is one of these words."""
-    return np.isin(tokens.words, tokenize([words]).words)
+def is_translated(lang: str | None) -> bool:
+    return lang != COMMON_LANGUAGE and lang in OFFICIAL_LANGUAGES
+
+
+def find_meanings(analyzer: Analyzer, texts: Sequence[str], lang: str | None) -> Terms:
+    """The English words that the tokens stand for, by the lexicon of the shipped concept model."""
+    if lang is None or not is_translated(lang):
+        tokens, hashes = find_terms(analyzer, texts, lang)
+        return Terms(tokens, np.ascontiguousarray(hashes[:, :1]))
+    tokens, words = _lexicon().read(texts, lang)
+    hashes = np.zeros((len(tokens.words), _MEANINGS), np.uint32)
+    place = np.arange(len(words.tokens)) - np.searchsorted(words.tokens, words.tokens)
+    fits = place < _MEANINGS
+    hashes[words.tokens[fits], place[fits]] = words.meanings[fits]
+    return Terms(tokens, hashes)
+
+
+def as_translations(meanings: np.ndarray) -> np.ndarray:
+    """The terms under which a document's meanings are stored, apart from the words that it really has."""
+    return np.where(meanings == NO_TERM, meanings, meanings ^ _TRANSLATED)
+
+
+@kept()
+def _lexicon() -> Lexicon:
+    model = load(SHIPPED / "concepts")
+    return Lexicon(
+        Analyzer.from_settings(model.manifest.get("analyzer")), COMMON_LANGUAGE, under("lexicon", model.arrays)
+    )
 
 
 def in_quotations(texts: Sequence[str], tokens: Tokens) -> np.ndarray:
@@ -73,18 +97,13 @@ def in_quotations(texts: Sequence[str], tokens: Tokens) -> np.ndarray:
     return quoted
 
 
-@cache
-def _function_words() -> np.ndarray:
-    return index_keys(np.unique(tokenize([FUNCTION_WORDS]).words))
-
-
 @kernel
-def _fill(words: np.ndarray, bounds: np.ndarray, function_words: np.ndarray, hashes: np.ndarray) -> None:
+def _fill(words: np.ndarray, bounds: np.ndarray, is_function_word: np.ndarray, hashes: np.ndarray) -> None:
     for text in range(len(bounds) - 1):
         previous = -1
         for at in range(bounds[text], bounds[text + 1]):
             word = np.int64(words[at])
-            if find(function_words, word) < 0:  # type: ignore[arg-type]
+            if not is_function_word[at]:
                 hashes[at, 0] = word
                 if previous >= 0:
                     hashes[at, 1] = join(previous, word)  # type: ignore[arg-type]

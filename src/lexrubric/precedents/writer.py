@@ -1,5 +1,6 @@
 """Changing an index: one writer at a time, one transaction for each batch."""
 
+import shutil
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,14 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from filelock import FileLock, Timeout
 
-from lexrubric.errors import ModelError, UsageError
+from lexrubric.errors import UsageError
+from lexrubric.locking import writing_folder
 from lexrubric.precedents.catalogue import (
     CATALOGUE,
-    LOCK,
     Listed,
     Tag,
+    analyzer_of,
     catalogue,
     check_destination,
     create_catalogue,
@@ -23,6 +24,7 @@ from lexrubric.precedents.catalogue import (
     remove_leftovers,
     reporting_damage,
 )
+from lexrubric.precedents.links import References, link_documents, store_references
 from lexrubric.precedents.postings import LAST_KEY, keys_of, open_segment, read_postings, write_segment
 
 SEGMENT_POSTINGS = 8_000_000  # some 2,000 judgments: about as much as a change to one document rewrites
@@ -43,8 +45,17 @@ class Row(NamedTuple):
     terms: int
 
 
+class Details(NamedTuple):
+    work: str
+    lang: str | None
+    court: str | None
+    citation: str | None
+
+
 class Entry(NamedTuple):
     row: Row
+    details: Details
+    references: References
     text: bytes
     tags: Sequence[Tag]
 
@@ -56,6 +67,7 @@ class Held(NamedTuple):
     origin: str
     checksum: str
     tagged_by: str
+    lang: str | None
 
 
 class Writer:
@@ -65,15 +77,22 @@ class Writer:
             self._segments = listed_segments(database)
             for segment in self._segments:
                 open_segment(folder / segment.name, segment.size)
-            rows = database.execute("SELECT id, key, origin, checksum, tagged_by FROM documents")
-            self.held = {id: Held(*rest) for id, *rest in rows}
+            self.analyzer = analyzer_of(database)
+            self.held: dict[str, list[Held]] = {}  # by id, one for each language
+            columns = "id, key, origin, checksum, tagged_by, lang"
+            for id, *rest in database.execute(
+                f"SELECT {columns} FROM documents LEFT JOIN details USING (key) ORDER BY key"
+            ):
+                self.held.setdefault(id, []).append(Held(*rest))
             self._last_key: int = database.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0]
             remove_leftovers(folder, self._segments)
 
     def new_key(self) -> int:
         """Keys only grow, so that a reader never takes a new document for one that was removed."""
         if self._last_key == LAST_KEY:
-            raise UsageError(f"{self.folder} has taken its limit of {LAST_KEY:,} documents. Build a new index.")
+            raise UsageError(
+                f"{self.folder} has taken its limit of {LAST_KEY:,} documents. Build a new index.", code="too-large"
+            )
         self._last_key += 1
         return self._last_key
 
@@ -87,6 +106,12 @@ class Writer:
             database.executemany("INSERT INTO texts VALUES (?, ?)", [(e.row.key, e.text) for e in entries])
             tags = [(entry.row.key, *tag) for entry in entries for tag in entry.tags]
             database.executemany("INSERT INTO tags VALUES (?, ?, ?, ?)", tags)
+            database.executemany(
+                "INSERT INTO details VALUES (?, ?, ?, ?, ?)", [(e.row.key, *e.details) for e in entries]
+            )
+            for entry in entries:
+                store_references(database, entry.row.key, entry.references)
+            link_documents(database)
             database.execute("DELETE FROM segments")
             database.executemany("INSERT INTO segments VALUES (?, ?, ?)", segments)
         self._segments = segments
@@ -111,6 +136,7 @@ class Writer:
                 name = new_segment_name()
                 parts = [part for one in group for part in (new if one in incoming else [self._kept(one, removed)])]
                 segments.append(Listed(name, write_segment(self.folder / name, parts), group[0].first_key))
+                shutil.copymode(self.folder / CATALOGUE, self.folder / name)
             else:
                 segments += group
         return segments
@@ -121,21 +147,15 @@ class Writer:
 
 
 @contextmanager
-def writing(folder: Path, *, create: bool) -> Iterator[Writer]:
-    """The lock is the operating system's, so it goes with a writer that is killed."""
+def locked(folder: Path, *, create: bool) -> Iterator[None]:
+    """Be the index's only writer. The lock is the operating system's, so it goes with a writer that is killed."""
     if create:
         check_destination(folder)
     else:
         with catalogue(folder):
             pass
-    with reporting_damage(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(folder / LOCK).acquire(timeout=0)
-        except Timeout:
-            raise ModelError(f"Another run is writing to the index at {folder}. Try again when it ends.") from None
-    with lock:
+    with writing_folder(folder, private=True):
         if not (folder / CATALOGUE).is_file():
             with reporting_damage(folder):
                 create_catalogue(folder)
-        yield Writer(folder)
+        yield

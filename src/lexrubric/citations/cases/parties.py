@@ -104,9 +104,13 @@ def name_key(name: str) -> str:
     return " ".join(word for word in words if word not in _COMMON and (len(word) > 1 or word.isdigit()))
 
 
+def parties_of(name: str) -> list[str]:
+    return re.split(r"[ -](?:[vV][sS]?\.?|[vV]ersus)[ -]", name)[:2]
+
+
 def short_name(name: str) -> str | None:
     """The party by which a judgment would refer to the case again, unless it is one that many cases have."""
-    for party in re.split(r"[ -](?:[vV][sS]?\.?|[vV]ersus)[ -]", name)[:2]:
+    for party in parties_of(name):
         party = re.sub(r"^(?:(?:In [Rr]e|Re|The|M/s|Smt|Shri|Dr|[A-Z])\b\.? ?)+", "", party)
         party = re.split(r" (?:and|&|Ltd|Limited|Pte|Pty|Pvt|Co|plc|Inc)\b|,| ?\(", party)[0].strip()
         if len(party) > 3 and not _FREQUENT_PARTIES.search(party) and name_key(party):
