@@ -49,7 +49,9 @@ class _StandardError(logging.Handler):
     lazy={
         "suggest": "concepts:suggest",
         "catchphrases": "catchphrases:catchphrases",
+        "headnote": "headnote:headnote",
         "similar": "precedents:similar",
+        "show": "precedents:show",
         "read": "read:read",
         "train": "main:train",
         "evaluate": "evaluate:evaluate",

@@ -1,10 +1,10 @@
 """Which documents go into an index: those that are new or have changed, and whose ids are their own."""
 
 import os
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -69,16 +69,17 @@ class Gate:
             if isinstance(item, Failure) or not Source.of(item.source).file or not is_line_id(item.id, item.source):
                 yield item
                 continue
-            if recogniser is None:
-                taken, index = self._writer.held.keys() | self._seen.keys(), Index(self._writer.folder)
-                recogniser = Recogniser(
-                    self._records.get(origin, {}), lambda id: index.document(id) or Document(""), taken
-                )  # noqa: B023
+            recogniser = recogniser or self._recogniser(origin)
             if record := recogniser.add(item, _checksum(item)):
                 yield record
         if recogniser:
             yield from recogniser.finish()
             self.doubles += [held.key for id in recogniser.copies() for held in self._writer.held[id]]
+
+    def _recogniser(self, origin: str) -> Recogniser:
+        index = cache(lambda: Index(self._writer.folder))
+        taken = ChainMap[str, object](self._writer.held, self._seen)  # type: ignore[arg-type]
+        return Recogniser(self._records.get(origin, {}), lambda id: index().document(id) or Document(""), taken)
 
     def _judge(self, document: Document, origin: str) -> Admitted | Failure | None:
         checksum = _checksum(document)

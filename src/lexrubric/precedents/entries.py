@@ -13,7 +13,7 @@ from lexrubric.precedents.links import references_of
 from lexrubric.precedents.postings import count_terms
 from lexrubric.precedents.terms import searched_text
 from lexrubric.precedents.writer import Details, Entry, Row, Writer
-from lexrubric.readers.metadata.cover import with_cover_facts
+from lexrubric.readers.metadata.completion import completed
 from lexrubric.readers.origin import storable
 from lexrubric.text.analyzer import Analyzer
 
@@ -34,7 +34,7 @@ def add_all(to: Writer, admitted: Iterable[Admitted], tagging: Tagging, jobs: in
 
 
 def _prepared(analyzer: Analyzer, chunk: Sequence[Admitted], tagging: Tagging) -> _Prepared:
-    documents = [with_cover_facts(one.document) for one in chunk]
+    documents = [completed(one.document) for one in chunk]
     postings, sizes = [], {}
     for lang in dict.fromkeys(document.lang for document in documents):
         texts = {one.key: searched_text(d) for one, d in zip(chunk, documents, strict=True) if d.lang == lang}

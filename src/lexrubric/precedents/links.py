@@ -67,8 +67,10 @@ def link_documents(database: sqlite3.Connection) -> None:
         SELECT citing.key, citing.number, sureness, target_details.work, min(target.key)
         FROM handles CROSS JOIN cited_handles AS citing USING (handle)
             JOIN cited ON (cited.key, cited.number) = (citing.key, citing.number)
-            JOIN documents AS source ON source.key = citing.key JOIN details AS source_details ON source_details.key = citing.key
-            JOIN documents AS target ON target.key = handles.key JOIN details AS target_details ON target_details.key = handles.key
+            JOIN documents AS source ON source.key = citing.key
+            JOIN details AS source_details ON source_details.key = citing.key
+            JOIN documents AS target ON target.key = handles.key
+            JOIN details AS target_details ON target_details.key = handles.key
         WHERE source_details.work != target_details.work
             AND coalesce(substr(target.date, 1, 4) <= substr(source.date, 1, 4), TRUE)
             AND (sureness = {BY_CITATION} OR coalesce(

@@ -1,4 +1,4 @@
-"""The catchphrases, concepts and areas of law that an index keeps for each document, from its editors and from models."""
+"""The catchphrases, concepts and areas of law that an index keeps for each document."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

@@ -17,7 +17,7 @@ from lexrubric.precedents.options import SimilarOptions
 from lexrubric.precedents.search import Search
 from lexrubric.precedents.tags import Tagger
 from lexrubric.precedents.terms import COMMON_LANGUAGE
-from lexrubric.readers.metadata.cover import with_cover_facts
+from lexrubric.readers.metadata.completion import completed
 from lexrubric.text.language import checked_language, detect_language
 
 _NOTHING_STANDS_OUT = "nothing in the index stands out for it. Say more, narrow less, or ask for a number of matches."
@@ -52,7 +52,7 @@ def as_query(document: Document, index: Index, lang: str | None) -> Document:
     if not lang:
         held = [code for code, _ in Counter(index.snapshot().languages.tolist()).most_common() if code]
         lang = detect_language(f"{document.title}\n{document.text}", held) or next(iter(held), COMMON_LANGUAGE)
-    return with_cover_facts(replace(document, lang=lang))
+    return completed(replace(document, lang=lang))
 
 
 def evaluate(index: Index, items: Iterable[Document | Failure], lang: str | None, jobs: int | None) -> Report:

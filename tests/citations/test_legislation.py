@@ -1,0 +1,58 @@
+import pytest
+
+from lexrubric.citations import find_legislation
+from lexrubric.document import Document
+
+
+def legislation(text, lang="en"):
+    return [(act.name, *act.provisions) for act in find_legislation(Document(text, lang=lang))]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("en", "Under ss 67 and 68(2)(a) of the Arbitration Act 1996", ("Arbitration Act 1996", "s 67", "s 68(2)(a)")),
+        ("en", "See Migration Act 1958 (Cth), s 424A.", ("Migration Act 1958 (Cth)", "s 424A")),
+        (
+            "en",
+            "in Schedule 2 to the Copyright, Designs and Patents Act 1988",
+            ("Copyright, Designs and Patents Act 1988",),
+        ),
+        ("en", "the Law Reform (Frustrated Contracts) Act 1943", ("Law Reform (Frustrated Contracts) Act 1943",)),
+        ("en", "Section 482 of the Code of Criminal Procedure, 1973", ("Code of Criminal Procedure, 1973", "s 482")),
+        ("en", "convicted u/s 302 IPC", ("Indian Penal Code", "s 302")),
+        ("en", "under O 18 r 19 of the Rules of Court", ("Rules of Court", "O 18 r 19")),
+        ("en", "Article 14 of the Constitution of India", ("Constitution of India", "art 14")),
+        ("en", "Article 7(f) of Directive 95/46/EC", ("Directive 95/46/EC", "art 7(f)")),
+        ("en", "under Article 267 TFEU", ("TFEU", "art 267")),
+        ("fr", "Vu l'article L. 1234-5 du code du travail ;", ("code du travail", "art L. 1234-5")),
+        ("fr", "l'article 6 de la loi n° 78-17 du 6 janvier 1978", ("loi n° 78-17 du 6 janvier 1978", "art 6")),
+        ("de", "gemäss Art. 8 Abs. 1 ZGB", ("ZGB", "art 8 Abs. 1")),
+        ("de", "nach § 823 Abs. 1 BGB", ("BGB", "§ 823 Abs. 1")),
+        ("de", "Art. 6 der Verordnung (EU) 2016/679", ("Verordnung (EU) 2016/679", "art 6")),
+        ("it", "ai sensi dell'art. 2043 c.c. e", ("c.c.", "art 2043")),
+        ("es", "el artículo 54 de la Ley 30/1992", ("Ley 30/1992", "art 54")),
+        ("nl", "op grond van artikel 6:162 BW", ("BW", "art 6:162")),
+        ("fi", "hallintolainkäyttölain 7 §:n nojalla", ("hallintolainkäyttölaki", "7 §")),
+    ],
+)
+def test_an_act_with_its_provisions(lang, text, expected):
+    assert legislation(text, lang) == [expected]
+
+
+def test_short_forms_go_to_the_right_act_and_the_central_one_comes_first():
+    text = (
+        "The Limitation Act 1980 is not in issue. The Housing Act 1985 was replaced by the Housing Act 1996 (“the Act”). "
+        "Section 189 of the Act sets the test, as did s 59 of the 1985 Act. Section 189(1) is clear. "
+        "The Human Rights Act 1998 (“HRA”) adds nothing, despite s 3 of the HRA and s 202 of the 1996 Act."
+    )
+    assert legislation(text) == [
+        ("Housing Act 1996", "s 189", "s 189(1)", "s 202"),
+        ("Housing Act 1985", "s 59"),
+        ("Human Rights Act 1998", "s 3"),
+        ("Limitation Act 1980",),
+    ]
+
+
+def test_a_contract_and_a_bench_are_no_legislation():
+    assert legislation("A Constitution Bench read Article 6 of the PPA and the Charter Party, and s 9.") == []
