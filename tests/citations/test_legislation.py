@@ -42,7 +42,7 @@ def test_an_act_with_its_provisions(lang, text, expected):
 
 def test_short_forms_go_to_the_right_act_and_the_central_one_comes_first():
     text = (
-        "The Limitation Act 1980 is not in issue. The Housing Act 1985 was replaced by the Housing Act 1996 (“the Act”). "
+        "The Limitation Act 1980 is not in issue. The Housing Act 1985 gave way to the Housing Act 1996 (“the Act”). "
         "Section 189 of the Act sets the test, as did s 59 of the 1985 Act. Section 189(1) is clear. "
         "The Human Rights Act 1998 (“HRA”) adds nothing, despite s 3 of the HRA and s 202 of the 1996 Act."
     )

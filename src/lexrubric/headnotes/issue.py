@@ -8,7 +8,7 @@ from lexrubric.headnotes.wording import Wording
 
 _OPENING = 6000  # characters, after which "the question is whether" is more often a step in the reasoning
 _FURTHEST = 30_000
-_ITEM = re.compile(r"\s*(?:\(?(?:[a-h]|[ivx]{1,4}|\d)[.)]|[Ww]hether\b|[“\"])")
+_ITEM = re.compile(r"\s*(?:\(?(?:[a-h]|[ivx]{1,4})[.)]|\(?\d\)|[Ww]hether\b|[“\"])")
 _SHORTEST = 50
 
 
@@ -22,7 +22,7 @@ def find_issue(text: str, wording: Wording) -> Span | None:
         start, sentence = max(span.end, word.end()), span.wording(text)
         kinds = ("main_issue", "any_issue", "subject") if span.start < opening else ("main_issue",)
         kind = next((kind for kind in kinds if getattr(wording, kind).search(sentence)), None)
-        if not kind or wording.not_issue.search(sentence) or is_quoted(text, span):
+        if not kind or wording.not_issue.search(sentence) or is_quoted(text, word.start()):
             continue
         if (whole := _with_list(text, span)) is None:
             continue

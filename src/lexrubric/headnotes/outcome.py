@@ -40,7 +40,7 @@ def find_outcome(text: str, wording: Wording) -> Span | None:
     if not found:
         opening = _disposals(text, 0, min(_OPENING, end), wording)
         found = [one for one in opening if one.strength >= 2 and _OWN_VOICE.search(one.span.wording(text))]
-    if not found or _is_split(text, max(found).span, wording):
+    if not found or _is_split(text[:end], max(found).span, wording):
         return None
     return max(found).span
 
@@ -48,7 +48,7 @@ def find_outcome(text: str, wording: Wording) -> Span | None:
 def _order(text: str, wording: Wording) -> Span | None:
     """The first item of a formal order, or the one that disposes of the case if that comes soon after."""
     formulas = list(wording.order_follows.finditer(text))
-    if not formulas or is_quoted(text, Span(*formulas[-1].span())):
+    if not formulas or is_quoted(text, formulas[-1].start()):
         return None
     start = formulas[-1].end()
     disposals = (one.span for one in _disposals(text, start, start + LONGEST, wording) if one.strength >= 2)
@@ -66,7 +66,7 @@ def _disposals(text: str, start: int, end: int, wording: Wording) -> Iterator[_D
         if not (found := found or wording.weak_disposal.search(sentence)) or len(sentence) > LONGEST:
             continue
         # What follows the disposal is often its reason, and may well be conditional.
-        if wording.not_disposal.search(sentence, 0, found.end() + 25) or is_quoted(text, span):
+        if wording.not_disposal.search(sentence, 0, found.end() + 25) or is_quoted(text, word.start()):
             continue
         is_concluding = bool(wording.concluding.search(sentence))
         if not is_plain and not is_concluding:

@@ -49,9 +49,9 @@ def sentence_after(text: str, at: int) -> Span | None:
     return sentence_at(text, word.start()) if (word := _WORD.search(text, at, at + 60)) else None
 
 
-def is_quoted(text: str, span: Span) -> bool:
+def is_quoted(text: str, at: int) -> bool:
     """Whether a quotation is open in this paragraph."""
-    before = text[max(text.rfind("\n", 0, span.start), span.start - 1500, 0) : span.start + 1]
+    before = text[max(text.rfind("\n", 0, at), at - 1500, 0) : at]
     return before.count("“") > before.count("”") or before.count('"') % 2 == 1
 
 

@@ -152,7 +152,7 @@ def _resolved(register: _Register, mentions: Iterator[Mention]) -> list[tuple[Sp
     """Every place that refers to an act, in order."""
     found: dict[int, tuple[Span, _Act]] = {}  # by its end, where a short name and a mention of it agree
     for mention in mentions:
-        defined = register.defined.get(mention.name)
+        defined = register.defined.get(mention.name) if mention.key else None
         if act := defined[0] if defined else register.named(mention) if mention.key else register.meant_by(mention):
             found[mention.span.end] = mention.span, act
     for short, (act, start) in list(register.defined.items())[:_MOST_SHORT_NAMES]:

@@ -16,7 +16,9 @@ _WORDS = {
     "§": "§§?",
 }
 _WORD = re.compile(
-    r"(?i)(?<![\w'’.])(?:" + "|".join(f"({'|'.join(words.split())})" for words in _WORDS.values()) + r")\.?\s?$"
+    r"(?i)(?<![\w.])(?<!['’](?=s))(?:"
+    + "|".join(f"({'|'.join(words.split())})" for words in _WORDS.values())
+    + r")\.?\s?$"
 )
 _ITEM = (
     r"(?:[LRD]\.? ?)?\d{1,4}(?:[-:.]\d{1,4}){0,3}(?:-?[A-Z]{1,3}\b|[a-z]\b| ?(?:bis|ter|quater)\b)?(?![\d/])"
