@@ -2,6 +2,7 @@
 
 import zipfile
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from support import json_lines, run_cli
@@ -22,4 +23,6 @@ def test_a_model_of_the_first_format_gives_the_same_results(tmp_path, task, call
 
     assert then and len(now) == len(then)
     for new, old in zip(now, then, strict=True):
-        assert new[task] == [found | {"score": pytest.approx(found["score"], abs=1e-3)} for found in old[task]]
+        # Passages are chosen by today's code, and are no part of what a model stores.
+        expected = [found | {"score": pytest.approx(found["score"], abs=1e-3), "evidence": ANY} for found in old[task]]
+        assert new[task] == expected

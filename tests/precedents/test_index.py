@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 import sqlite3
@@ -18,9 +19,9 @@ from lexrubric.api import precedents
 from lexrubric.api.precedents import open_index, remove_from_index, similar
 from lexrubric.document import Document
 from lexrubric.errors import ModelError, UsageError
-from lexrubric.precedents import indexing, writer
+from lexrubric.precedents import writer
 from lexrubric.precedents.catalogue import pack_text
-from lexrubric.text.tokens import tokenize
+from lexrubric.text.analyzer import Analyzer
 
 MARLOW = "marlow-v-quayside"
 
@@ -98,7 +99,7 @@ def test_an_index_may_lie_in_the_folder_that_it_indexes(tmp_path):
 @pytest.mark.parametrize("how", ["remove", "update"])
 def test_a_removed_text_is_erased(folder, cases, how):
     case = cases[MARLOW]
-    windfall = np.uint32(tokenize(["windfall"]).words[0]).tobytes()
+    windfall = np.uint32(Analyzer.current().tokenize(["windfall"], "en").words[0]).tobytes()
     traces = [pack_text(case.text)[20:60], b"Quayside Estates", b"arrears of rent", windfall]
 
     def left():
@@ -132,7 +133,7 @@ def test_any_history_ranks_as_a_fresh_index_does(tmp_path_factory, steps):
             remove_from_index([id for id in held if step.get(id, 0) is None], folder)
             held = {id: document for id, document in (held | added).items() if step.get(id, 0) is not None}
     index(held.values(), fresh)
-    changed, rebuilt = ({m.id: m.score for m in similar(made_up("q", 100), one)} for one in (folder, fresh))
+    changed, rebuilt = ({m.id: m.score for m in similar(made_up("q", 100), one, limit=10)} for one in (folder, fresh))
 
     assert changed == pytest.approx(rebuilt, abs=1e-5) and changed.keys() == held.keys()
     assert len(list(folder.glob("*.postings"))) == len(open_index(folder).snapshot().segments)
@@ -142,13 +143,13 @@ def test_many_small_runs_make_few_segments_and_jobs_change_nothing(tmp_path, mon
     documents = [made_up(str(seed), seed) for seed in range(300)]
     for document in documents[:12]:
         index(document, tmp_path / "slow")
-    monkeypatch.setattr(indexing, "SEGMENT_POSTINGS", 5000)
     monkeypatch.setattr(writer, "SEGMENT_POSTINGS", 5000)
     index(documents, tmp_path / "one", jobs=1)
     index(documents, tmp_path / "three", jobs=3)
 
     assert [len(list((tmp_path / name).glob("*.postings"))) for name in ("slow", "one")] == [1, 3]
-    assert similar(made_up("q", -1000), tmp_path / "one") == similar(made_up("q", -1000), tmp_path / "three") != []
+    one, three = [similar(made_up("q", -1000), tmp_path / name, limit=10) for name in ("one", "three")]
+    assert one == three != []
 
 
 KILLED = """
@@ -182,8 +183,8 @@ def test_a_writer_killed_in_its_transaction_leaves_the_index_whole(folder, draft
 
 
 def test_a_second_writer_is_refused_and_readers_are_not(folder, draft):
-    with writer.writing(folder, create=False):
-        with pytest.raises(ModelError, match="Another run is writing"):
+    with writer.locked(folder, create=False):
+        with pytest.raises(UsageError, match="Another run is writing"):
             index(made_up("new", 1), folder)
         assert similar(draft, folder)[0].id == MARLOW
 
@@ -224,9 +225,9 @@ def test_other_formats_and_other_folders_are_left_alone(folder, tmp_path, draft)
     moved = shutil.move(folder, tmp_path / "moved é #1")
     assert similar(draft, moved)[0].id == MARLOW
     with closing(sqlite3.connect(moved / "catalogue.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
 
-    with pytest.raises(ModelError, match=r"index format 2.*Upgrade lexrubric"):
+    with pytest.raises(ModelError, match=r"index format 3.*Upgrade lexrubric"):
         index(made_up("new", 1), moved)
     with pytest.raises(UsageError, match="holds other files"):
         index(made_up("new", 1), tmp_path)
@@ -235,11 +236,71 @@ def test_other_formats_and_other_folders_are_left_alone(folder, tmp_path, draft)
     assert not folder.exists()
 
 
-def test_an_index_of_the_first_format_is_searched_and_updated_like_a_new_one(folder, tmp_path, cases, draft):
-    """The file is never made again. It fails when the hashes, the terms or the catalogue change with no migration."""
+@pytest.fixture
+def old(tmp_path):
+    """The file is never made again."""
     with zipfile.ZipFile(Path(__file__).with_name("version-1.zip")) as archive:
-        archive.extractall(old := tmp_path / "old")
+        archive.extractall(tmp_path / "old")
+    return tmp_path / "old"
 
-    assert similar(draft, old) == similar(draft, folder) != []
-    assert similar(draft, old, catchphrases="arrears") == similar(draft, folder, catchphrases="arrears") != []
+
+def test_an_index_of_the_first_format_is_searched_and_updated_like_a_new_one(folder, old, cases, draft):
+    def found(where, **options):
+        return [replace(match, score=round(match.score, 4)) for match in similar(draft, where, **options)]
+
+    assert found(old) == found(folder) != []
+    assert found(old, catchphrases="arrears") == found(folder, catchphrases="arrears") != []
+    assert found(old, areas="land") == found(folder, areas="land") != []
+    assert len(list(old.glob("*.postings"))) == 1
     assert counts(index([*cases.values(), made_up("new", 1)], old)) == (1, 0, 4, 0)
+
+
+def test_an_index_of_the_first_format_that_cannot_be_changed_is_searched_as_it_is(old, cases, draft, caplog):
+    before = (old / "catalogue.sqlite").read_bytes()
+    with writer.locked(old, create=False):
+        assert similar(draft, old, catchphrases="arrears")[0].id == MARLOW
+        assert precedents.show(MARLOW, old).document.text == cases[MARLOW].text
+    assert (old / "catalogue.sqlite").read_bytes() == before and "until it is upgraded" in caplog.text
+
+
+def test_an_upgrade_that_is_interrupted_leaves_the_index_as_it_was(old, draft, monkeypatch):
+    before = {path.name: path.read_bytes() for path in old.iterdir()}
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(writer, "link_documents", lambda _: 1 / 0)
+        open_index(old)
+    assert {path.name: path.read_bytes() for path in old.iterdir()} == before
+    assert similar(draft, old)[0].id == MARLOW
+
+
+def test_rows_without_ids_are_known_again_after_their_table_is_edited(tmp_path):
+    texts = [made_up("", seed).text for seed in range(4)]
+
+    def indexed(rows):
+        (tmp_path / "cases.csv").write_text("title,text\n" + "".join(f"Case,{text}\n" for text in rows))
+        return counts(index(tmp_path / "cases.csv", tmp_path / "index"))
+
+    assert indexed(texts[:3]) == (3, 0, 0, 0)
+    assert indexed(texts[1:3]) == (0, 0, 2, 0)
+    assert indexed([texts[3], texts[1], texts[2] + " corrected"]) == (1, 1, 1, 0)
+    opened = open_index(tmp_path / "index")
+    held = [opened.document(id).text for id in opened.ids()]
+    assert sorted(held) == sorted([texts[0], texts[1], texts[2] + " corrected", texts[3]])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
+@pytest.mark.parametrize("exists", [False, True])
+def test_an_index_is_its_owners_alone(tmp_path, exists):
+    if exists:
+        (tmp_path / "index").mkdir(0o755)
+    index(made_up("a", 1), tmp_path / "index")
+    index(made_up("b", 2), tmp_path / "index")
+    assert {path.stat().st_mode & 0o077 for path in (tmp_path / "index", *(tmp_path / "index").iterdir())} == {0}
+
+
+def test_no_removed_id_stays_in_the_catalogue(tmp_path):
+    """With so many, in no order, SQLite moves rows between pages and leaves copies behind."""
+    ids = [f"secret-{number:05}-{'x' * (number % 60)}" for number in random.Random(1).sample(range(99999), 1500)]
+    index([Document("bail", id=id, lang="en") for id in ids], tmp_path)
+    remove_from_index(ids[::2], tmp_path)
+    stored = (tmp_path / "catalogue.sqlite").read_bytes()
+    assert [id[:12].encode() in stored for id in ids] == [False, True] * 750
