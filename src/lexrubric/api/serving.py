@@ -22,6 +22,7 @@ from lexrubric.errors import UsageError
 from lexrubric.models.folder import MANIFEST, SHIPPED
 from lexrubric.parallel import core_count
 from lexrubric.phrases.options import CatchphraseOptions
+from lexrubric.precedents.options import SimilarOptions
 from lexrubric.review.indexer import TaskName
 
 __all__ = ["Indexer", "TaskName"]
@@ -52,7 +53,8 @@ class Indexer:
         """The options are those of the function of that name, with tuples for lists."""
         if name != "similar":
             return self._kept_task(name, **options)
-        return similar_task(self.open_index(), catchphrase_model=self.ranker, **options)  # not kept: it may change
+        # Not kept, since the index may change.
+        return similar_task(SimilarOptions(index=self.open_index(), catchphrase_model=self.ranker, **options))
 
     def open_index(self) -> Any:
         if self.index is None:

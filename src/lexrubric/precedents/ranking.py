@@ -98,7 +98,7 @@ def _standardised(values: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 def _length(snapshot: Snapshot) -> np.ndarray:
     """Long judgments are cited more, and have more words of any query, than they deserve."""
-    return np.log((snapshot.words + 50) / (snapshot.words.mean() + 50)).clip(-2, 2)
+    return np.log((snapshot.words + 50) / (snapshot.words.sum() / max(len(snapshot.words), 1) + 50)).clip(-2, 2)
 
 
 def _voters(wording: np.ndarray, works: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
