@@ -1,4 +1,4 @@
-"""What keeping partial work costs, memory against length, and the CPU time of each side of a cluster."""
+"""What the output formats and the partial work cost, memory against length, and each side of a cluster."""
 
 import json
 import lzma
@@ -26,6 +26,18 @@ for resumable in [False, True] * 9:
     lexrubric.write(batch, sys.argv[2])
     print(time.process_time() - started)
 """
+_FORMATS = """
+import gc, sys, time, lexrubric
+results = list(lexrubric.suggest_all(sys.argv[1]))
+gc.freeze()  # a real batch holds few results at a time
+for suffix in sys.argv[3:]:
+    times = []
+    for _ in range(3):
+        started = time.process_time()
+        lexrubric.write(results, sys.argv[2] + suffix)
+        times.append(time.process_time() - started)
+    print(min(times))
+"""
 
 
 def run(bench: Bench) -> None:
@@ -34,6 +46,7 @@ def run(bench: Bench) -> None:
     acts, output = corpora["eurlex57k/test.en"], folder / "out.jsonl"
     timed(bench.lexrubric("suggest", "examples/act.txt"))  # compiling takes memory and time of its own
     _memory(bench, acts, output)
+    _formats(acts, output)
     _keeping(bench, acts, output)
     _rates(bench, corpora, output)
 
@@ -47,6 +60,12 @@ def _memory(bench: Bench, acts: Path, output: Path) -> None:
         timing = timed(bench.lexrubric("suggest", titles, "--limit", 1, "-o", output))
         rows.append((f"{count:,}", f"{timing.megabytes:.0f}"))
     print_table("Memory of `suggest`, on titles with ids of their own", ("documents", "peak MB"), rows)
+
+
+def _formats(acts: Path, output: Path) -> None:
+    suffixes = (".jsonl", ".ttl", ".parquet", ".marcxml", ".csv", ".xlsx", ".html", ".txt")
+    seconds = subprocess.check_output([sys.executable, "-c", _FORMATS, acts, output.with_suffix(""), *suffixes]).split()
+    print_table("CPU seconds to write the concepts of 6,000 acts", suffixes, [[f"{float(s):.2f}" for s in seconds]])
 
 
 def _keeping(bench: Bench, acts: Path, output: Path) -> None:
