@@ -281,7 +281,7 @@ def test_rows_without_ids_are_known_again_after_their_table_is_edited(tmp_path):
 
     assert indexed(texts[:3]) == (3, 0, 0, 0)
     assert indexed(texts[1:3]) == (0, 0, 2, 0)
-    assert indexed([texts[3], texts[1], texts[2] + " corrected"]) == (1, 1, 1, 0)
+    assert indexed([texts[1], texts[3], texts[2] + " corrected"]) == (1, 1, 1, 0)
     opened = open_index(tmp_path / "index")
     held = [opened.document(id).text for id in opened.ids()]
     assert sorted(held) == sorted([texts[0], texts[1], texts[2] + " corrected", texts[3]])

@@ -88,7 +88,7 @@ def test_a_query_on_another_subject_gets_no_match_unless_a_number_is_asked_for(l
 
 HONEY = {
     "en": "Honey placed on the market shall bear a label that names the country in which the beekeepers harvested it.",
-    "fr": "Le miel mis sur le marché porte une étiquette qui indique le pays dans lequel les apiculteurs l'ont récolté.",
+    "fr": "Le miel mis sur le marché porte une étiquette qui indique le pays où les apiculteurs l'ont récolté.",
 }
 FISHING = Document("Fishing vessels shall land their catches of cod and herring only in designated ports.", id="fish")
 WINE = Document("Der Alkoholgehalt von Wein wird im Labor geprüft, bevor die Ausfuhr erlaubt wird.", id="wine")

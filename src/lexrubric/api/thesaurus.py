@@ -68,11 +68,3 @@ def show_concept(concept: str, *, lang: str | None = None, thesaurus: ThesaurusS
     from lexrubric.thesaurus.entries import entry_of
 
     return entry_of(str(concept), open_thesaurus(thesaurus), lang)
-
-
-def __getattr__(name: str) -> object:  # until the service imports Entry from lexrubric.thesaurus
-    if name != "Entry":
-        raise AttributeError(name)
-    from lexrubric.thesaurus import Entry
-
-    return Entry
