@@ -23,33 +23,12 @@ def run_task(
     build: Callable[[Any], Task], options: Any, inputs: Inputs, *, jobs: int | None = None, cluster: Cluster = None
 ) -> Iterator[Result | Failure]:
     """The outcomes of the task `build(options)` for every document of the inputs. `options` is a dataclass."""
-    named = {field.name: getattr(options, field.name) for field in fields(options)}
-    return _run(build(options), type(options).__name__, named, inputs, jobs, cluster)
-
-
-def run_all(
-    build: Callable[..., Task], inputs: Inputs, jobs: int | None, cluster: Cluster, /, **options: Any
-) -> Iterator[Result | Failure]:
-    """For tasks that still take keywords."""
-    import inspect
-
-    named = {name: options.get(name, known.default) for name, known in inspect.signature(build).parameters.items()}
-    if "index" in named:
-        from lexrubric.api.portable_index import PortableIndex
-        from lexrubric.api.precedents import open_index
-
-        named["index"] = options["index"] = PortableIndex(open_index(named["index"]).folder)
-    return _run(build(**options), build.__name__, named, inputs, jobs, cluster)
-
-
-def _run(
-    task: Task, name: str, options: dict[str, Any], inputs: Inputs, jobs: int | None, cluster: Cluster
-) -> Iterator[Result | Failure]:
-    if "index" in options:
-        protect(options["index"].folder)
-    work = partial(run_batch, task, jobs=jobs)
+    work = partial(run_batch, task := build(options), jobs=jobs)
     if cluster is not None:
         with needs_extra("cluster"):
             from lexrubric.batch.cluster import run_on_cluster
         work = partial(run_on_cluster, task, cluster=cluster)
-    return read_all(inputs, jobs=jobs).through(work, partial(describe_task, name, options))
+    named = {field.name: getattr(options, field.name) for field in fields(options)}
+    if "index" in named:
+        protect(options.index.folder)
+    return read_all(inputs, jobs=jobs).through(work, partial(describe_task, type(options).__name__, named))

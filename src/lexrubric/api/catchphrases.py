@@ -12,11 +12,10 @@ from lexrubric.document import Catchphrase, Document, Failure, Result
 from lexrubric.phrases.options import CatchphraseOptions
 
 
-def catchphrase_task(options: CatchphraseOptions | None = None, /, **keywords: Any) -> Task:
-    """The work of `catchphrases` as a task for a batch. Give the options as one value, or as keywords."""
+def catchphrase_task(options: CatchphraseOptions) -> Task:
+    """The work of `catchphrases` as a task for a batch."""
     from lexrubric.phrases.task import listing_task
 
-    options = options or options_from(CatchphraseOptions, keywords)
     return listing_task(model_for("catchphrases", options.model), options)
 
 
@@ -26,7 +25,8 @@ def catchphrases(document: Document | str, **options: Any) -> list[Catchphrase]:
     The options are `model`, `limit`, `raw`, `stop_phrases` and `lang`. No phrase is, or holds, one of `stop_phrases`.
     A text too short to have catchphrases gets an empty list.
     """
-    return list(run_one(catchphrase_task(**options), as_document(document)).catchphrases or ())
+    task = catchphrase_task(options_from(CatchphraseOptions, options))
+    return list(run_one(task, as_document(document)).catchphrases or ())
 
 
 def catchphrases_all(

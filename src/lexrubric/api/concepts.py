@@ -60,7 +60,3 @@ def suggest_task(options: SuggestOptions) -> Task:
     choice = Choice.of(options)
     scorer, thesaurus = model_and_thesaurus(options.model, options.thesaurus, [choice.label_lang or "en"])
     return task_of(scorer, thesaurus, choice, options.lang)
-
-
-def concept_task(**options: Any) -> Task:
-    return suggest_task(SuggestOptions(**options))

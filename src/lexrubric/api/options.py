@@ -1,5 +1,0 @@
-"""Moved to `lexrubric.batch.options`."""
-
-from lexrubric.batch.options import several
-
-__all__ = ["several"]
