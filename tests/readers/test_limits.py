@@ -122,3 +122,21 @@ def test_oversized_input_is_refused_under_a_memory_cap(tmp_path):
     causes = done.stderr.splitlines()
     assert (done.returncode, done.stdout, len(causes)) == (1, "", len(files)), done.stderr
     assert all("limit" in cause or "oversized" in cause for cause in causes), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("start", "piece", "end"),
+    [
+        ("<html><p>", "<script>a</script>", ""),
+        ("<html><pre>", "<b>a</b>", ""),
+        ("<akomaNtoso><p>", "<authorialNote>a</authorialNote>", "</p></akomaNtoso>"),
+        ("<law><p>", "<footnote>a</footnote>", "</p></law>"),
+    ],
+)
+def test_fifty_thousand_siblings_are_read(start, piece, end):
+    assert outcome(f"{start}{f'{piece} {SENTENCE}' * 50_000}{end}".encode()).count(SENTENCE) == 50_000
+
+
+def test_fifty_thousand_attributes_are_refused():
+    attributes = " ".join(f'a{number}="1"' for number in range(50_000))
+    assert "more attributes on one element" in outcome(f"<html><p {attributes}>Bees.".encode())

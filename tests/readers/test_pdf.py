@@ -1,4 +1,8 @@
+import io
+
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfgen.canvas import Canvas
 
 from lexrubric.errors import InputError
 from lexrubric.readers import read_bytes
@@ -37,3 +41,159 @@ def test_two_columns_are_read_one_after_the_other(make, across):
 def test_a_password_is_named(make):
     with pytest.raises(InputError, match="password"):
         read_bytes(make.pdf(["Secret"], encrypt="word"), "act")
+
+
+LINES = [
+    "Every keeper of bees shall enter each hive in the register.",
+    "No person shall sell honey to which syrup has been added.",
+]
+
+
+def drawn(*pages):
+    """Each page is a function that draws on it, above LINES."""
+    stream = io.BytesIO()
+    canvas = Canvas(stream, invariant=True)
+    for draw in pages:
+        canvas.saveState()
+        draw(canvas)
+        canvas.restoreState()
+        for number, line in enumerate(LINES):
+            canvas.drawString(40, 700 - 14 * number, line)
+        canvas.showPage()
+    canvas.save()
+    return read_bytes(stream.getvalue(), "act")
+
+
+def width(text):
+    return stringWidth(text, "Helvetica", 12)
+
+
+def slanted(canvas):
+    canvas.rotate(45)
+    canvas.drawString(400, 200, "NOISE")
+
+
+def slanted_form(canvas):
+    canvas.beginForm("mark")
+    canvas.drawString(400, 200, "NOISE")
+    canvas.endForm()
+    canvas.rotate(30)
+    canvas.doForm("mark")
+
+
+def pale(canvas):
+    canvas.setFillGray(0, alpha=0.2)
+    canvas.setFontSize(60)
+    canvas.drawString(100, 680, "NOISE")
+
+
+def huge_and_upright(canvas):
+    canvas.rotate(90)
+    canvas.setFontSize(90)
+    canvas.drawString(400, -300, "NOISE")
+
+
+def white(canvas):
+    canvas.setFillGray(1)
+    canvas.drawString(40, 740, "NOISE")
+
+
+def invisible(canvas):
+    canvas.drawString(40, 740, "NOISE", mode=3)
+
+
+def struck(canvas):
+    canvas.drawString(40, 740, "NOISE")
+    canvas.rect(40, 743, width("NOISE"), 0.6, stroke=0, fill=1)
+
+
+@pytest.mark.parametrize("draw", [slanted, slanted_form, pale, huge_and_upright, white, invisible, struck])
+def test_what_is_no_part_of_the_page_is_left_out(draw):
+    assert drawn(draw).text.split("\n") == LINES
+
+
+def white_on_a_band(canvas):
+    canvas.setLineWidth(20)
+    canvas.line(30, 744, 300, 744)
+    canvas.setFillGray(1)
+    canvas.drawString(40, 740, "Heading")
+
+
+def underlined_and_ruled(canvas):
+    canvas.drawString(40, 740, "Heading")
+    canvas.line(40, 738.5, 40 + width("Heading"), 738.5)
+    canvas.line(20, 743, 560, 743)
+
+
+def upright(canvas):
+    canvas.rotate(90)
+    canvas.drawString(720, -100, "Heading")
+
+
+@pytest.mark.parametrize("draw", [white_on_a_band, underlined_and_ruled, upright])
+def test_what_only_resembles_that_stays(draw):
+    assert "Heading" in drawn(draw).text
+
+
+@pytest.mark.parametrize("order", ["before", "after", "last"])
+def test_accents_that_are_drawn_apart_join_their_letters(order):
+    def draw(canvas):
+        x, late = 40, []
+        for letter, *accent in [
+            "E´",
+            "t",
+            "e´",
+            " ",
+            "a`",
+            " ",
+            "H",
+            "o¨",
+            "h",
+            "e",
+            " ",
+            "c¸",
+            "a",
+            " ",
+            "a",
+            "´",
+            "s",
+        ]:
+            glyphs = [(x, letter), *((x + (width(letter) - width(mark)) / 2, mark) for mark in accent)]
+            late += glyphs[1:] if order == "last" else []
+            for at, glyph in {"before": glyphs[::-1], "after": glyphs, "last": glyphs[:1]}[order]:
+                canvas.drawString(at, 743 if glyph != letter and letter.isupper() else 740, glyph)
+            x += width(letter)
+        for at, glyph in late:
+            canvas.drawString(at, 740, glyph)
+
+    assert drawn(draw).text.split("\n")[0].strip() == "Été à Höhe ça a´s"
+
+
+@pytest.mark.parametrize("rise", [3, 5, 7])
+def test_a_raised_number_stays_apart_and_on_its_line(rise):
+    def draw(canvas):
+        line = canvas.beginText(40, 740)
+        for text, is_raised in [("Section 12", 0), ("1", 1), (" covers honey", 0), ("23", 1), (". It ends.", 0)]:
+            line.setFont("Helvetica", 7 if is_raised else 12)
+            line.setRise(rise * is_raised)
+            line.textOut(text)
+        canvas.drawText(line)
+
+    assert drawn(draw).text.split("\n")[0] == "Section 12¹ covers honey²³. It ends."
+
+
+@pytest.mark.parametrize("spacing", [2, 5, 12])
+def test_a_letter_spaced_title(spacing):
+    def draw(canvas):
+        x = 40
+        for letter in "APIARIES ACT 2031":
+            canvas.drawString(x, 740, letter.strip())
+            x += width(letter) + spacing
+
+    assert drawn(draw).title == "APIARIES ACT 2031"
+    assert drawn(lambda canvas: canvas.drawString(40, 740, "BEES ACT 2031", charSpace=spacing)).title == "BEES ACT 2031"
+
+
+def test_a_word_broken_before_a_line_number_is_joined(make):
+    lines = [f"{number} keeper of bees shall enter each hive in the register of a bee-" for number in range(1, 9)]
+    assert read_bytes(make.pdf(lines), "act").text.count("a beekeeper of") == 7

@@ -10,7 +10,7 @@ _TRAILING = re.compile(r"\s(\d{1,4})$")
 # Either every line is numbered or every fifth. For each step, how many lines on the next number may stand.
 _REACH = {1: 4, 5: 9}
 _SURE_LINES = 5  # numbered in a row, in sentences that run on, before any number in the document is taken away
-_BARE_LINES = 15  # numbers alone on their lines, as on pleading paper
+_BARE_LINES = {1: 15, 5: 10}  # how far numbers must count if they stand alone on their lines, as on pleading paper
 _RUNNING_SHARE = 0.25  # of numbered lines that go on with a sentence, which numbered paragraphs and rows do not
 _PROSE_CHARACTERS = 30  # in the average line of running text
 _PAGE_MARK = re.compile(r"(\*{1,3})(\d{1,5})\b")
@@ -87,8 +87,8 @@ def _numbers_lines(run: Sequence[_Number], page: Sequence[str], step: int) -> bo
     if (len(run) - 1) * step < _SURE_LINES - 1:
         return False
     if run[-1].line - run[0].line < len(run) and not any(number.rest for number in run):  # drawn as one block
-        return run[0].value == step and run[-1].value >= _BARE_LINES
-    if step > 1 and (len(run) < 3 or not _is_even(run)):
+        return run[0].value == step and run[-1].value >= _BARE_LINES[step]
+    if step > 1 and ((len(run) < 3 and run[0].value != step) or not _is_even(run)):
         return False
     rests = {number.line: number.rest for number in run}
     lines = [line for at in range(run[0].line, run[-1].line + 1) if (line := rests.get(at, page[at]).strip())]
@@ -101,18 +101,19 @@ def _numbers_lines(run: Sequence[_Number], page: Sequence[str], step: int) -> bo
     elif len(lines) > 1.5 * len(run):
         return False
     running = sum(line[:1].islower() and not re.match(r"\w{1,3}[.)]", line) for line in numbered)
-    unfinished = sum(line[-1].isalpha() for line in lines)
+    unfinished = sum(line[-1].isalpha() or line[-1] in "-\ufffe" for line in lines)
     return running >= _RUNNING_SHARE * len(numbered) and unfinished >= _RUNNING_SHARE * len(lines)
 
 
 def without_page_marks(text: str) -> str:
     """Without the *412 or [*412] that shows where a page of the printed report starts. "At *3" cites one, and stays."""
+    # So does "(*1)", a footnote of the Official Journal.
     if "*" not in text:
         return text
     marks = [
         mark
         for mark in _PAGE_MARK.finditer(text)
-        if not re.search(r"(?:\bat |\d|\d[-–])$", text[max(0, mark.start() - 4) : mark.start()])
+        if not re.search(r"(?:\bat |\d|\d[-–]|\( ?)$", text[max(0, mark.start() - 4) : mark.start()])
     ] + list(re.finditer(r"(?<=[^\W\d])(\*{1,3})(\d{1,5})(?=[^\W\d])", text))
     pages = {(mark[1], int(mark[2])) for mark in marks}
     pieces, done = [], 0

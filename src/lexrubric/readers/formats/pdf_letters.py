@@ -20,8 +20,9 @@ _ACCENTS = dict(zip("`ˋ´ˊ΄ˆ^˜~", "\u0300\u0300\u0301\u0301\u0301\u0302\u03
 _ACCENTS |= dict(zip("¯˘˙¨˚˝ˇ¸˛", "\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))
 _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}\u0300-\u036f]")
 _DOTLESS = {"ı": "i", "ȷ": "j"}
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"[0-9]+")
 _SPACED = re.compile(r"(?<!\S)\w(?: \w){2,}(?!\w)")
+_BROKEN_HEADING = re.compile(r"\n((?:[^\s]{1,4}+ ){3,40}[^\s]{1,4}+)(?=\r|\Z)")
 _LONE_LETTERS = re.compile(r" \w \w\b")
 # The rest are shares of the height of a line of type.
 _LIFT = (0.15, 0.75)  # of a raised number, above the baseline
@@ -66,6 +67,7 @@ class Letters:
     def mend(self, rules: list[Box]) -> None:
         self._join_accents()
         self._part_spaced_words()
+        self._close_up_headings()
         self._mark_raised_numbers()
         for rule in _merged(rules):
             self._strike(rule)
@@ -133,6 +135,19 @@ class Letters:
             gaps = [after[0] - before[2] for before, after in pairwise(boxes)]
             wide = sorted(gaps)[len(gaps) // 3] + _WORD_GAP * (boxes[0][3] - boxes[0][1])
             self._changed |= {run.start() + 2 * at + 1: "  " for at, gap in enumerate(gaps) if gap > wide}
+
+    def _close_up_headings(self) -> None:
+        """Where letters are only a little apart, PDFium puts spaces between some of them: "A P IA R IE S"."""
+        for line in _BROKEN_HEADING.finditer(f"\n{self.text}"):
+            if line[1].isupper() and not _SPACED.fullmatch(line[1]):
+                places = [at for at in range(line.start(), line.end() - 1) if self.text[at] != " "]
+                boxes = list(map(self._box, places))
+                gaps = [after[0] - before[2] for before, after in pairwise(boxes)]
+                usual, height = sorted(gaps)[len(gaps) // 3], boxes[0][3] - boxes[0][1]
+                if min(gaps) > _TOUCHING * height / 2:
+                    for (at, following), gap in zip(pairwise(places), gaps, strict=True):
+                        self._changed |= dict.fromkeys(range(at + 1, following), "")
+                        self._changed[at] = self._now(at) + " " * (gap > usual + _WORD_GAP * height)
 
     def _mark_raised_numbers(self) -> None:
         text = self.text

@@ -19,7 +19,7 @@ _DEPTH = 5  # forms within each other
 _SLANT = (12, 78)  # degrees; a scan's text layer leans by less, and a table's heading stands upright
 _WHITE = 250  # of 255, in each colour
 _PALE = 170
-_WATERMARK_POINTS = 30
+_PALE_POINTS, _HUGE_POINTS = 30, 48  # the sizes from which text is a watermark, if it is pale, or upright or in a form
 _PROBED_WHOLE = 80  # pieces, as on a page that is drawn line by line
 _RULE_POINTS = 2.5  # the thickness of a line that may strike text out
 _GLANCE_PIXELS = 600
@@ -33,9 +33,7 @@ class Drawn(NamedTuple):
     has_text_layer: bool  # unseen text over a picture, as OCR leaves it
 
 
-class _Object(NamedTuple):
-    handle: Any
-    matrix: pdfium.PdfMatrix | None  # of the forms around it
+_Object = tuple[Any, pdfium.PdfMatrix | None]  # PDFium's handle, and the matrix of the forms around it
 
 
 def survey(page: pdfium.PdfPage) -> Drawn:
@@ -62,7 +60,7 @@ def survey(page: pdfium.PdfPage) -> Drawn:
             if reason == "invisible" and _lies_on(_bounds(text), pictures + shapes):
                 has_text_layer = True
             elif reason != "white" or not ink.is_under(_bounds(text)):
-                raw.FPDFPageObj_SetIsActive(text.handle, False)
+                raw.FPDFPageObj_SetIsActive(text[0], False)
     return Drawn(pictures, rules, len(paths), has_text_layer)
 
 
@@ -71,51 +69,60 @@ def _collect(
 ) -> None:
     for handle, kind in zip(handles, map(raw.FPDFPageObj_GetType, handles), strict=True):
         if kind in by_kind:
-            by_kind[kind].append(_Object(handle, matrix))
+            by_kind[kind].append((handle, matrix))
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEPTH:
             inner = [raw.FPDFFormObj_GetObject(handle, at) for at in range(raw.FPDFFormObj_CountObjects(handle))]
-            _collect(inner, _matrix(_Object(handle, matrix)), by_kind, depth + 1)
+            _collect(inner, _matrix(handle, matrix), by_kind, depth + 1)
 
 
-def _matrix(item: _Object) -> pdfium.PdfMatrix:
-    raw.FPDFPageObj_GetMatrix(item.handle, own := raw.FS_MATRIX())
+def _matrix(handle: Any, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix:
+    raw.FPDFPageObj_GetMatrix(handle, own := raw.FS_MATRIX())
     matrix = pdfium.PdfMatrix.from_raw(own)
-    return matrix if item.matrix is None else matrix.multiply(item.matrix)
+    return matrix if outer is None else matrix.multiply(outer)
 
 
 def _bounds(item: _Object) -> Box:
+    handle, outer = item
     left, bottom, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
-    raw.FPDFPageObj_GetBounds(item.handle, left, bottom, right, top)
+    raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
     box = (left.value, bottom.value, right.value, top.value)
-    return box if item.matrix is None else item.matrix.on_rect(*box)
+    return box if outer is None else outer.on_rect(*box)
 
 
 class _Oddities:
     """Tells why a piece of text may be no part of the document."""
 
     def __init__(self) -> None:
-        self._matrix, self._colour = raw.FS_MATRIX(), [ctypes.c_uint() for _ in "RGBA"]
+        self._matrix, self._size = raw.FS_MATRIX(), ctypes.c_float()
+        self._colour = [ctypes.c_uint() for _ in "RGBA"]
 
     def __call__(self, text: _Object) -> str | None:
         matrix: Any = self._matrix
-        raw.FPDFPageObj_GetMatrix(handle := text.handle, matrix)
-        if text.matrix is not None:
-            matrix = _matrix(text)
+        handle, outer = text
+        raw.FPDFPageObj_GetMatrix(handle, matrix)
+        if outer is not None and (outer.b or outer.a != 1 or outer.d != 1):
+            matrix = _matrix(handle, outer)
         if matrix.b and _SLANT[0] < math.degrees(math.atan2(matrix.b, matrix.a)) % 90 < _SLANT[1]:
             return "slanted"
         if (mode := raw.FPDFTextObj_GetTextRenderMode(handle)) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
             return "invisible"
+        lightness = self._lightness(handle)
+        if lightness >= _WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL:
+            return "white" if self._colour[-1].value else "invisible"
+        # A form may be made translucent as a whole, which does not show in the colour of its text.
+        if lightness >= _PALE or matrix.b or outer is not None:
+            raw.FPDFTextObj_GetFontSize(handle, self._size)
+            scale = math.hypot(matrix.c, matrix.d)
+            if self._size.value * scale >= (_PALE_POINTS if lightness >= _PALE else _HUGE_POINTS):
+                return "watermark"
+        return None
+
+    def _lightness(self, handle: Any) -> float:
+        """Of the darkest colour in its fill, as it shows on white paper."""
         red, green, blue, opacity = self._colour
         if not raw.FPDFPageObj_GetFillColor(handle, red, green, blue, opacity):
-            return None
-        lightness = 255 - (255 - min(red.value, green.value, blue.value)) * opacity.value / 255  # on white paper
-        if lightness >= _WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL:
-            return "white" if opacity.value else "invisible"
-        if lightness >= _PALE:
-            raw.FPDFTextObj_GetFontSize(handle, size := ctypes.c_float())
-            if size.value * math.hypot(matrix.c, matrix.d) >= _WATERMARK_POINTS:
-                return "pale"
-        return None
+            return 0
+        return 255 - (255 - min(red.value, green.value, blue.value)) * opacity.value / 255
 
 
 class _Ink:

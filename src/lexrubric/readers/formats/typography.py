@@ -10,10 +10,10 @@ RAISED, LOWERED = "\ufdd0", "\ufdd1"
 _RAISED_TEXT = re.compile(f"{RAISED}([^{RAISED}{LOWERED}]*+){LOWERED}")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONE_LETTERS = re.compile(r" \w {1,2}\w\b")  # quick to look for, and in every letter-spaced word
-_SPACED_RUN = re.compile(r"(?<![\w'’./-])\w(?: {1,6}\w){2,}(?!\w)")
+_SPACED_RUN = re.compile(r"(?<![\w'’./-])\w(?: {1,6}\w){2,}(?![\w/(]|\.\w)")
 _SPACED_LETTERS = 4  # fewer in a row may be words of one letter, as in Czech "a v o"
 _LAST_LETTER = "\u1fff"  # in the scripts beyond, such as Chinese, one character may be a word
-_LONG_WORD, _LONGEST_RUN = 11, 200  # characters
+_SHORTEST_PART, _LONG_WORD, _LONGEST_RUN = 3, 11, 200  # characters
 _SYMBOL_FONTS = {
     "symbol": dict(zip("abgdezhqiklmnxoprstufcywDSW", "αβγδεζηθικλμνξοπρστυφχψωΔΣΩ", strict=True))
     | dict(zip("-\xa3\xb3\xb4\xb7\xb9\xbe\xa2\xa0\xbc", "–≤≥×•≠—′€…", strict=True)),
@@ -77,6 +77,8 @@ def _joined(vocabulary: Callable[[], set[str]], match: re.Match[str]) -> str:
     # The gaps are all alike, but a number, a capital or the words elsewhere in the text may show where a word starts.
     words = re.findall(r"\d+|\D+", re.sub(r"(?<=[a-zß-ÿ]) +(?=[A-ZÀ-Þ])", "\n", run).replace(" ", ""))
     words = [part for word in words for part in word.split()]
+    if any(len(word) < _SHORTEST_PART for word in words if word.isalpha()):  # such as "Annex I o I A"
+        return run
     return " ".join(_parted(word, vocabulary()) if _LONG_WORD <= len(word) < _LONGEST_RUN else word for word in words)
 
 
