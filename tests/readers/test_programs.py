@@ -3,6 +3,8 @@
 import io
 import shutil
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pypdfium2
@@ -95,6 +97,31 @@ def test_a_picture_with_no_text_is_refused(make):
 def test_an_old_word_file_reads_as_the_new_one():
     old, new = (lexrubric.read(FIXTURES / "libreoffice" / f"act.{suffix}") for suffix in ("doc", "docx"))
     assert (old.title, old.text) == (new.title, new.text)
+
+
+@needs_libreoffice
+def test_an_old_word_file_fetches_no_linked_picture(tmp_path):
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            self.send_error(404)
+
+        do_HEAD = do_OPTIONS = do_GET
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        picture = f'<img src="http://127.0.0.1:{server.server_port}/bee.png" width="50" height="50">'
+        (tmp_path / "act.html").write_text(f"<html><p>Bees stay.</p>{picture}")
+        options = [f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--infilter=HTML (StarWriter)"]
+        subprocess.run(["soffice", *options, "--convert-to", "doc", "act.html"], cwd=tmp_path, check=True)
+        while_saving = len(requests)
+        document = lexrubric.read(tmp_path / "act.doc")
+        server.shutdown()
+
+    assert document.text == "Bees stay."
+    assert len(requests) == while_saving > 0
 
 
 def test_an_old_word_file_with_a_password_is_called_that():

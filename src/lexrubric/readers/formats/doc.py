@@ -15,12 +15,18 @@ _SECTOR = 64  # every stream in the file starts at a multiple of this
 _WORD_97 = b"\xec\xa5"  # opens the header of the text
 _ENCRYPTED_BYTE, _ENCRYPTED_BIT = 11, 1
 # A document may link to pictures and files, and may hold macros. None of them is to be followed or run.
-_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
+_SECURITY = """<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
 <prop oor:name="DisableMacrosExecution"><value>true</value></prop></item>
-<item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>2</value></prop></item>
-</oor:items>"""
+<item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>2</value></prop></item>"""
+# LibreOffice fetches a .doc's linked pictures whatever those settings say. So its "content providers" for HTTP, WebDAV,
+# FTP, CMIS and the desktop's network folders are each told to serve no address.
+_PROVIDER = (
+    '<item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys/Office/ProviderData/'
+    'Provider{0}"><prop oor:name="URLTemplate"><value>unused-{0}</value></prop></item>'
+)
+_REMOTE = "".join(map(_PROVIDER.format, ["3", "4", "4a", "6", "12", "12a", "12b", "43", "999"]))
+_SETTINGS = f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{_SECURITY}{_REMOTE}</oor:items>'
 
 
 def parse_doc(data: bytes) -> Document:

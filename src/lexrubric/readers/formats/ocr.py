@@ -71,6 +71,7 @@ class Scanner:
     def __init__(self, lang: str | None, cores: int) -> None:
         self._lang, self._threads = lang, min(cores, _MOST_THREADS)
         self._pack = self._pack_for(lang)
+        self._guess = ""  # from pages too short to settle it
 
     def read(self, pictures: Iterable[bytes]) -> Iterator[list[list[str]]]:
         """The pages of each picture. One that is not legible has none."""
@@ -85,10 +86,10 @@ class Scanner:
         """What to install for a better reading, if anything."""
         from lexrubric.text.language import language_name
 
-        if self._lang in _PACKS and not self._pack_for(self._lang):
+        if (lang := self._lang or self._guess) in _PACKS and not self._pack_for(lang):
             return (
-                f" Tesseract has no {language_name(self._lang)}, so its letters may be wrong. Install that language: "
-                f"apt install tesseract-ocr-{_PACKS[self._lang].replace('_', '-')}, or brew install tesseract-lang."
+                f" Tesseract has no {language_name(lang)}, so its letters may be wrong. Install that language: "
+                f"apt install tesseract-ocr-{_PACKS[lang].replace('_', '-')}, or brew install tesseract-lang."
             )
         return ""
 
@@ -108,7 +109,7 @@ class Scanner:
                 break
         best = max(tried, key=lambda pack: tried[pack].confidence)
         lang = self._lang or detect_language(tried[best].text)
-        pack = self._pack_for(lang) or best
+        pack, self._guess = self._pack_for(lang) or best, lang or self._guess
         if last_try or (lang and len(tried[best].text.split()) >= _FEWEST_WORDS):
             self._lang, self._pack = lang, pack
         return tried[pack] if pack in tried else _read(picture, pack)

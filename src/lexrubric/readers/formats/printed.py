@@ -34,6 +34,8 @@ def printed_document(pages: Sequence[Sequence[str]], notes: tuple[str, ...]) -> 
     text = _dehyphenated(closed_up(with_superscripts("\n".join(_without_running_lines(pages)))))
     for glyph, letters in _GLYPHS.items():
         text = text.replace(glyph, letters)
+    if "µ" in text:  # fonts and OCR often give the sign for "micro" where Greek has its letter
+        text = re.sub("µ(?=[ά-ώ])|(?<=[Α-ώ])µ", "μ", text)
     text = re.sub("  +", " ", text)
     return Document(_unwrapped(text), find_title(text), notes=notes)
 

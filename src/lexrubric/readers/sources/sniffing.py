@@ -25,7 +25,7 @@ _CMS = bytes.fromhex("06092a864886f70d0107")  # the object identifier that opens
 
 # Patterns stay strings here: `re` compiles each when first used, and a plain text needs few of them.
 _ROOT = r"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^>\[]*(?:\[.*?\]\s*)?>)*+<([A-Za-z_][\w.:-]*)(?=[\s/>])"
-_MAIL_HEADER = r"(?:From \S+ .*\n)?(?:[A-Za-z][\w-]*+:.*+\n(?:[ \t].*+\n)*+)++"
+_MAIL_HEADER = r"(?:From \S+ .*\n)?(?:[A-Za-z][\w-]*+:.*+\n(?:[ \t]++\S.*+\n)*+)++"
 _MAIL_FIELD = r"(?im)^(?:MIME-Version: *1|Content-Type:\s*\w+/[\w.+-]+|Message-ID:\s*<|Received: (?:from|by) )"
 _HTML_TAG = r"(?i)</(?:p|div|td|li|h[1-6]|span|font)>|<br ?/?>"
 _HTML_ROOTS = {"html", "head", "body", "meta", "link", "script", "style", "title", "div", "p", "table", "span", "pre"}
@@ -99,7 +99,11 @@ def text_format(head: str, name: str) -> str:
         return "json"
     elif start.startswith("{\\rtf"):
         return "rtf"
-    elif ":" in start[:100] and (header := re.match(_MAIL_HEADER, start)) and re.search(_MAIL_FIELD, header[0]):
+    elif (
+        ":" in start[:100]
+        and (header := re.match(_MAIL_HEADER, re.sub("\r\n?", "\n", start)))
+        and re.search(_MAIL_FIELD, header[0])
+    ):
         return "mhtml" if re.search(r"(?im)^Content-Type:\s*multipart/related", header[0]) else "mail"
     # A corpus whose first line is broken is still a corpus.
     if '\n{"' in start and (".jsonl" in name.lower() or '\n{"' in start[start.index('\n{"') + 1 :]):
