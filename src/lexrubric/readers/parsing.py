@@ -6,7 +6,7 @@ from importlib import import_module
 from lexrubric.document import Document, Failure
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
-from lexrubric.readers.formats.pagination import without_page_marks
+from lexrubric.readers.formats.typography.page_marks import without_page_marks
 from lexrubric.readers.metadata.completion import completed
 from lexrubric.readers.metadata.identifiers import find_identifier
 from lexrubric.readers.metadata.title import tidied_title
@@ -16,14 +16,14 @@ from lexrubric.text.folding import composed
 # Each takes the parts of one document and gives its text, with whatever else the format states.
 _PARSERS = {
     "text": ("plain", "parse_text"),
-    "html": ("html", "parse_html"),
-    "mhtml": ("html", "parse_mhtml"),
-    "xml": ("xml", "parse_xml"),
-    "pdf": ("pdf", "parse_pdf"),
-    "docx": ("docx", "parse_docx"),
-    "odt": ("odt", "parse_odt"),
-    "rtf": ("rtf", "parse_rtf"),
-    "doc": ("doc", "parse_doc"),
+    "html": ("html.reader", "parse_html"),
+    "mhtml": ("html.reader", "parse_mhtml"),
+    "xml": ("xml.reader", "parse_xml"),
+    "pdf": ("pdf.reader", "parse_pdf"),
+    "docx": ("office.docx", "parse_docx"),
+    "odt": ("office.odt", "parse_odt"),
+    "rtf": ("office.rtf", "parse_rtf"),
+    "doc": ("office.doc", "parse_doc"),
     "image": ("image", "parse_image"),
 }
 _MAY_BE_SCANS = ("pdf", "image")

@@ -19,7 +19,7 @@ def without_markup(text: str) -> str:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
         if not _MARKUP.search(text):  # else it was escaped twice
             return text
-    from lexrubric.readers.formats.html import fragment_text
+    from lexrubric.readers.formats.html.reader import fragment_text
 
     if not re.search(rf"(?i)<(?:{_BLOCK}|br)\b", text):  # then its lines are still those of plain text
         text = text.replace("\n", "<br>")

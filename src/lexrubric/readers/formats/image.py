@@ -3,7 +3,7 @@
 from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers.formats import ocr
-from lexrubric.readers.formats.printed import printed_document
+from lexrubric.readers.formats.typography.printed import printed_document
 
 _FEWEST_WORDS = 8  # a logo or a signature has fewer
 

@@ -2,8 +2,8 @@
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.error_pages import refuse_server_reply
-from lexrubric.readers.formats.pagination import text_without_line_numbers
-from lexrubric.readers.formats.typography import closed_up
+from lexrubric.readers.formats.typography.line_numbers import text_without_line_numbers
+from lexrubric.readers.formats.typography.spacing import closed_up
 
 
 def parse_text(data: bytes) -> Document:

@@ -13,7 +13,8 @@ from lxml import etree
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode
-from lexrubric.readers.formats.typography import LOWERED, RAISED, closed_up, with_superscripts
+from lexrubric.readers.formats.typography.spacing import closed_up
+from lexrubric.readers.formats.typography.superscripts import LOWERED, RAISED, with_superscripts
 
 Element = Any
 

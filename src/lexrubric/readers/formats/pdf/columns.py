@@ -10,8 +10,8 @@ from itertools import accumulate, pairwise
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from lexrubric.readers.formats.pdf_letters import Letters
-from lexrubric.readers.formats.pdf_objects import Box
+from lexrubric.readers.formats.pdf.letters import Letters
+from lexrubric.readers.formats.pdf.objects import Box
 
 _GUTTER = 9.0  # points; wider than the space between words
 _COLUMN_CHARACTERS = 22  # the cells of a table are seldom this full on both sides

@@ -13,9 +13,11 @@ from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode
-from lexrubric.readers.formats.package import Package
+from lexrubric.readers.formats.office.lines import tidy_lines
+from lexrubric.readers.formats.office.package import Package
 from lexrubric.readers.formats.trees import Element, anywhere, drop, local_name, xml_tree
-from lexrubric.readers.formats.typography import raised, symbol, tidy_lines
+from lexrubric.readers.formats.typography.superscripts import raised
+from lexrubric.readers.formats.typography.symbols import symbol
 from lexrubric.readers.metadata.title import MASTHEAD_LINES, joined_title
 from lexrubric.readers.sources import sniffing
 
@@ -144,7 +146,8 @@ def _apply_looks(root: Element, looks: dict[str, Look]) -> None:
 
 def _embedded_text(data: bytes, package: Package, depth: int) -> str:
     """Programs that generate Word files often leave the body as HTML or RTF, for Word to convert when it opens them."""
-    from lexrubric.readers.formats import html, rtf
+    from lexrubric.readers.formats.html import reader as html
+    from lexrubric.readers.formats.office import rtf
 
     if not data or depth == limits.NESTING:
         raise InputError("a part that it embeds is missing. Open it in Word and save it again.", code="damaged")

@@ -12,8 +12,8 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from lexrubric.readers.formats.pdf_objects import Box
-from lexrubric.readers.formats.typography import LOWERED, RAISED
+from lexrubric.readers.formats.pdf.objects import Box
+from lexrubric.readers.formats.typography.superscripts import LOWERED, RAISED
 
 # Each accent that stands alone, and the one that combines with a letter.
 _ACCENTS = dict(zip("`ˋ´ˊ΄ˆ^˜~", "\u0300\u0300\u0301\u0301\u0301\u0302\u0302\u0303\u0303", strict=True))

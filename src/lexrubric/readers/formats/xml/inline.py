@@ -8,7 +8,7 @@ from html.entities import name2codepoint
 from lxml import etree
 
 from lexrubric.readers.formats.fields import without_markup
-from lexrubric.readers.formats.html_styles import styled
+from lexrubric.readers.formats.html.styles import styled
 from lexrubric.readers.formats.trees import Element, local_name, mark_raised, remove, unwrap, without_controls
 
 _RAISING = {"sup", "super", "superior", "superscript", "hoch", "apice"}

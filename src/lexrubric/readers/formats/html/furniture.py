@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from lxml import etree
 
-from lexrubric.readers.formats.listings import refuse_listing
+from lexrubric.readers.formats.html.listings import refuse_listing
 from lexrubric.readers.formats.trees import Element
 
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "menu", "menubar", "toolbar"}

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
-from lexrubric.readers.formats.xml_inline import settle_inline
+from lexrubric.readers.formats.xml.inline import settle_inline
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import identifier_in
 from lexrubric.readers.metadata.title import joined_title

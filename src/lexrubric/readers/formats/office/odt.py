@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from lexrubric.document import Document
 from lexrubric.readers import limits
-from lexrubric.readers.formats.package import Package
+from lexrubric.readers.formats.office.lines import tidy_lines
+from lexrubric.readers.formats.office.package import Package
 from lexrubric.readers.formats.trees import Element, anywhere, drop, first, local_name, xml_tree
-from lexrubric.readers.formats.typography import raised, tidy_lines
+from lexrubric.readers.formats.typography.superscripts import raised
 from lexrubric.readers.metadata.title import MASTHEAD_LINES, joined_title
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"

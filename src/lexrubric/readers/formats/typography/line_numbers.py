@@ -1,4 +1,4 @@
-"""Numbers that belong to the paper and not to the law: a bill's line numbers, and a law report's page marks."""
+"""The numbers in the margin of a bill or a pleading, which belong to the paper and not to the law."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,6 @@ _SURE_LINES = 5  # numbered in a row, in sentences that run on, before any numbe
 _BARE_LINES = {1: 15, 5: 10}  # how far numbers must count if they stand alone on their lines, as on pleading paper
 _RUNNING_SHARE = 0.25  # of numbered lines that go on with a sentence, which numbered paragraphs and rows do not
 _PROSE_CHARACTERS = 30  # in the average line of running text
-_PAGE_MARK = re.compile(r"(\*{1,3})(\d{1,5})\b")
 
 
 class _Number(NamedTuple):
@@ -103,28 +102,3 @@ def _numbers_lines(run: Sequence[_Number], page: Sequence[str], step: int) -> bo
     running = sum(line[:1].islower() and not re.match(r"\w{1,3}[.)]", line) for line in numbered)
     unfinished = sum(line[-1].isalpha() or line[-1] in "-\ufffe" for line in lines)
     return running >= _RUNNING_SHARE * len(numbered) and unfinished >= _RUNNING_SHARE * len(lines)
-
-
-def without_page_marks(text: str) -> str:
-    """Without the *412 or [*412] that shows where a page of the printed report starts. "At *3" cites one, and stays."""
-    # So does "(*1)", a footnote of the Official Journal.
-    if "*" not in text:
-        return text
-    marks = [
-        mark
-        for mark in _PAGE_MARK.finditer(text)
-        if not re.search(r"(?:\bat |\d|\d[-–]|\( ?)$", text[max(0, mark.start() - 4) : mark.start()])
-    ] + list(re.finditer(r"(?<=[^\W\d])(\*{1,3})(\d{1,5})(?=[^\W\d])", text))
-    pages = {(mark[1], int(mark[2])) for mark in marks}
-    pieces, done = [], 0
-    for mark in sorted(marks, key=re.Match.start):
-        (start, end), stars, page = mark.span(), mark[1], int(mark[2])
-        if text[start - 1 : start] == "[" and text[end : end + 1] == "]":
-            start, end = start - 1, end + 1
-        elif text[end : end + 1] == "*" or not {(stars, page - 1), (stars, page + 1)} & pages:
-            continue
-        if text[end : end + 1] == " " and text[start - 1 : start] in " \n":
-            end += 1
-        pieces.append(text[done:start])
-        done = end
-    return "".join([*pieces, text[done:]])

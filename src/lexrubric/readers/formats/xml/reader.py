@@ -4,14 +4,14 @@ import re
 
 from lexrubric.document import Document
 from lexrubric.errors import InputError
-from lexrubric.readers.formats.akn import read_akn
-from lexrubric.readers.formats.docx import read_word
 from lexrubric.readers.formats.error_pages import error_page, only_metadata
-from lexrubric.readers.formats.formex import is_formex, read_formex, text_in_force
-from lexrubric.readers.formats.html import parse_html
-from lexrubric.readers.formats.national_xml import read_national
-from lexrubric.readers.formats.odt import read_odt
+from lexrubric.readers.formats.html.reader import parse_html
+from lexrubric.readers.formats.office.docx import read_word
+from lexrubric.readers.formats.office.odt import read_odt
 from lexrubric.readers.formats.trees import first, line_of, local_name, xml_tree
+from lexrubric.readers.formats.xml.akn import read_akn
+from lexrubric.readers.formats.xml.formex import is_formex, read_formex, text_in_force
+from lexrubric.readers.formats.xml.national import read_national
 
 _ERROR_ROOTS = frozenset("error errors fault exception exceptionreport errorresponse".split())
 _NOTICE_ROOTS = frozenset("notice rdf sparql feed rss urlset oai-pmh searchretrieveresponse schema dc mods".split())

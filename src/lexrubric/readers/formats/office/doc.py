@@ -7,7 +7,7 @@ from pathlib import Path
 from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
-from lexrubric.readers.formats.docx import parse_docx
+from lexrubric.readers.formats.office.docx import parse_docx
 from lexrubric.readers.formats.programs import find_program
 from lexrubric.readers.worker import end_programs, scratch_folder
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from lexrubric.document import Document
-from lexrubric.readers.formats.pagination import without_line_numbers
-from lexrubric.readers.formats.typography import closed_up, with_superscripts
+from lexrubric.readers.formats.typography.line_numbers import without_line_numbers
+from lexrubric.readers.formats.typography.spacing import closed_up
+from lexrubric.readers.formats.typography.superscripts import with_superscripts
 from lexrubric.readers.metadata.title import find_title
 
 _EDGE = 6  # lines at the top and at the bottom of a page that may be running

@@ -7,11 +7,10 @@ from lxml import etree
 
 from lexrubric.document import Document
 from lexrubric.errors import InputError
-from lexrubric.readers.formats import eurlex_pages
 from lexrubric.readers.formats.error_pages import refuse_error_page
-from lexrubric.readers.formats.html_styles import style_sheets, styled
-from lexrubric.readers.formats.page_furniture import main_content
-from lexrubric.readers.formats.pagination import text_without_line_numbers
+from lexrubric.readers.formats.html import eurlex_pages
+from lexrubric.readers.formats.html.furniture import main_content
+from lexrubric.readers.formats.html.styles import style_sheets, styled
 from lexrubric.readers.formats.trees import (
     Element,
     drop,
@@ -23,6 +22,7 @@ from lexrubric.readers.formats.trees import (
     unwrap,
     without_controls,
 )
+from lexrubric.readers.formats.typography.line_numbers import text_without_line_numbers
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import identifier_in
 from lexrubric.readers.metadata.title import find_title

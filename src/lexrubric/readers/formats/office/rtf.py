@@ -14,7 +14,9 @@ from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import encoding_of
-from lexrubric.readers.formats.typography import is_symbol_font, raised, symbol, tidy_lines
+from lexrubric.readers.formats.office.lines import tidy_lines
+from lexrubric.readers.formats.typography.superscripts import raised
+from lexrubric.readers.formats.typography.symbols import is_symbol_font, symbol
 
 # A control word with its number; else bytes of text, some of them written as \'e9; else a brace or a control symbol.
 _TOKEN = re.compile(rb"\\([a-zA-Z]+)(-?\d{1,10})? ?|((?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])++)|([{}]|\\.)", re.DOTALL)

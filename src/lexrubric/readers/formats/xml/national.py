@@ -6,7 +6,7 @@ from itertools import islice
 from lexrubric.document import Document
 from lexrubric.readers.formats.error_pages import error_page, only_metadata
 from lexrubric.readers.formats.trees import Element, anywhere, drop, line_of, remove, take_notes, text_of, unwrap
-from lexrubric.readers.formats.xml_inline import settle_inline
+from lexrubric.readers.formats.xml.inline import settle_inline
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import CELEX, ECLI
 

@@ -1,0 +1,1 @@
+"""PDF, which says where each letter is drawn and little else."""

@@ -1,0 +1,1 @@
+"""What the look of text means, whatever its format."""

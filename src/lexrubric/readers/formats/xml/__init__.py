@@ -1,0 +1,1 @@
+"""Legal XML: one module for each vocabulary that is known, and one for all others."""
