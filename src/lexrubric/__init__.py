@@ -1,5 +1,6 @@
 """Index legal documents: EuroVoc concepts, catchphrases and related cases, each with its evidence."""
 
+from lexrubric.api.auditing import audit, audit_all
 from lexrubric.api.catchphrase_training import train_catchphrases
 from lexrubric.api.catchphrases import catchphrases, catchphrases_all
 from lexrubric.api.collecting import collect
@@ -50,6 +51,8 @@ __all__ = [
     "Result",
     "Retired",
     "Suggestion",
+    "audit",
+    "audit_all",
     "catchphrases",
     "catchphrases_all",
     "collect",

@@ -26,6 +26,21 @@ from lexrubric.thesaurus import Concept
 
 ACT = (ROOT / "examples" / "act.txt").read_text(encoding="utf-8")
 HONEY = "1907"
+_PROCEDURE = "Counsel were heard, and the papers were read.\n\n" * 60
+_ROOF = "A tenant withheld rent under the lease because the roof leaked all winter and the landlord made no repair. "
+_DAMP = (
+    "As in Marlow v Quayside [1998] EWCA Civ 12, a landlord must repair damp walls. See Wren v Holt [1903] 1 KB 610."
+)
+CASES = [
+    Document("The packer sold honey diluted with sugar syrup and hid its origin. " * 3, "Syrup case", "syrup"),
+    Document("The pilot landed the aircraft without clearance from the tower. " * 3, "Landing case", "landing"),
+    Document(
+        _PROCEDURE + _ROOF * 3, "Marlow v Quayside", "1998/roof", court="Court of Appeal", citation="[1998] EWCA Civ 12"
+    ),
+    Document(
+        _PROCEDURE + _DAMP, "Osei v Fenn", "2011/damp", date="2011-06-20", court="High Court", citation="[2011] EWHC 7"
+    ),
+]
 CHROMIUM_FLAGS = [
     "--no-first-run",
     *(f"--disable-{x}" for x in ("gpu", "quic", "background-networking", "component-update", "sync")),
@@ -110,12 +125,7 @@ def indexer(tmp_path_factory):
     ]
     thesaurus = replace(shipped, concepts={**shipped.concepts, **{concept.id: concept for concept in branch}})
     folder = tmp_path_factory.mktemp("index") / "index"
-    cases = [
-        Document("The packer sold honey diluted with sugar syrup and hid its origin. " * 3, "Syrup case", "syrup"),
-        Document("The pilot landed the aircraft without clearance from the tower. " * 3, "Landing case", "landing"),
-        Document("A tenant withheld rent because the roof leaked all winter long. " * 3, "Roof case", "roof"),
-    ]
-    index(cases, folder, text_only=True, jobs=1)
+    index(CASES, folder, text_only=True, jobs=1)
     return Indexer(thesaurus=thesaurus, index=folder)
 
 

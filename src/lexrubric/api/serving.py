@@ -12,6 +12,7 @@ from lexrubric.api.auditing import AuditOptions, audit_task
 from lexrubric.api.catchphrases import catchphrase_task
 from lexrubric.api.concept_training import train_concepts
 from lexrubric.api.concepts import SuggestOptions, suggest_task
+from lexrubric.api.headnotes import HeadnoteOptions, headnote_task
 from lexrubric.api.loading import ModelSource, is_shipped, model_for
 from lexrubric.api.precedents import IndexSource, open_index, similar_task
 from lexrubric.api.thesaurus import ThesaurusSource
@@ -22,6 +23,7 @@ from lexrubric.errors import UsageError
 from lexrubric.models.folder import MANIFEST, SHIPPED
 from lexrubric.parallel import core_count
 from lexrubric.phrases.options import CatchphraseOptions
+from lexrubric.precedents.index import Index
 from lexrubric.precedents.options import SimilarOptions
 from lexrubric.review.indexer import TaskName
 
@@ -56,7 +58,7 @@ class Indexer:
         # Not kept, since the index may change.
         return similar_task(SimilarOptions(index=self.open_index(), catchphrase_model=self.ranker, **options))
 
-    def open_index(self) -> Any:
+    def open_index(self) -> Index:
         if self.index is None:
             raise UsageError("No index is open. Start the service with --in INDEX.", code="no-index")
         return self.index
@@ -81,6 +83,8 @@ class Indexer:
     def _new_task(self, scorer: ModelSource, name: TaskName, **options: Any) -> Task:
         if name == "catchphrases":
             return catchphrase_task(CatchphraseOptions(model=self.ranker, **options))
+        if name == "headnote":
+            return headnote_task(HeadnoteOptions(model=self.ranker, **options))
         options["include"] = options.get("include") or self._include
         options["exclude"] = (*self._exclude, *options.get("exclude", ()))
         if name == "audit":

@@ -52,6 +52,7 @@ class _StandardError(logging.Handler):
         "headnote": "headnote:headnote",
         "similar": "precedents:similar",
         "show": "precedents:show",
+        "audit": "audit:audit",
         "read": "read:read",
         "train": "main:train",
         "evaluate": "evaluate:evaluate",

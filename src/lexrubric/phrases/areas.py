@@ -34,6 +34,11 @@ def find_areas(documents: Sequence[Document]) -> list[tuple[Area, ...]]:
     return [found[at] for at in range(len(documents))]
 
 
+def area_names(lang: str | None) -> dict[str, str]:
+    """By id. A language with no glossary has none."""
+    return parse(glossary_source(lang)).labels
+
+
 class _Classifier:
     def __init__(self, lang: str | None) -> None:
         source = parse(glossary_source(lang))

@@ -113,6 +113,14 @@ class Index:
             query = "SELECT key FROM tags WHERE kind = ? AND value = ?"
             return [key for value in values for (key,) in database.execute(query, [kind, storable(value)])]
 
+    def courts(self) -> list[str]:
+        """The one with the most cases first."""
+        query = "SELECT court FROM details WHERE court NOT NULL GROUP BY court ORDER BY count(*) DESC, court"
+        return [court for (court,) in self.select(query)]
+
+    def areas(self) -> list[str]:
+        return [id for (id,) in self.select("SELECT DISTINCT value FROM tags WHERE kind = 'area'")]
+
     def has_tags(self, kind: Kind) -> bool:
         return bool(self.select("SELECT 1 FROM tags WHERE kind = ? LIMIT 1", kind))
 

@@ -25,7 +25,6 @@ from lexrubric.review.uploads import Uploads
 from lexrubric.text.language import checked_language
 from lexrubric.thesaurus.store import thesaurus_folder
 
-_SIMILAR = 5
 _RENEWED_AT_ONCE = 32
 
 
@@ -121,7 +120,7 @@ class Review:
         return make_sheet(case, self.indexer.thesaurus, checked_language(lang))
 
     def similar(self, key: int) -> tuple[Match, ...]:
-        return run_one(self.indexer.task("similar", limit=_SIMILAR), self.store.document(key)).matches or ()
+        return run_one(self.indexer.task("similar"), self.store.document(key)).matches or ()
 
     def figures(self, batch: str | None = None) -> Figures:
         total = sum(one.total for one in self.queue.progress() if batch in (None, one.batch))

@@ -9,7 +9,7 @@ from lexrubric.concepts.scoring import ConceptScorer
 from lexrubric.document import Document
 from lexrubric.thesaurus import Thesaurus
 
-TaskName = Literal["concepts", "catchphrases", "similar", "audit"]
+TaskName = Literal["concepts", "catchphrases", "headnote", "similar", "audit"]
 
 
 class Indexer(Protocol):

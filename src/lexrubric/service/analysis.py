@@ -1,19 +1,20 @@
-"""Concepts, catchphrases and similar cases: each for one text, a batch of texts, or files. Nothing is stored."""
+"""Concepts, catchphrases, headnotes, similar cases and audits: each for a text, a batch, or files. None is stored."""
 
 from dataclasses import replace
 from threading import Event
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from fastapi import APIRouter, Query, Request, Response, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from lexrubric.api.serving import TaskName
 from lexrubric.batch.reading import as_results
 from lexrubric.batch.run import error_of
-from lexrubric.document import Catchphrase, Document, Failure, Match, Retired, Suggestion
-from lexrubric.service.replies import Failed, failed, json_reply
+from lexrubric.document import Document, Failure
+from lexrubric.service.records import Record, Records, records_reply
+from lexrubric.service.replies import json_reply
 from lexrubric.service.requests import Language, Name, Strict, Text, new_router, uploaded
-from lexrubric.service.workers import Outcomes, Workers
+from lexrubric.service.workers import Workers
 
 Limit = Annotated[int, Field(ge=1, le=1000)]
 AnyText = TypeVar("AnyText", bound=Text)
@@ -38,9 +39,12 @@ class CatchphraseOptions(Strict):
 
 
 class SimilarOptions(Strict):
-    limit: int = Field(10, ge=1, le=100)
+    lang: Language | None = None
+    limit: int | None = Field(None, ge=1, le=100, description="If left out, up to ten, and only those that stand out.")
     catchphrases: Names = ()
     concepts: Names = ()
+    areas: Names = Field((), description="Ids or names; all must fit.")
+    courts: Names = Field((), description="Words of a court's name.")
     years: Name | None = Field(None, examples=["1990-1999"])
 
 
@@ -64,45 +68,18 @@ class Batch(Strict, Generic[AnyText]):
     documents: list[AnyText] = Field(max_length=1000)
 
 
-class Record(BaseModel):
-    """A line of `--format jsonl`. Each route fills its own field."""
-
-    id: str
-    lang: str | None
-    title: str
-    text: str = ""
-    date: str = ""
-    identifier: str = ""
-    court: str = ""
-    citation: str = ""
-    notes: list[str] = []
-    model: str = ""
-    thesaurus: str = ""
-    certainty: float = Field(0, description="The F1 that the model expects of these concepts.")
-    concepts: list[Suggestion] = []
-    catchphrases: list[Catchphrase] = []
-    matches: list[Match] = []
-    missing: list[Suggestion] = []
-    doubtful: list[Suggestion] = []
-    retired: list[Retired] = []
-    concern: float = Field(0, description="How many corrections an audit expects.")
-
-
-class Records(BaseModel):
-    results: list[Record | Failed] = Field(description="One for each document, in order.")
-
-
 def routes(workers: Workers) -> APIRouter:
     router = new_router("/api", "analysis")
     _add_task(router, workers, "concepts", ConceptOptions)
     _add_task(router, workers, "catchphrases", CatchphraseOptions)
+    _add_task(router, workers, "headnote", CatchphraseOptions)
     _add_task(router, workers, "similar", SimilarOptions)
     _add_task(router, workers, "audit", AuditOptions, IndexedText)
 
     @router.post("/read/files", response_model=Records)
     async def read(request: Request, file: list[UploadFile]) -> Response:
         """The text of each document in the files, in which the offsets of evidence count."""
-        return await workers.upload(request, lambda gone: _records(list(as_results(uploaded(file, gone)))))
+        return await workers.upload(request, lambda gone: records_reply(list(as_results(uploaded(file, gone)))))
 
     return router
 
@@ -121,15 +98,13 @@ def _add_task(router: APIRouter, workers: Workers, name: TaskName, model: type[S
 
     @router.post(f"/{name}/batch", response_model=Records, name=f"{name} for a batch")
     async def many(request: Request, batch: Bodies, options: Options) -> Response:
-        return _records(await workers.run(request, name, dict(options), [text.document() for text in batch.documents]))
+        return records_reply(
+            await workers.run(request, name, dict(options), [text.document() for text in batch.documents])
+        )
 
     @router.post(f"/{name}/files", response_model=Records, name=f"{name} for files")
     async def files(request: Request, file: list[UploadFile], options: Options) -> Response:
         def work(gone: Event) -> Response:
-            return _records(workers.apply(name, dict(options), uploaded(file, gone)))
+            return records_reply(workers.apply(name, dict(options), uploaded(file, gone)))
 
         return await workers.upload(request, work)
-
-
-def _records(outcomes: Outcomes) -> Response:
-    return json_reply({"results": [failed(one) if isinstance(one, Failure) else one.to_dict() for one in outcomes]})

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp
 from lexrubric import __version__
 from lexrubric.api.serving import Indexer
 from lexrubric.review.desk import Review
-from lexrubric.service import analysis, annif, batches, learning, lookup, reconciliation, reviewing, uploading
+from lexrubric.service import analysis, annif, batches, cases, learning, lookup, reconciliation, reviewing, uploading
 from lexrubric.service.guard import Guard
 from lexrubric.service.metrics import Metrics
 from lexrubric.service.replies import HANDLERS
@@ -40,6 +40,7 @@ def create_app(review: Review, *, token: str | None = None, allow_learn: bool = 
     workers = Workers(indexer)
     jobs = UploadJobs(review, workers.uploads)
     app.include_router(analysis.routes(workers))
+    app.include_router(cases.routes(indexer, workers))
     app.include_router(lookup.routes(indexer))
     for router in (
         reviewing.routes(review, shared=token is not None),

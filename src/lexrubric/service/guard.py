@@ -17,7 +17,8 @@ BODY_BYTES = 20_000_000
 # Any site may call these: they store nothing and show nothing stored. Similar cases quote the index, so they are
 # not among them; nor may another site hand files to the parsers. A new route is closed until it is listed.
 _OPEN = re.compile(
-    r"(?!.*/(?:learn|files))/(?:v1|reconcile|openapi\.json|api/(?:concepts|catchphrases|audit|thesaurus|health))\b",
+    r"(?!.*/(?:learn|files))"
+    r"/(?:v1|reconcile|openapi\.json|api/(?:concepts|catchphrases|headnote|audit|thesaurus|health))\b",
     re.DOTALL,
 )
 _PAGE = re.compile(r"/(?:docs|static/.+)?")  # the same for everyone, so it needs no token

@@ -107,7 +107,8 @@ async def _invalid(request: Request, error: RequestValidationError | ValidationE
 
 
 async def _users_error(request: Request, error: LexrubricError) -> Response:
-    return problem(_STATUSES.get(type(error), 400), error.code, explained(error))
+    status = 404 if error.code == "unknown-document" else _STATUSES.get(type(error), 400)
+    return problem(status, error.code, explained(error))
 
 
 async def _gone(request: Request, error: ClientDisconnect) -> Response:

@@ -77,7 +77,7 @@ def _warm_up(indexer: Indexer) -> None:
     """Compile the kernels and build the tables, so that the first request is as quick as the rest."""
     documents = [from_text(_WARM_UP)]
     indexer.task("concepts", limit=1, threshold=0, lang=indexer.scorer.stored.manifest["languages"][0])(documents)
-    indexer.task("catchphrases", lang=indexer.ranker.stored.manifest["languages"][0])(documents)
+    indexer.task("headnote", lang=indexer.ranker.stored.manifest["languages"][0])(documents)
     if indexer.index is not None:
         indexer.task("similar")(documents)
     indexer.thesaurus.search("law", lang=indexer.thesaurus.main_language)

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { $, fillList } from "./dom.js";
 import { isRefusing, say, warn, warnOf } from "./notices.js";
 import { firstInQueue, loadQueue, markOpen, updateLine } from "./queue.js";
-import { showText } from "./reader.js";
+import { paper } from "./reader.js";
 import { showCutoff, showSheet } from "./sheet.js";
 import { showSimilar } from "./similar.js";
 import { languageName, t } from "./words.js";
@@ -42,7 +42,7 @@ export async function open(key) {
   const [text, latest] = await Promise.all([get(`${address(key)}/text`), get(address(key), names())]);
   $("welcome").hidden = true;
   $("desk").hidden = false;
-  showText(text);
+  paper.show(text);
   fillList($("notes"), text.notes);
   document.title = `${nameOf(text).slice(0, 100)} – lexrubric`;
   history.replaceState(null, "", `#document=${key}`);
@@ -58,7 +58,7 @@ export async function openFirst() {
   await loadQueue();
   if (firstInQueue()) return open(firstInQueue().key);
   sheet = null;
-  showText({ title: "", text: "", lang: "en" });
+  paper.show({ title: "", text: "", lang: "en" });
   $("desk").hidden = true;
   $("welcome").hidden = false;
   document.title = "lexrubric";

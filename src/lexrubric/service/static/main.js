@@ -14,6 +14,7 @@ import { setUpLearning } from "./learning.js";
 import { firstInQueue, keepingPlace, loadQueue, setUpQueue } from "./queue.js";
 import { selectedPhrase } from "./reader.js";
 import { setUpReviewer } from "./reviewer.js";
+import { setUpSearching } from "./searching.js";
 import { chosenRow, choose, setUpSheet } from "./sheet.js";
 import { takeToken } from "./token.js";
 import { languageOptions, preferred, translatePage } from "./words.js";
@@ -27,6 +28,7 @@ async function start() {
   setUpSheet(health, changes.decide, changes.moveCutoff);
   setUpFinder(changes.add);
   setUpIntake(health);
+  setUpSearching(health);
   setUpExport(settings.formats);
   for (const setUp of [setUpQueue, setUpFiling, setUpBatch, setUpLearning, setUpKeys, setUpControls, changes.setUpChanges]) setUp();
   await Promise.all([keepingPlace(() => loadQueue().then(openAddressed)), resumeUploads()]);

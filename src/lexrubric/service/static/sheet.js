@@ -3,7 +3,8 @@
 import { $, element, focusable, icon, on, once, refill } from "./dom.js";
 import { described, entryOf } from "./finder.js";
 import { waitingChanges } from "./outbox.js";
-import { highlight, quoted } from "./reader.js";
+import { quoted } from "./paper.js";
+import { paper } from "./reader.js";
 import { decimal, languageName, t } from "./words.js";
 
 const OUTLINES = { accepted: "M3 8.5l3.5 3.5 6.5-8", rejected: "M4 4l8 8M12 4l-8 8" };
@@ -152,7 +153,7 @@ export async function choose(row, { focus = false } = {}) {
     draw();
     focusable(mine.name)?.parentElement.scrollIntoView({ block: "nearest" });
   };
-  highlight(row.evidence);
+  paper.highlight(row.evidence);
   reveal();
   if (focus) focusable(mine.name)?.focus({ preventScroll: true });
   if (row.kind !== "concept") return;
@@ -162,7 +163,7 @@ export async function choose(row, { focus = false } = {}) {
 
 export function unchoose() {
   chosen = null;
-  highlight([]);
+  paper.highlight([]);
   draw();
 }
 
@@ -170,7 +171,7 @@ export function nextPassage() {
   const row = chosenRow();
   if (!row?.evidence.length) return;
   chosen.passage = (chosen.passage + 1) % row.evidence.length;
-  highlight(row.evidence, chosen.passage);
+  paper.highlight(row.evidence, chosen.passage);
   draw();
 }
 

@@ -1,8 +1,10 @@
 // Documents of the index that resemble the open one.
 
 import { get } from "./api.js";
+import { openCase } from "./case.js";
 import { $, element, refill } from "./dom.js";
-import { highlight } from "./reader.js";
+import { caseName, matchFacts, matchPassage } from "./matches.js";
+import { paper } from "./reader.js";
 import { score, unchoose } from "./sheet.js";
 import { explained, t } from "./words.js";
 
@@ -23,18 +25,17 @@ function draw(matches, open) {
   const lines = matches.map((match) => {
     const click = () => {
       unchoose();
-      if (match !== open && match.query_passage) highlight([match.query_passage]);
+      if (match !== open && match.query_passage) paper.highlight([match.query_passage]);
       draw(matches, match === open ? null : match);
     };
     const attributes = { class: "name", "aria-expanded": match === open, "data-focus": `match ${match.id}`, click };
-    const name = element("button", attributes, match.title || match.id);
+    const name = element("button", attributes, caseName(match));
     return element("li", { class: "row" }, name, score(match.score), match === open && details(match));
   });
   refill($("matches"), [element("ul", {}, ...lines)]);
 }
 
-function details({ id, date, later, shared, passage }) {
-  const facts = [id, date, later && t("similar.later"), shared.length && t("similar.shares", { phrases: shared.join(", ") })];
-  const quote = passage && element("blockquote", {}, passage.text);
-  return element("div", { class: "details" }, element("p", {}, facts.filter(Boolean).join(" · ")), quote);
+function details(match) {
+  const read = element("button", { class: "quiet", click: () => openCase(match) }, t("cases.read"));
+  return element("div", { class: "details" }, matchFacts(match), matchPassage(match), read);
 }
