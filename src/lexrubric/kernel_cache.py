@@ -18,6 +18,7 @@ from typing import Any
 import numba
 import numpy as np
 import xxhash
+from llvmlite.binding import parse_assembly
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
@@ -31,8 +32,8 @@ _KEPT_SECONDS = 30 * 24 * 3600  # code of another version may belong to a second
 
 
 class KernelCache(NullCache):
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[..., Any], from_python: bool) -> None:
+        self._function, self._from_python = function, from_python
 
     def load_overload(self, signature: Any, context: Any, *_: Any, **__: Any) -> Any:
         with suppress(Exception):
@@ -48,7 +49,10 @@ class KernelCache(NullCache):
         with suppress(Exception):
             if compiled.library.has_dynamic_globals:  # addresses, which mean nothing to another process
                 return
-            file, payload = self._file(signature, compiled.target_context), dumps(compiled._reduce())
+            library, *others = compiled._reduce()
+            if self._from_python:
+                library = _without_bitcode(library, compiled.fndesc.llvm_cpython_wrapper_name)
+            file, payload = self._file(signature, compiled.target_context), dumps((library, *others))
             with replacing(file) as stream:
                 stream.write(xxhash.xxh3_128_digest(payload) + payload)
             for other in file.parent.glob(f"{self._function.__name__}-*.kernel"):
@@ -57,8 +61,15 @@ class KernelCache(NullCache):
 
     def _file(self, signature: Any, context: Any) -> Path:
         machine = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
-        key = _fingerprint(self._function), list(map(_layout, signature)), machine, context.codegen().magic_tuple()
+        call = self._from_python, list(map(_layout, signature))
+        key = _fingerprint(self._function), call, machine, context.codegen().magic_tuple()
         return _folder() / f"{self._function.__name__}-{xxhash.xxh3_64_hexdigest(repr(key).encode())}.kernel"
+
+
+def _without_bitcode(library: Any, entry: str) -> Any:
+    """Bitcode is for linking into other kernels, and is a third of the time to load. Python needs only the entry."""
+    name, kind, (machine_code, _) = library
+    return name, kind, (machine_code, parse_assembly(f'define void @"{entry}"() {{ ret void }}').as_bitcode())
 
 
 @cache

@@ -32,11 +32,11 @@ class WordRules:
     def compiled_endings(self) -> Endings:
         kept = f"{self.invariable} {self.function_words if self.keeps_function_words else ''}"
         as_written = scan([kept], [(1, compile_endings((), np.empty(0, np.uint32)))], True)
-        return compile_endings(self.endings, np.unique(as_written.words))
+        return compile_endings(self.endings, _distinct(as_written.words))
 
     @cached_property
     def function_word_hashes(self) -> np.ndarray:
-        return np.unique(scan([self.function_words], [(1, self.compiled_endings)], True).words)
+        return _distinct(scan([self.function_words], [(1, self.compiled_endings)], True).words)
 
     @cached_property
     def function_word_table(self) -> np.ndarray:
@@ -155,3 +155,8 @@ VERSION_1 = Analyzer(
     ),
 )
 """The first release read every language with English plural endings and one list of function words."""
+
+
+def _distinct(hashes: np.ndarray) -> np.ndarray:
+    """Without counts, `np.unique` imports `numpy.ma`, which every start would wait for."""
+    return np.unique(hashes, return_counts=True)[0]

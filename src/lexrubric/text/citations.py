@@ -8,6 +8,7 @@ from lexrubric.jit import kernel
 from lexrubric.text.tokens import NUMBER, SLASH
 
 _CELEX = re.compile(r"3(\d{4})([A-Z])(\d{4})")
+_ZERO, _NINE = b"09"
 _SINGLE_SERIES = 2015  # since then every act is cited as year/number; before, regulations were number/year
 
 
@@ -53,7 +54,7 @@ def _year(value: int) -> int:
 def _value(codes: np.ndarray, start: int, end: int) -> int:
     value = 0
     for at in range(start, end):
-        if end - start > 4 or not ord("0") <= codes[at] <= ord("9"):
+        if end - start > 4 or not _ZERO <= codes[at] <= _NINE:
             return 0
-        value = value * 10 + codes[at] - ord("0")
+        value = value * 10 + codes[at] - _ZERO
     return value

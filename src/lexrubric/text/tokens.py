@@ -24,6 +24,8 @@ CAPITALISED = 1
 UPPER = 2
 NUMBER = 3  # starts with a digit
 
+_SLASH, _SEMICOLON = b"/;"
+
 
 class Tokens(NamedTuple):
     """The tokens of several texts, end to end. Those of text `i` are `bounds[i]:bounds[i + 1]`."""
@@ -117,7 +119,7 @@ def _scan(
 @kernel
 def _is_capital(code: int) -> bool:
     if code < 0x100:
-        return ord("A") <= code <= ord("Z") or 0xC0 <= code <= 0xDE
+        return 0x41 <= code <= 0x5A or 0xC0 <= code <= 0xDE
     if code < 0x220:  # Latin Extended alternates capitals and small letters, and twice changes step
         return code % 2 == (0x139 <= code <= 0x148 or 0x179 <= code <= 0x17E)
     return 0x386 <= code <= 0x3AB or 0x400 <= code <= 0x42F
@@ -125,7 +127,7 @@ def _is_capital(code: int) -> bool:
 
 @kernel
 def _shape(first: int, last: int, length: int) -> int:
-    if ord("0") <= first <= ord("9"):
+    if 0x30 <= first <= 0x39:
         return NUMBER
     if not _is_capital(first):
         return LOWER
@@ -138,7 +140,7 @@ def _break(codes: np.ndarray, start: int, end: int, next_shape: int, after_abbre
     if end == start + 1:
         if codes[start] in (0x2D, 0x27, 0x2010, 0x2011, 0x2019):
             return HYPHEN
-        if codes[start] == ord("/"):
+        if codes[start] == _SLASH:
             return SLASH
     lines = 0
     spaced = marked = stopped = clause = False
@@ -152,7 +154,7 @@ def _break(codes: np.ndarray, start: int, end: int, next_shape: int, after_abbre
         else:
             marked = True
             stopped |= code in (0x2E, 0x3F, 0x21)
-            clause |= code == ord(";")
+            clause |= code == _SEMICOLON
     if lines > 1 or (lines and marked and (next_shape != LOWER or stopped or clause)):
         return PARAGRAPH
     if spaced and (clause or (stopped and next_shape != LOWER and not after_abbreviation)):

@@ -97,7 +97,7 @@ def _mark(
                 mark |= QUOTE_BEFORE * (codes[start - 1] in _QUOTES and not mark & GLUED)
             if end < tokens.origins[text + 1]:
                 mark |= BRACKET_AFTER * (codes[end] == 0x29) | QUOTE_AFTER * (codes[end] in _QUOTES)
-            if plurals and codes[end - 1] | 32 == ord("s"):
+            if plurals and codes[end - 1] | 32 == 0x73:  # s or S
                 as_written = EMPTY_WORD
                 for at in range(start, end):
                     letters = letters_of(codes[at], tokens.full_folding)
@@ -107,7 +107,7 @@ def _mark(
             # The "a" of "Article 3(a)" and the "No" of "No 44/2001" belong to their numbers.
             numbering = end - start <= 2 and (
                 (mark & BRACKET_BEFORE and mark & BRACKET_AFTER)
-                or (codes[start] == ord("N") and token + 1 < limit and 0x30 <= codes[starts[token + 1]] <= 0x39)
+                or (codes[start] == 0x4E and token + 1 < limit and 0x30 <= codes[starts[token + 1]] <= 0x39)
             )
             known = find(table, np.int64(tokens.words[token]))  # type: ignore[arg-type]
             if known >= 0:

@@ -20,6 +20,7 @@ UNTRANSLATED = 1
 
 LONGEST_WORD = 48
 SHORTEST_ROOT = 4  # shorter ones match only as whole words
+_PLURALS, _SLASH = tuple(b"sx"), ord("/")
 
 
 class Dictionary(NamedTuple):
@@ -74,7 +75,7 @@ def _longest_root(
     prefix = EMPTY_WORD
     for end in range(start + 1, length + 1):
         prefix = add_letter(prefix, letters[end - 1])
-        whole = start == 0 and (end == length or (end == length - 1 == 3 and letters[end] in (ord("s"), ord("x"))))
+        whole = start == 0 and (end == length or (end == length - 1 == 3 and letters[end] in _PLURALS))
         if whole or end - start >= SHORTEST_ROOT:
             entry = find(table, prefix)
             if entry >= 0 and (whole or translations[entry, 0] != FUNCTION_WORD):
@@ -109,7 +110,7 @@ def _content_words(
             size, stem = ends[token] - starts[token], int64(words[token])
             if shapes[token] == NUMBER:
                 # Customs codes, years and act numbers tell something; paragraph numbers do not.
-                unknown = size > 2 or (ends[token] < len(codes) and codes[ends[token]] == ord("/"))
+                unknown = size > 2 or (ends[token] < len(codes) and codes[ends[token]] == _SLASH)
             elif not inflected:
                 unknown = size > 1 and find(table, stem) < 0
             else:
@@ -125,7 +126,7 @@ def _content_words(
                         if entry < 0:
                             entry, sense = known, stem
                     else:
-                        root, entry, end = _longest_root(letters, at, length, table, translations)
+                        root, entry, end = _longest_root(letters, int64(at), length, table, translations)
                         size, rest, sense = end - at, length - end, root
                         inflection = rest <= min(size - 2, 4) or rest == 0
                         # A short root inside a longer word is mostly chance, the more so after unknown letters.
