@@ -1,33 +1,83 @@
-"""Precedents on IRLeD: quality and speed beside bm25s; with --slow, also tantivy and ten times the collection."""
+"""Precedents: from facts, across languages, and from whole judgments beside bm25s; with --slow, 20,000 cases too."""
 
 import json
 import lzma
-import math
+import re
 import shutil
 import time
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import astuple
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from benchmarks.harness import Bench, print_table, timed
-from lexrubric.api.catchphrases import catchphrases_all
-from lexrubric.api.precedents import open_index, similar, similar_task
-from lexrubric.api.reading import read_all
+from lexrubric import Document, open_index, read_all, similar
 from lexrubric.precedents.query import WINDOW
-from lexrubric.precedents.terms import FUNCTION_WORDS
+from lexrubric.text.analyzer import Analyzer
 
 MARKER = "[?CITATION?]"
+QUERIES = Path(__file__).parent / "queries"  # model-written; no setting was chosen on them
+FUNCTION_WORDS = Analyzer.current().rules("en").function_words
 
 
 def run(bench: Bench) -> None:
     work, cases, queries = prepare(bench)
+    from_facts(bench, work)
     beside_peers(bench, work, cases, queries)
     with_models(bench, work, cases, queries)
     if bench.slow:
-        catchphrases_in_the_ranking(bench, work, cases, queries)
         at_ten_times(bench, work, cases, queries)
+
+
+def from_facts(bench: Bench, work: Path) -> None:
+    swiss = records_of(bench, "switzerland/queries.de")
+    english = {act["id"] for act in records_of(bench, "test/recent.en")}
+    titles = [
+        {"id": f"title-{number}", "lang": "fr", "text": re.sub(r"\S*\d\S*", "", act["title"]), "cites": [act["id"]]}
+        for number, act in enumerate(records_of(bench, "test/recent.fr"))
+        if act["id"] in english and act["title"]
+    ]
+    trials = [
+        ("AILA's test queries", "aila/cases", records_of(bench, "aila/test-queries")),
+        ("Swiss facts, all", "switzerland/cases.de", swiss),
+        ("Swiss facts, the half not tuned on", "switzerland/cases.de", swiss[1::2]),
+        ("French titles, English acts", "test/recent.en", titles),
+    ]
+    folders = {name: emptied(work / name.partition("/")[0]) for _, name, _ in trials}
+    for name, folder in folders.items():
+        timed(bench.lexrubric("index", bench.data(name), "-o", folder, "--text-only"))
+    rows, output = [], work / "matches.jsonl"
+    for name, collection, records in trials:
+        queries, folder = write(work / "queries.jsonl", records), folders[collection]
+        timed(bench.lexrubric("similar", queries, "--in", folder, "--limit", 100, "-o", output))
+        rows.append((name, len(records), *quality(bench, queries, output), answered(folder, read_all(queries))))
+    print_table("Precedents from facts", ("", "queries", "MAP", "P@10", "R@100", "answered by default"), rows)
+    standing_out(bench, folders["aila/cases"])
+
+
+def standing_out(bench: Bench, folder: Path) -> None:
+    def lines(name: str) -> list[Document]:
+        return [Document(line) for line in (QUERIES / f"{name}.txt").read_text(encoding="utf-8").splitlines()]
+
+    kinds = {
+        "legal problems in plain words": lines("on-subject"),
+        "everyday sentences": lines("off-subject"),
+        "EU regulations and decisions": [
+            Document(a["text"], a["title"]) for a in records_of(bench, "eurlex57k/test.en")[:100]
+        ],
+    }
+    rows = [(kind, len(queries), answered(folder, queries)) for kind, queries in kinds.items()]
+    print_table("Queries that get a match among AILA's cases", ("", "queries", "answered by default"), rows)
+
+
+def answered(folder: Path, queries: Iterable[Document]) -> float:
+    index = open_index(folder)
+    return mean(float(bool(similar(query, index, explain=False))) for query in queries)
+
+
+def records_of(bench: Bench, name: str) -> list[dict]:
+    with lzma.open(bench.data(name), "rt", encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
 
 
 def prepare(bench: Bench) -> tuple[Path, Path, Path]:
@@ -35,9 +85,8 @@ def prepare(bench: Bench) -> tuple[Path, Path, Path]:
     work = bench.work / "precedents"
     work.mkdir(parents=True, exist_ok=True)
     for name in ("prior-cases", "current-cases"):
-        with lzma.open(bench.data(f"irled/{name}"), "rt", encoding="utf-8") as lines:
-            records = (record for record in map(json.loads, lines) if record["text"])
-            write(work / f"{name}.jsonl", (r | {"text": r["text"].replace(MARKER, "")} for r in records))
+        records = (record for record in records_of(bench, f"irled/{name}") if record["text"])
+        write(work / f"{name}.jsonl", (r | {"text": r["text"].replace(MARKER, "")} for r in records))
     return work, work / "prior-cases.jsonl", work / "current-cases.jsonl"
 
 
@@ -74,38 +123,10 @@ def with_models(bench: Bench, work: Path, cases: Path, queries: Path) -> None:
     print_table("A query with shared catchphrases", ("median, s", "slowest, s"), [answer(work / "full", queries)])
 
 
-def catchphrases_in_the_ranking(bench: Bench, work: Path, cases: Path, queries: Path) -> None:
-    """Re-rank the best 200 by adding the cosine of the two catchphrase lists, weighted by rarity."""
-    lists = {
-        result.document.id: {found.phrase.lower() for found in result.catchphrases}
-        for result in catchphrases_all([cases, queries], limit=20)
-        if hasattr(result, "catchphrases")
-    }
-    frequencies = Counter(phrase for phrases in lists.values() for phrase in phrases)
-
-    def weight(phrases: Iterable[str]) -> float:
-        return sum(math.log(len(lists) / frequencies[phrase]) ** 2 for phrase in phrases)
-
-    def cosine(one: str, other: str) -> float:
-        ours, theirs = lists.get(one, set()), lists.get(other, set())
-        return weight(ours & theirs) / math.sqrt(weight(ours) * weight(theirs)) if ours & theirs else 0
-
-    results = similar_task(work / "text", limit=200, explain=False)(list(read_all(queries)))
-    found = {result.document.id: result.matches for result in results}
-    rows = []
-    for share in (0, 0.05, 0.1, 0.2, 0.5):
-        records = []
-        for id, matches in found.items():
-            ranked = sorted((-match.score - share * cosine(id, match.id), match.id) for match in matches)
-            records.append({"id": id, "matches": [{"id": match} for _, match in ranked]})
-        rows.append((str(share), *quality(bench, queries, write(work / "matches.jsonl", records))))
-    print_table("Catchphrases in the ranking", ("their weight", "MAP", "P@10", "R@100"), rows)
-
-
 def at_ten_times(bench: Bench, work: Path, cases: Path, queries: Path) -> None:
     """The copies share their words, which makes a query's postings ten times as long: its worst case."""
     records = [json.loads(line) for line in cases.read_bytes().splitlines()]
-    rows = []
+    rows, facts = [], bench.data("aila/test-queries")
     for copies in (1, 10):
         corpus = write(work / "copies.jsonl", (r | {"id": f"{r['id']}-{n}"} for n in range(copies) for r in records))
         folder = emptied(work / "copies")
@@ -115,10 +136,11 @@ def at_ten_times(bench: Bench, work: Path, cases: Path, queries: Path) -> None:
         open_index(folder)
         opening = time.perf_counter() - started
         row = (len(records) * copies, *astuple(built), disk, opening)
-        rows.append((*row, *answer(folder, queries)))
+        rows.append((*row, *answer(folder, queries), *answer(folder, facts)))
         corpus.unlink()
     emptied(work / "copies")
-    header = ("cases", "index, s", "CPU s", "memory, MB", "disk, MB", "open, s", "median query, s", "slowest query, s")
+    header = ("cases", "index, s", "CPU s", "memory, MB", "disk, MB", "open, s")
+    header += ("judgment, median s", "slowest s", "facts, median s", "slowest s")
     print_table("Ten times the collection", header, rows)
 
 

@@ -8,18 +8,26 @@ import numpy as np
 from lexrubric.precedents.index import Index, Snapshot
 from lexrubric.precedents.query import Query
 from lexrubric.precedents.terms import NO_TERM, find_terms, searched_text
-from lexrubric.precedents.wording import SMALLEST_COLLECTION, Gathered, as_whole, by_windows, gather, rarities_of
+from lexrubric.precedents.wording import (
+    SMALLEST_COLLECTION,
+    Gathered,
+    as_whole,
+    by_windows,
+    counts_of,
+    gather,
+    rarities_of,
+)
 
 # The weight of each signal for a statement of facts, and for a whole judgment, which often quotes its precedents.
 # Between the two lengths, in words, the weights blend.
 _WEIGHTS = {
-    "windows": (0.15, 1.0),
-    "whole": (0.65, 0.0),
-    "feedback": (0.2, 0.0),
-    "votes": (1.4, 0.0),
-    "cited": (1.2, 0.0),
-    "citing": (1.2, 0.0),
-    "length": (-0.3, 0.0),
+    "windows": (0.33, 1.0),
+    "whole": (0.53, 0.0),
+    "feedback": (0.14, 0.0),
+    "votes": (1.1, 0.5),
+    "cited": (1.1, 0.3),
+    "citing": (1.4, 0.0),
+    "length": (-0.35, 0.0),
 }
 _LENGTHS = (1200, 3000)
 _VOTERS = 20
@@ -80,9 +88,10 @@ def rank(
     wording = np.where(excluded | (coverage == 0), -np.inf, weights["windows"] * windows + weights["whole"] * whole)
     voters, votes = _voters(wording, snapshot.works)
     signals |= _citation_signals(snapshot, voters, votes, excluded)
-    signals["feedback"] = _standardised(
-        _feedback(index, snapshot, voters, votes) if weights["feedback"] else whole * 0, ~excluded
-    )
+    # Fame alone does not make a case relevant.
+    signals["cited"] *= np.clip(whole + signals["votes"], 0, 1)
+    if weights["feedback"]:
+        signals["feedback"] = _standardised(_feedback(index, snapshot, voters, votes), ~excluded)
     signals["length"] = _length(snapshot)
     merits = sum(weights[name] * signal for name, signal in signals.items())
     merits = np.where(~excluded & ((coverage > 0) | (signals["votes"] > 0)), merits, -np.inf)
@@ -128,20 +137,18 @@ def _feedback(index: Index, snapshot: Snapshot, voters: np.ndarray, votes: np.nd
     best = index.stored(snapshot.keys[voters[:_FEEDBACK_CASES]].tolist(), with_text=True)
     counted = []
     for document, _ in best.values():
-        words = find_terms(snapshot.analyzer, [searched_text(document)[:_FEEDBACK_CHARACTERS]], document.lang).hashes[
-            :, 0
-        ]
+        opening = searched_text(document)[:_FEEDBACK_CHARACTERS]
+        words = find_terms(snapshot.analyzer, [opening], document.lang).hashes[:, 0]
         counted.append(np.unique(words[words != NO_TERM], return_counts=True))
     if not counted:
         return np.zeros(len(snapshot.keys))
     terms = np.unique(np.concatenate([words for words, _ in counted]))
-    rarities, centre = rarities_of(snapshot, terms), np.zeros(len(terms))
+    having, centre = counts_of(snapshot, terms), np.zeros(len(terms))
+    rarities = rarities_of(having, len(snapshot.keys))
     for (words, counts), vote in zip(counted, votes, strict=False):
         at = terms.searchsorted(words)
         vector = (1 + np.log(counts)) * rarities[at]
         centre[at] += vote * vector / (np.linalg.norm(vector) + 1e-9)
-    centre[rarities >= rarities_of(snapshot, np.zeros(1, np.uint32))[0] - 1.2] = (
-        0  # a word of one case leads to no other
-    )
+    centre[having < 2] = 0  # a word of one case leads to no other
     chosen = np.argsort(-centre, kind="stable")[:_FEEDBACK_WORDS]
     return as_whole(gather(snapshot, terms[chosen]), centre[chosen])

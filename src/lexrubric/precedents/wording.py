@@ -47,14 +47,12 @@ def gather(snapshot: Snapshot, terms: np.ndarray, *, meanings: bool = False) -> 
         ):
             raise ValueError("its postings and its catalogue disagree")
     bounds = bounds[:: 1 + meanings].copy()
-    return Gathered(bounds, documents, frequencies, shared, _rarities(np.diff(bounds), len(shared)))
+    return Gathered(bounds, documents, frequencies, shared, rarities_of(np.diff(bounds), len(shared)))
 
 
-def rarities_of(snapshot: Snapshot, terms: np.ndarray) -> np.ndarray:
-    """Without reading their postings."""
-    return _rarities(
-        _counts([look_up(segment, terms) for segment in snapshot.segments], len(terms)), len(snapshot.keys)
-    )
+def counts_of(snapshot: Snapshot, terms: np.ndarray) -> np.ndarray:
+    """How many documents have each term, without reading its postings."""
+    return _counts([look_up(segment, terms) for segment in snapshot.segments], len(terms))
 
 
 def by_windows(query: Query, gathered: Gathered, excluded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -91,7 +89,7 @@ def _counts(ranges: list[np.ndarray], terms: int) -> np.ndarray:
     return sum((found[:, 1] - found[:, 0] for found in ranges), np.zeros(terms, np.int64))
 
 
-def _rarities(having: np.ndarray, count: int) -> np.ndarray:
+def rarities_of(having: np.ndarray, count: int) -> np.ndarray:
     return np.log1p((np.maximum(count - having, 0) + 0.5) / (having + 0.5)).astype(np.float32)
 
 
