@@ -77,3 +77,16 @@ def test_an_opendocument_file_with_a_password_is_called_that(make, part):
     manifest = f'<manifest><file-entry full-path="{part}"><encryption-data/></file-entry></manifest>'
     files = {"mimetype": "application/vnd.oasis.opendocument.text", part: b"\x9c\0", "META-INF/manifest.xml": manifest}
     assert read(make.zip(files)) == {"m.eml": "encrypted"}
+
+
+@pytest.mark.parametrize(
+    ("header", "body"),
+    [
+        ("Content-Type: text/plain; format=flowed", "Bees stay in \nthe café."),
+        ("Content-Type: text/plain; format=flowed; delsp=yes", "Bees stay in t \nhe café."),
+        ("Content-Transfer-Encoding: quoted-printable", "Bees stay in t=\nhe caf=C3=A9."),
+    ],
+)
+def test_lines_that_a_mail_program_broke_are_joined(header, body):
+    (document,) = read_all_bytes(f"From: a@example.org\n{header}\n\n{body}".encode(), "mail")
+    assert document.text == "Bees stay in the café."

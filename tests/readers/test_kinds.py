@@ -81,10 +81,22 @@ def test_one_act_as_a_word_processor_saves_it(suffix):
         '<a class="page-label" href="#p7">7</a>',
         "<page-number>*7</page-number>",
         "[*7]",
+        "{*7}",
+        '<span style="position:absolute; left:-9999px">NOISE</span>',
+        '<span style="font-size:0">NOISE</span>',
+        '<span style="opacity: 0;">NOISE</span>',
+        '<span style="height:0; overflow:hidden">NOISE</span>',
+        '<span style="position:fixed; transform:rotate(-45deg)">NOISE</span>',
+        '<span class="watermark">NOISE</span>',
+        '<span class="line-number">5</span>',
+        '<span class="note"><b><i class="x y">NOISE</i></b></span>',
+        "<dialog>NOISE</dialog>",
+        "\u200b",
     ],
 )
 def test_html_leaves_out(gone):
-    sheet = "<style>/* a {b} */ p, span.old {text-decoration:line-through} #aside{display:none}</style>"
+    sheet = "<style>/* a {b} */ p, span.old {text-decoration:line-through} #aside{display:none}"
+    sheet += "html .note b > .x.y {display:none}</style>"
     assert text_in(f"<html>{sheet}<p>Bee{gone}keepers stay.</p>") == "Beekeepers stay."
 
 
@@ -103,6 +115,35 @@ def test_html_keeps_what_a_click_or_a_script_shows(page):
     assert (text.count(SENTENCE), "Annex" in text) == (page.count(SENTENCE), "Annex" in page)
 
 
+@pytest.mark.parametrize(
+    "kept",
+    [
+        '<u style="text-decoration:underline">2</u>',
+        '<span style="opacity:0.8; font-size:0.9em; margin-left:-10px; line-height:0; overflow:hidden">2</span>',
+        '<span style="font-size:0"><span style="font-size:9pt">2</span></span>',
+        '<span style="vertical-align:top">2</span>',
+        '<i class="x y">2</i>',
+        '<b><i class="x">2</i></b>',
+        '<b><u><i class="x y">2</i></u></b>',
+    ],
+)
+def test_html_keeps_what_only_resembles_that(kept):
+    assert text_in(f"<html><style>b > .x.y {{display:none}}</style><p>{SENTENCE} 1{kept}") == f"{SENTENCE} 12"
+
+
+@pytest.mark.parametrize(
+    "attribute",
+    [
+        'style="vertical-align:top; font-size:smaller"',
+        'style="position:relative; top:-4.0pt"',
+        'style="vertical-align:33%"',
+        'class="footnote-ref"',
+    ],
+)
+def test_html_raises(attribute):
+    assert text_in(f"<html><p>Article 12<span {attribute}>1</span> stays.") == "Article 12¹ stays."
+
+
 @pytest.mark.parametrize("root", ["<law>{}</law>", "<akomaNtoso><act><body>{}</body></act></akomaNtoso>"])
 @pytest.mark.parametrize(
     ("markup", "text"),
@@ -110,6 +151,8 @@ def test_html_keeps_what_a_click_or_a_script_shows(page):
         ("Bee<del>NOISE</del>s", "Bees"),
         ('Bee<span style="text-decoration-line:line-through">NOISE</span>s', "Bees"),
         ('Bee<span status="removed">NOISE</span>s', "Bees"),
+        ('Bee<inline name="strike">NOISE</inline>s', "Bees"),
+        ("in 2031<noteRef>4</noteRef> and", "in 2031⁴ and"),
         ("section 12<sup>1</sup> and", "section 12¹ and"),
         ('2031<span style="vertical-align:super">4</span> and', "2031⁴ and"),
         ("<![CDATA[<p>Caf&eacute; <b>bee</b>s</p>]]>", "Café bees"),
@@ -118,6 +161,21 @@ def test_html_keeps_what_a_click_or_a_script_shows(page):
 )
 def test_xml_inside_a_sentence(root, markup, text):
     assert text_in(root.format(f"<p>{SENTENCE}</p><p>{markup}</p>")) == f"{SENTENCE}\n{text}"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('Bee<s>NOISE</s><emphasis role="strikethrough">NOISE</emphasis>s', "Bees"),
+        ("<s>Bees stay.</s> <s>Wax goes.</s>", "Bees stay.\nWax goes."),
+        ('12<hi rend="sup">1</hi> and 13<exposant>2</exposant>', "12¹ and 13²"),
+        ("Bees <page>411</page>stay <page>412</page>here <lineNumber>5</lineNumber>now", "Bees stay here now"),
+        ("AC <page>562</page> and KB <page>223</page>.", "AC 562 and KB 223."),
+        ('v<ccaron/>ely<apos/> caf<char code="233"/>', "včely' café"),
+    ],
+)
+def test_national_xml_inside_a_sentence(markup, text):
+    assert text_in(f"<law><p>{SENTENCE}</p><p>{markup}</p></law>") == f"{SENTENCE}\n{text}"
 
 
 def test_formex_raises_and_strikes():
@@ -162,6 +220,37 @@ def test_a_part_embedded_in_a_word_file_is_read_in_its_place(word, act, format):
     assert refusal(word(body)) == "damaged"
 
 
+def flat_odt(body):
+    spaces = "urn:oasis:names:tc:opendocument:xmlns"
+    return f'<o:document xmlns:o="{spaces}:office:1.0" xmlns:t="{spaces}:text:1.0"><o:body>{body}</o:body></o:document>'
+
+
+def test_a_text_box_does_not_cut_the_sentence_that_it_is_anchored_in(word):
+    box = "<txbxContent><p><r><t>Swarms</t></r></p></txbxContent>"
+    files = [
+        word(f"<p><r><t>Bees st</t></r><r>{box}</r><r><t>ay.</t></r></p><p><r><t>Wax.</t></r></p>"),
+        flat_odt("<t:p>Bees st<frame><text-box><t:p>Swarms</t:p></text-box></frame>ay.</t:p><t:p>Wax.</t:p>"),
+        r"{\rtf1 Bees st{\shp{\*\shpinst{\shptxt Swarms\par}}}ay.\par Wax.}",
+    ]
+    assert list(map(text_in, files)) == ["Bees stay.\nSwarms\nWax."] * 3
+
+
+def test_a_deletion_that_opendocument_leaves_in_its_place():
+    regions = '<t:changed-region t:id="a"><t:deletion/></t:changed-region><t:changed-region t:id="b"><t:insertion/>'
+    change = '<t:change-start t:change-id="{0}"/>{1}<t:change-end t:change-id="{0}"/>'.format
+    paragraph = f"<t:p>Bees {change('a', 'NOISE <t:span>NOISE</t:span>')}{change('b', 'stay')}.</t:p>"
+    body = f"<t:tracked-changes>{regions}</t:changed-region></t:tracked-changes>{paragraph}"
+    assert text_in(flat_odt(body)) == "Bees stay."
+
+
+def test_the_xml_of_word_2003():
+    note = '<annotation w:type="Word.{}"><content><r><t>{}</t></r></content></annotation>'.format
+    runs = note("Comment", "NOISE") + note("Insertion", "Bees") + note("Deletion", "NOISE")
+    runs += "<r><footnote><p><r><t>A note.</t></r></p></footnote></r><r><t> stay.</t></r>"
+    body = f"<p>{runs}</p><sectPr><hdr><p><r><t>NOISE</t></r></p></hdr></sectPr>"
+    assert text_in(f"<wordDocument {WORD}><body>{body}</body></wordDocument>") == "Bees stay.\nA note."
+
+
 def test_a_file_of_pictures_is_called_a_scan(word):
     assert refusal(word("<p/>", **{"media/page.png": "x"})) == "scan"
     assert refusal('<html><p><img src="page.png"></p>') == "scan"
@@ -201,6 +290,7 @@ def test_rtf_that_is_cut_off_is_noted():
     [
         ("hat f ü r  R e c h t  erkannt", "hat für Recht erkannt"),
         ("L E Y", "LEY"),
+        ("<html>U\u2009R\u2009T\u2009E\u2009I\u2009L", "URTEIL"),
         ("H O N E Y L A B E L L I N G 2 0 3 1\nOn labelling honey", "HONEY LABELLING 2031\nOn labelling honey"),
         ("A B C D E F", None),
         ("il y a à faire", None),
@@ -234,6 +324,51 @@ def test_line_numbers_go(make, lines, format):
     assert words_in(data) == " ".join(BILL)
 
 
+@pytest.fixture(params=["html", "xml", "docx", "odt", "rtf"])
+def paragraphs(request, word):
+    """Makes a file in which each line is a paragraph, as in one that was converted from a PDF."""
+    whole, paragraph = {
+        "html": ("<html>{}".format, "<p>{}</p>"),
+        "xml": ("<law>{}</law>".format, "<p>{}</p>"),
+        "docx": (word, "<p><r><t>{}</t></r></p>"),
+        "odt": (flat_odt, "<t:p>{}</t:p>"),
+        "rtf": (r"{{\rtf1 {}}}".format, r"{}\par "),
+    }[request.param]
+    return lambda lines: whole("".join(map(paragraph.format, "\n".join(lines).split("\n"))))
+
+
+@pytest.mark.parametrize("step", [1, 5])
+@pytest.mark.parametrize("form", ["{0} {1}", "{1} {0}", "{0}\n{1}"])
+def test_typed_line_numbers_go(paragraphs, form, step):
+    lines = numbered(lambda number, line: line if number % step else form.format(number, line))
+    assert text_in(paragraphs(lines)).split("\n") == BILL
+
+
+def test_tables_keep_their_numbers(paragraphs):
+    goods = [
+        "honey in the comb, whether or not it is packed for retail sale",
+        "beeswax",
+        "queens with their attendants",
+    ]
+    goods += ["hives, frames and other equipment that has been in contact with bees", "pollen and royal jelly"]
+    rows = [cell for number, name in enumerate(goods * 2, 1) for cell in (str(number), name)]
+    for lines in (rows, [SENTENCE, *map(str, range(1, 32))]):
+        assert text_in(paragraphs(lines)).split("\n") == lines
+
+
+@pytest.mark.parametrize("form", ["{0} {1}", "{1} {0}", "{0}\n{1}"])
+def test_a_law_reports_margin_letters_go(make, form):
+    lines = numbered(lambda number, line: line if number % 2 else form.format(" ABCDEFG"[number // 2], line))
+    assert words_in(make.pdf("\n".join(lines).split("\n"))) == " ".join(BILL)
+
+
+def test_the_letters_of_recitals_stay(make):
+    lines = [
+        line for letter in "ABCDEFG" for line in (f"{letter} Every keeper of bees is bound to tell the", *BILL[2:4])
+    ]
+    assert words_in(make.pdf(lines)) == " ".join(lines)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -252,6 +387,11 @@ def test_page_marks_go_from_plain_text():
     assert text_in("unfair *412 dismissal, no consul*413tation and [**9] no pay") == (
         "unfair dismissal, no consultation and no pay"
     )
+
+
+@pytest.mark.parametrize("mark", [" [page{}] ", " [410 U.S. 113, {}] ", " ∗{} ", "\nPage 410 U. S. {}\n"])
+def test_page_marks_of_other_publishers(mark):
+    assert words_in(f"unfair{mark.format(114)}dismissal and{mark.format(115)}no pay") == "unfair dismissal and no pay"
 
 
 ENTRY = '<a href="/act/{0}">Honey Order 20{0} (No. {0})</a>'

@@ -19,6 +19,17 @@ def test_running_lines_go_and_headings_stay(make):
     assert text.split("\n") == [line for page in pages for line in page[1:3]]
 
 
+def test_wording_that_every_page_repeats_is_no_header(make):
+    wording = ["The keeper of the hive shall tell the inspector of any sign of", "foulbrood."]
+    form = [[wording[0], f"{name}.", f"Page {number}"] for number, name in enumerate(["Mites", "Moths"], 1)]
+    clauses = [
+        [line for name in names for line in (name, *wording)] for names in (["Ab", "Cd", "Ef"], ["Gh", "Ij", "Kl"])
+    ]
+
+    assert read_bytes(make.pdf(*form), "act").text.split("\n") == [*form[0][:2], *form[1][:2]]
+    assert read_bytes(make.pdf(*clauses), "act").text.count(" ".join(wording)) == 6
+
+
 def test_broken_words_are_joined_and_compounds_keep_their_hyphen(make):
     lines = ["Each bee-", "keeper reports cross-", "border moves, and any cross-border sale to non-", "Member States."]
     text = read_bytes(make.pdf(lines), "act").text
@@ -93,6 +104,16 @@ def huge_and_upright(canvas):
     canvas.drawString(400, -300, "NOISE")
 
 
+def huge_and_red(canvas):
+    canvas.setFillColorRGB(1, 0, 0)
+    canvas.setFontSize(80)
+    canvas.drawString(100, 400, "NOISE")
+
+
+def off_the_page(canvas):
+    canvas.drawString(900, 400, "NOISE")
+
+
 def white(canvas):
     canvas.setFillGray(1)
     canvas.drawString(40, 740, "NOISE")
@@ -107,7 +128,9 @@ def struck(canvas):
     canvas.rect(40, 743, width("NOISE"), 0.6, stroke=0, fill=1)
 
 
-@pytest.mark.parametrize("draw", [slanted, slanted_form, pale, huge_and_upright, white, invisible, struck])
+@pytest.mark.parametrize(
+    "draw", [slanted, slanted_form, pale, huge_and_upright, huge_and_red, off_the_page, white, invisible, struck]
+)
 def test_what_is_no_part_of_the_page_is_left_out(draw):
     assert drawn(draw).text.split("\n") == LINES
 
@@ -125,12 +148,20 @@ def underlined_and_ruled(canvas):
     canvas.line(20, 743, 560, 743)
 
 
+def coloured_initial(canvas):
+    canvas.setFillColorRGB(1, 0, 0)
+    canvas.setFontSize(50)
+    canvas.drawString(40, 740, "H")
+    canvas.setFontSize(12)
+    canvas.drawString(76.2, 740, "eading")
+
+
 def upright(canvas):
     canvas.rotate(90)
     canvas.drawString(720, -100, "Heading")
 
 
-@pytest.mark.parametrize("draw", [white_on_a_band, underlined_and_ruled, upright])
+@pytest.mark.parametrize("draw", [white_on_a_band, underlined_and_ruled, coloured_initial, upright])
 def test_what_only_resembles_that_stays(draw):
     assert "Heading" in drawn(draw).text
 

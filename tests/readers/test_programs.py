@@ -7,6 +7,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import docx
 import pypdfium2
 import pytest
 from support import SHARED, json_lines, needs_shared, run_cli
@@ -54,6 +55,37 @@ def test_a_scan_is_read_in_its_own_language(picture, format):
 
     assert (document.title, READ in document.text) == (GERMAN[0], True)
     assert "OCR" in document.notes[0]
+
+
+def pasted(picture, format, make, stamp=""):
+    png = saved(picture, "PNG")
+    if format == "rtf":
+        return rb"{\rtf1 %s{\pict\pngblip\picw9 %s}}" % (stamp.encode(), png.hex("\n", -64).encode())
+    if format == "odt":
+        content = f'<document><body><p>{stamp}<image href="Pictures/a.png"/></p></body></document>'
+        kind = "application/vnd.oasis.opendocument.text"
+        return make.zip({"mimetype": kind, "content.xml": content, "Pictures/a.png": png})
+    document = docx.Document()
+    document.add_paragraph(stamp).add_run().add_picture(io.BytesIO(png))
+    document.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+@needs_tesseract
+@pytest.mark.parametrize(("format", "stamp"), [("docx", "Filed 4 March 2031"), ("odt", ""), ("rtf", "")])
+def test_a_scan_that_is_pasted_into_a_document_is_read(picture, make, format, stamp):
+    document = read_bytes(pasted(picture, format, make, stamp), "act")
+
+    assert document.text.startswith(stamp) and READ in document.text
+    assert (document.title, document.notes) == (GERMAN[0], ("OCR read its pictures, so the text may have mistakes.",))
+
+
+def test_a_pasted_scan_without_tesseract(picture, make, monkeypatch):
+    monkeypatch.setattr("lexrubric.readers.formats.ocr.is_installed", lambda: False)
+
+    assert "Install Tesseract" in read_bytes(pasted(picture, "docx", make, "Filed"), "act").notes[0]
+    with pytest.raises(InputError, match="Install Tesseract"):
+        read_bytes(pasted(picture, "docx", make), "act")
 
 
 @needs_tesseract

@@ -75,10 +75,8 @@ class _Parsers:
         return self._waiters.submit(lambda: (size, self._elsewhere(batch)))
 
     def _elsewhere(self, batch: list[Unparsed]) -> list[Parsed]:
-        from lexrubric.readers import processes, worker
+        from lexrubric.readers import processes
 
-        if worker.is_this_process:
-            return _parse_batch(batch)
         try:
             return processes.call(_parse_batch, batch, stop=self._stop)
         except InputError as error:

@@ -107,6 +107,8 @@ def call(
 
     Raises InputError if the process crashes, passes the memory limit or takes over `seconds`, or if `stop` is set.
     """
+    if worker.is_this_process:
+        return function(*arguments)
     process = _take()
     try:
         result, error = process.ask((function, arguments), seconds, stop)

@@ -13,7 +13,7 @@ from lxml import etree
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode
-from lexrubric.readers.formats.typography.spacing import closed_up
+from lexrubric.readers.formats.typography.spacing import closed_up, with_plain_spaces
 from lexrubric.readers.formats.typography.superscripts import LOWERED, RAISED, with_superscripts
 
 Element = Any
@@ -102,7 +102,7 @@ def text_of(element: Element) -> str:
     """The text, with a line break wherever an element starts or ends. Unwrap the inline elements first."""
     pieces = filter(None, map(str.strip, _pieces(element)))
     text = "\n".join([" ".join(piece.split()) if "\n" in piece else piece for piece in pieces])
-    return closed_up(text.replace("\xa0", " ").replace("\xad", ""))
+    return closed_up(with_plain_spaces(text))
 
 
 def _pieces(element: Element) -> list[str]:

@@ -69,7 +69,10 @@ def _attachments(part: Any, body: Any) -> Iterator[tuple[str | None, bytes]]:
 
 def _content(part: Any) -> bytes:
     """Text is given with a mark of its encoding, since the message states that and the text does not."""
+    content = part.get_payload(decode=True) or b""
     if part.get_content_type() in ("text/plain", "text/html") and part.get_content_charset() not in (None, "us-ascii"):
         text = part.get_content()
-        return (f"<html>{text}" if part.get_content_subtype() == "html" else text).encode("utf-8-sig", "replace")
-    return part.get_payload(decode=True) or b""
+        content = (f"<html>{text}" if part.get_content_subtype() == "html" else text).encode("utf-8-sig", "replace")
+    if str(part.get_param("format")).lower() == "flowed":  # a space at the end of a line says that it goes on
+        content = re.sub(rb"(?<!\n--) \r?\n ?", b"" if str(part.get_param("delsp")).lower() == "yes" else b" ", content)
+    return content

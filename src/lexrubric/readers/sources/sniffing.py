@@ -26,7 +26,10 @@ _CMS = bytes.fromhex("06092a864886f70d0107")  # the object identifier that opens
 # Patterns stay strings here: `re` compiles each when first used, and a plain text needs few of them.
 _ROOT = r"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^>\[]*(?:\[.*?\]\s*)?>)*+<([A-Za-z_][\w.:-]*)(?=[\s/>])"
 _MAIL_HEADER = r"(?:From \S+ .*\n)?(?:[A-Za-z][\w-]*+:.*+\n(?:[ \t]++\S.*+\n)*+)++"
-_MAIL_FIELD = r"(?im)^(?:MIME-Version: *1|Content-Type:\s*\w+/[\w.+-]+|Message-ID:\s*<|Received: (?:from|by) )"
+_MAIL_FIELD = (
+    r"(?im)^(?:MIME-Version: *1|Content-Type:\s*\w+/[\w.+-]+|Content-Transfer-Encoding:|Message-ID:\s*<"
+    r"|Received: (?:from|by) )"
+)
 _HTML_TAG = r"(?i)</(?:p|div|td|li|h[1-6]|span|font)>|<br ?/?>"
 _HTML_ROOTS = {"html", "head", "body", "meta", "link", "script", "style", "title", "div", "p", "table", "span", "pre"}
 _HTML_ROOTS |= {"h1", "h2", "h3", "a", "b", "br", "center", "font", "article", "section", "main", "ul", "ol"}
@@ -46,6 +49,10 @@ def binary_format(head: bytes) -> str | None:
     if head.startswith(_OTHER_ARCHIVES) or head[_TAR_SIGNATURE] in (b"ustar\0", b"ustar "):
         raise InputError("a kind of archive that is not read. Unpack it, or pack it as zip.", code="unsupported-format")
     return None
+
+
+def is_image(data: bytes) -> bool:
+    return any(data.startswith(signature) for signature, format in _SIGNATURES.items() if format == "image")
 
 
 def _is_armoured(head: bytes) -> bool:

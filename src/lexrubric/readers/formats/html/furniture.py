@@ -48,7 +48,8 @@ def _looks_like_furniture(box: Element, whole_page: bool) -> bool:
     if tag in ("header", "footer", "aside") and whole_page:
         # Inside an article, these hold its title and its footnotes.
         return next(box.iterancestors("article", "section"), None) is None and not _heads_the_text(box)
-    if _is_furniture_name(get("class")) or get("role") in _FURNITURE_ROLES:
+    # LibreOffice marks a page's header and footer with a title.
+    if _is_furniture_name(get("class")) or get("role") in _FURNITURE_ROLES or get("title") in ("header", "footer"):
         return True
     # An id may be made from a heading, as in "powers-of-search".
     return tag in ("div", "ul", "form", "table") and _is_furniture_name(id := get("id")) and id.count("-") < 2

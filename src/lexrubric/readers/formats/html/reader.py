@@ -22,7 +22,7 @@ from lexrubric.readers.formats.trees import (
     unwrap,
     without_controls,
 )
-from lexrubric.readers.formats.typography.line_numbers import text_without_line_numbers
+from lexrubric.readers.formats.typography.line_numbers import prose_without_line_numbers, text_without_line_numbers
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import identifier_in
 from lexrubric.readers.metadata.title import find_title
@@ -30,7 +30,7 @@ from lexrubric.readers.metadata.title import find_title
 # Not the head as a whole: the parser knows no HTML5 elements, and leaves those in it if it was never closed.
 _NEVER_TEXT = (
     *("title", "script", "style", "noscript", "template", "xml"),
-    *("svg", "iframe", "nav", "button", "select"),
+    *("svg", "iframe", "nav", "button", "select", "datalist", "noframes", "video", "audio", "canvas", "rt"),
 )
 _STRUCK = ("del", "s", "strike", "page-number")
 
@@ -57,7 +57,7 @@ def parse_html(data: bytes) -> Document:
     has_pictures = next(content.iter("img"), None) is not None
     _flatten(content, data, sheets)
     title = (eurlex_pages.marked_title(content) if on_eurlex else "") or eurlex_pages.stated_title(meta)
-    text = eurlex_pages.without_markers(text_of(content))
+    text = prose_without_line_numbers(eurlex_pages.without_markers(text_of(content)))
     if not (text and title):
         refuse_error_page(tab_title, text)
     if not text:

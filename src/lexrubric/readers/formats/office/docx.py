@@ -13,17 +13,20 @@ from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode
-from lexrubric.readers.formats.office.lines import tidy_lines
+from lexrubric.readers.formats.office.lines import BOX, BOX_END, tidy_lines
 from lexrubric.readers.formats.office.package import Package
-from lexrubric.readers.formats.trees import Element, anywhere, drop, local_name, xml_tree
+from lexrubric.readers.formats.office.pictures import with_scans_read
+from lexrubric.readers.formats.trees import Element, anywhere, drop, local_name, remove, xml_tree
 from lexrubric.readers.formats.typography.superscripts import raised
 from lexrubric.readers.formats.typography.symbols import symbol
 from lexrubric.readers.metadata.title import MASTHEAD_LINES, joined_title
 from lexrubric.readers.sources import sniffing
 
 # `Fallback` repeats a text box for old readers, `tabs` holds tab stops, and `rt` is a reading aid above a word.
-_LEFT_OUT = anywhere(["del", "moveFrom", "Fallback", "tabs", "rt", "rPrChange", "pPrChange"])
+_LEFT_OUT = anywhere(["del", "moveFrom", "Fallback", "tabs", "rt", "rPrChange", "pPrChange", "hdr", "ftr"])
+_LEFT_OUT_IN_2003 = ("Word.Comment", "Word.Deletion")  # kinds of `annotation` in the XML of Word 2003
 _CHARACTERS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "  ", "ptab": "  ", "noBreakHyphen": "-"}
+_CHARACTERS |= {"box-start": BOX, "box-end": BOX_END}
 _HIDING = ("vanish", "strike", "dstrike")
 _RAISING = ("vertAlign", "position")
 _OFF = ("0", "false", "off")
@@ -51,8 +54,7 @@ def _read_package(package: Package, depth: int) -> Document:
         return _embedded_text(package.read(name), package, depth)
 
     document = read_word(list(map(xml_tree, parts)), xml_tree(styles) if matter else None, embedded)
-    package.refuse_if_only_pictures(document.text)
-    return document
+    return with_scans_read(document, package.pictures())
 
 
 def read_word(
@@ -63,11 +65,13 @@ def read_word(
     pieces = []
     for root in roots:
         drop(root, *_LEFT_OUT)
+        remove(root, (note for note in root.iter("{*}annotation") if _attribute(note, "type") in _LEFT_OUT_IN_2003))
         for symbol_element in list(root.iter("{*}sym")):
             _spell(symbol_element)
         _apply_looks(root, looks)
-        for box in root.iter("{*}txbxContent"):
-            box.append(box.makeelement("br"))
+        for box in list(root.iter("{*}txbxContent", "{*}footnote")):  # Word 2003 keeps a footnote in its sentence
+            box.insert(0, box.makeelement("box-start"))
+            box.append(box.makeelement("box-end"))
         for prompt in list(root.iter("{*}showingPlcHdr")):  # "Click here to enter a date."
             prompt.getparent().getparent().clear()
         for element in root.iter(*anywhere(["t", "altChunk", *_CHARACTERS])):

@@ -1,7 +1,9 @@
 """The zip that a DOCX or ODT file is."""
 
 import io
+import re
 import zipfile
+from collections.abc import Iterator
 
 from lexrubric.errors import InputError
 from lexrubric.files import READ_ERRORS
@@ -26,6 +28,9 @@ class Package:
         except (zipfile.BadZipFile, *READ_ERRORS) as error:
             raise InputError(f"damaged or cut short ({error}). Download or copy it again.", code="damaged") from error
 
-    def refuse_if_only_pictures(self, text: str) -> None:
-        if not text and any(name.lower().endswith(_PICTURES) and "humbnail" not in name for name in self.names):
-            raise InputError("holds only pictures. Save it as PDF, whose pictures are read by OCR.", code="scan")
+    def pictures(self, order: bytes = b"") -> Iterator[bytes]:
+        """In the order in which a part names them, or else by their numbers."""
+        named = {name.decode(): at for at, name in enumerate(re.findall(rb'href="([^"]+)"', order))}
+        names = [name for name in self.names if name.lower().endswith(_PICTURES) and "humbnail" not in name]
+        names.sort(key=lambda name: (named.get(name, 0), len(name.rpartition(".")[0]), name))
+        yield from map(self.read, names)

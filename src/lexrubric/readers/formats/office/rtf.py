@@ -11,10 +11,10 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from lexrubric.document import Document
-from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import encoding_of
-from lexrubric.readers.formats.office.lines import tidy_lines
+from lexrubric.readers.formats.office.lines import BOX, BOX_END, tidy_lines
+from lexrubric.readers.formats.office.pictures import with_scans_read
 from lexrubric.readers.formats.typography.superscripts import raised
 from lexrubric.readers.formats.typography.symbols import is_symbol_font, symbol
 
@@ -74,10 +74,17 @@ def parse_rtf(data: bytes) -> Document:
     text = "\n".join(["".join(reader.body), *("".join(note).replace("\n", " ") for note in reader.notes)])
     # RTF writes a character beyond the basic plane as two halves.
     text = tidy_lines(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-    if not text and b"\\pict" in data:
-        raise InputError("holds only pictures. Save it as PDF, whose pictures are read by OCR.", code="scan")
     cut = ("it ends too early, so its last part may be missing. Download or copy it again.",)
-    return Document(text, notes=cut if len(reader.groups) > 1 and not data.rstrip(b"\0\r\n ").endswith(b"}") else ())
+    is_cut = len(reader.groups) > 1 and not data.rstrip(b"\0\r\n ").endswith(b"}")
+    return with_scans_read(Document(text, notes=cut if is_cut else ()), _pictures(data))
+
+
+def _pictures(data: bytes) -> Iterator[bytes]:
+    """Each is written in hexadecimal, after its properties. One that is no PNG or JPEG is given as empty."""
+    for picture in data.split(b"\\pict")[1:]:
+        digits = re.search(rb"(?i)(?:89504e47|ffd8ff)[0-9a-f\s]*+", picture) if b"blip" in picture else None
+        joined = b"".join(digits[0].split()) if digits else b""
+        yield bytes.fromhex(joined[: len(joined) // 2 * 2].decode())
 
 
 class _Reader:
@@ -127,7 +134,7 @@ class _Reader:
     def _close_group(self) -> None:
         self._to_skip = 0
         if len(self.groups) > 1 and (closed := self.groups.pop()).is_box:
-            closed.output.append("\n")
+            closed.output.append(BOX_END)
 
     def _skip_group(self) -> None:
         depth = 1
@@ -167,7 +174,7 @@ class _Reader:
             self.notes += [] if group.hiding else [group.output]
         elif word in (b"shptxt", b"dptxbxtext"):
             group.is_box = True
-            group.output.append("\n")
+            group.output.append(BOX)
         elif word == b"upr":  # the same text twice: in a code page, and then in Unicode under \ud
             group.output = []
         elif word == b"ud" and len(self.groups) > 2:

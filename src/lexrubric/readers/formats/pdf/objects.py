@@ -18,8 +18,9 @@ _ENDS = 3  # pieces at the start and the end, where stamps and watermarks are dr
 _DEPTH = 5  # forms within each other
 _SLANT = (12, 78)  # degrees; a scan's text layer leans by less, and a table's heading stands upright
 _WHITE = 250  # of 255, in each colour
-_PALE = 170
-_PALE_POINTS, _HUGE_POINTS = 30, 48  # the sizes from which text is a watermark, if it is pale, or upright or in a form
+_PALE, _COLOURED = 170, 120
+# Text is a watermark from the first size if it is pale, and from the second if it is coloured, upright or in a form.
+_PALE_POINTS, _HUGE_POINTS = 30, 48
 _PROBED_WHOLE = 80  # pieces, as on a page that is drawn line by line
 _RULE_POINTS = 2.5  # the thickness of a line that may strike text out
 _GLANCE_PIXELS = 600
@@ -50,7 +51,7 @@ def survey(page: pdfium.PdfPage) -> Drawn:
     rules = [box for box in shapes if box[3] - box[1] < _RULE_POINTS < box[2] - box[0]] + list(_struck_by_hand(page))
     has_text_layer = False
     probes = [*texts[:_ENDS], *texts[_ENDS : -_ENDS : len(texts) // _PROBES + 1], *texts[_ENDS:][-_ENDS:]]
-    oddity = _Oddities()
+    oddity = _Oddities(page.get_bbox())
     if len(texts) <= _PROBED_WHOLE or any(map(oddity, probes)):
         odd = [(text, reason) for text in texts if (reason := oddity(text))]
         if len(odd) == len(texts) > _PROBES and all(reason == "slanted" for _, reason in odd):
@@ -92,7 +93,8 @@ def _bounds(item: _Object) -> Box:
 class _Oddities:
     """Tells why a piece of text may be no part of the document."""
 
-    def __init__(self) -> None:
+    def __init__(self, page: Box) -> None:
+        self._page = page
         self._matrix, self._size = raw.FS_MATRIX(), ctypes.c_float()
         self._colour = [ctypes.c_uint() for _ in "RGBA"]
 
@@ -104,25 +106,30 @@ class _Oddities:
             matrix = _matrix(handle, outer)
         if matrix.b and _SLANT[0] < math.degrees(math.atan2(matrix.b, matrix.a)) % 90 < _SLANT[1]:
             return "slanted"
+        if outer is None and not _holds(self._page, matrix.e, matrix.f) and not _overlap(self._page, _bounds(text)):
+            return "off the page"
         if (mode := raw.FPDFTextObj_GetTextRenderMode(handle)) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
             return "invisible"
-        lightness = self._lightness(handle)
+        lightness, brightness = self._shades(handle)
         if lightness >= _WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL:
             return "white" if self._colour[-1].value else "invisible"
         # A form may be made translucent as a whole, which does not show in the colour of its text.
-        if lightness >= _PALE or matrix.b or outer is not None:
+        if brightness >= _COLOURED or matrix.b or outer is not None:
             raw.FPDFTextObj_GetFontSize(handle, self._size)
             scale = math.hypot(matrix.c, matrix.d)
-            if self._size.value * scale >= (_PALE_POINTS if lightness >= _PALE else _HUGE_POINTS):
-                return "watermark"
+            if (size := self._size.value * scale) >= (_PALE_POINTS if lightness >= _PALE else _HUGE_POINTS):
+                left, _, right, _ = _bounds(text)
+                is_initial = lightness < _PALE and not matrix.b and right - left < size
+                return None if is_initial else "watermark"
         return None
 
-    def _lightness(self, handle: Any) -> float:
-        """Of the darkest colour in its fill, as it shows on white paper."""
+    def _shades(self, handle: Any) -> tuple[float, float]:
+        """The least and the most of red, green and blue in its fill, as it shows on white paper."""
         red, green, blue, opacity = self._colour
         if not raw.FPDFPageObj_GetFillColor(handle, red, green, blue, opacity):
-            return 0
-        return 255 - (255 - min(red.value, green.value, blue.value)) * opacity.value / 255
+            return 0, 0
+        fill, cover = (red.value, green.value, blue.value), opacity.value / 255
+        return 255 - (255 - min(fill)) * cover, 255 - (255 - max(fill)) * cover
 
 
 class _Ink:
@@ -148,9 +155,15 @@ class _Ink:
 
 def _lies_on(text: Box, backgrounds: list[Box]) -> bool:
     x, y = (text[0] + text[2]) / 2, (text[1] + text[3]) / 2
-    return len(backgrounds) > _BACKGROUNDS or any(
-        box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in backgrounds
-    )
+    return len(backgrounds) > _BACKGROUNDS or any(_holds(box, x, y) for box in backgrounds)
+
+
+def _holds(box: Box, x: float, y: float) -> bool:
+    return box[0] <= x <= box[2] and box[1] <= y <= box[3]
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] <= other[2] and other[0] <= one[2] and one[1] <= other[3] and other[1] <= one[3]
 
 
 def _struck_by_hand(page: pdfium.PdfPage) -> Iterator[Box]:

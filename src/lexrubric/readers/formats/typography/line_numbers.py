@@ -13,6 +13,10 @@ _SURE_LINES = 5  # numbered in a row, in sentences that run on, before any numbe
 _BARE_LINES = {1: 15, 5: 10}  # how far numbers must count if they stand alone on their lines, as on pleading paper
 _RUNNING_SHARE = 0.25  # of numbered lines that go on with a sentence, which numbered paragraphs and rows do not
 _PROSE_CHARACTERS = 30  # in the average line of running text
+_FULL_LINE, _FULL_SHARE = 0.7, 0.6  # text is wrapped if this share of its unfinished lines fill that much of the width
+_GLANCE = 20_000  # characters
+_STARTS_AMID_SENTENCE = re.compile(r"\n(?<=[^.:;\d]\n)\d\d?\s[a-zß-ÿά-ώа-я]{2}")
+_ENDS_AMID_SENTENCE = re.compile(r"\n[a-zß-ÿά-ώа-я]{2}.{25,120}+(?:(?<= \d)|(?<= \d\d))(?!.)")
 
 
 class _Number(NamedTuple):
@@ -43,9 +47,17 @@ def without_line_numbers(pages: Sequence[Sequence[str]]) -> list[list[str]]:
 def text_without_line_numbers(text: str) -> str:
     """For text whose pages are not known."""
     # Most texts fail this quick look for the numbers that every numbered page has.
-    if not re.search(r"\n[ \t]*5\s|\s5\n", text[:20_000]):
+    if not re.search(r"\n[ \t]*5\s|\s5\n", text[:_GLANCE]):
         return text
     return "\n".join(without_line_numbers([text.split("\n")])[0])
+
+
+def prose_without_line_numbers(text: str) -> str:
+    """For formats with tables, in which numbers are looked for only if some stand in the middle of a sentence."""
+    start = text[:_GLANCE]
+    if len(_STARTS_AMID_SENTENCE.findall(start)) < 2 and len(_ENDS_AMID_SENTENCE.findall(start)) < 2:
+        return text
+    return "\n".join(filter(None, without_line_numbers([text.split("\n")])[0]))
 
 
 def _leading(lines: Sequence[str]) -> Iterator[_Number]:
@@ -77,9 +89,9 @@ def _runs(numbers: Sequence[_Number], step: int) -> list[list[_Number]]:
 
 
 def _is_even(run: Sequence[_Number]) -> bool:
-    """Whether most of the numbers are as far apart as the lines that they would count."""
+    """Whether most of the numbers are as far apart as the lines that they would count, with any line of their own."""
     gaps = [(after.line - before.line, after.value - before.value) for before, after in pairwise(run)]
-    return 2 * sum(lines in (1, step) for lines, step in gaps) >= len(gaps)
+    return 2 * sum(lines == 1 or (step > 1 and step <= lines <= step + 1) for lines, step in gaps) >= len(gaps)
 
 
 def _numbers_lines(run: Sequence[_Number], page: Sequence[str], step: int) -> bool:
@@ -100,5 +112,13 @@ def _numbers_lines(run: Sequence[_Number], page: Sequence[str], step: int) -> bo
     elif len(lines) > 1.5 * len(run):
         return False
     running = sum(line[:1].islower() and not re.match(r"\w{1,3}[.)]", line) for line in numbered)
-    unfinished = sum(line[-1].isalpha() or line[-1] in "-\ufffe" for line in lines)
-    return running >= _RUNNING_SHARE * len(numbered) and unfinished >= _RUNNING_SHARE * len(lines)
+    return running >= _RUNNING_SHARE * len(numbered) and is_wrapped(lines)
+
+
+def is_wrapped(lines: Sequence[str]) -> bool:
+    """Whether lines end because they are full. The items of a list may lack a full stop too, but vary in length."""
+    unfinished = sorted(len(line) for line in lines if line[-1:].isalpha() or line.endswith(("-", "\ufffe")))
+    if not unfinished or len(unfinished) < _RUNNING_SHARE * len(lines):
+        return False
+    width = unfinished[len(unfinished) * 9 // 10]
+    return sum(length >= _FULL_LINE * width for length in unfinished) >= _FULL_SHARE * len(unfinished)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.typography.line_numbers import without_line_numbers
+from lexrubric.readers.formats.typography.margin_letters import without_margin_letters
 from lexrubric.readers.formats.typography.spacing import closed_up
 from lexrubric.readers.formats.typography.superscripts import with_superscripts
 from lexrubric.readers.metadata.title import find_title
@@ -15,6 +16,7 @@ _EDGE = 6  # lines at the top and at the bottom of a page that may be running
 _LONGEST_RUNNING = 200  # characters
 _LONGEST_NUMBERED = 70  # a line that goes for its page number alone
 _SHORTEST_ANYWHERE = 15  # a shorter running line goes only at the very edge, since it may also be a heading
+_PROSE_WORDS = 5  # in lower case
 _PAGES_SHARE, _ENOUGH_PAGES = 0.3, 20  # a running line is on this share of the pages, or of so many in a long document
 _IN_STEP = 0.6  # the share of its appearances that follow from the one before
 _NUMBER = re.compile(r"\d{1,9}")
@@ -31,7 +33,7 @@ def printed_document(pages: Sequence[Sequence[str]], notes: tuple[str, ...]) -> 
     """A document from the lines of its pages."""
     # PDFium runs a line that ends in a hyphen into the next, whose number would then stand inside the word.
     pages = [[part for line in page for part in line.replace(_BREAK, f"{_BREAK}\n").split("\n")] for page in pages]
-    pages = without_line_numbers([[line.strip() for line in page] for page in pages])
+    pages = without_line_numbers([without_margin_letters([line.strip() for line in page]) for page in pages])
     text = _dehyphenated(closed_up(with_superscripts("\n".join(_without_running_lines(pages)))))
     for glyph, letters in _GLYPHS.items():
         text = text.replace(glyph, letters)
@@ -47,13 +49,16 @@ def _without_running_lines(pages: Sequence[Sequence[str]]) -> Iterator[str]:
     seen = defaultdict(list)
     for number, page in enumerate(pages):
         for line in {*page[:_EDGE], *page[-_EDGE:]}:
-            if len(line) < _LONGEST_RUNNING:
+            if len(line) < _LONGEST_RUNNING and not _is_standard_wording(line, page):
                 # Left and right pages mirror a header, so the order of its words does not count.
                 words = " ".join(sorted(_NUMBER.sub("0", line).split()))
                 seen[words].append((number, line))
     running = {
         (number, line) for places in seen.values() if len(places) > 1 for number, line in _running(places, len(pages))
     }
+    if 2 * sum(len(line) for _, line in running) > sum(len(line) for page in pages for line in page):
+        # The pages say much the same, as those of a form do, so their sentences are not furniture.
+        running = {(number, line) for number, line in running if not _is_prose(line)}
     for number, page in enumerate(pages):
         start, end = 0, len(page)
         while start < end and _is_furniture(page[start], number, running):
@@ -67,6 +72,16 @@ def _without_running_lines(pages: Sequence[Sequence[str]]) -> Iterator[str]:
             body = [line for line in body if "/" not in line or not _JOURNAL.fullmatch(line)]
             body = _title_among(page[:start], body) + body
         yield from body
+
+
+def _is_standard_wording(line: str, page: list[str]) -> bool:
+    """Whether it comes back on its own page. A header does so at most once, as the title just below it."""
+    return (times := page.count(line)) > 2 or (times == 2 and _is_prose(line) and line in page[_EDGE // 2 : -1])
+
+
+def _is_prose(line: str) -> bool:
+    words = line.split()
+    return sum(map(str.islower, words)) >= max(_PROSE_WORDS, len(words) / 2) and not _NUMBER.search(line)
 
 
 def _title_among(running: list[str], body: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Words that were typed with spaces between their letters."""
+"""Spaces of special kinds, and words that were typed with spaces between their letters."""
 
 import re
 from collections.abc import Callable
@@ -10,6 +10,15 @@ _SPACED_RUN = re.compile(r"(?<![\w'’./-])\w(?: {1,6}\w){2,}(?![\w/(]|\.\w)")
 _SPACED_LETTERS = 4  # fewer in a row may be words of one letter, as in Czech "a v o"
 _LAST_LETTER = "\u1fff"  # in the scripts beyond, such as Chinese, one character may be a word
 _SHORTEST_PART, _LONG_WORD, _LONGEST_RUN = 3, 11, 200  # characters
+_SPECIAL_SPACES = dict.fromkeys("\xa0\u2002\u2009\u200a\u202f", " ") | dict.fromkeys("\xad\u200b\u2060\ufeff", "")
+
+
+def with_plain_spaces(text: str) -> str:
+    """Soft hyphens and spaces of no width go, since they would part a word that looks whole."""
+    for special, plain in _SPECIAL_SPACES.items():
+        if special in text:
+            text = text.replace(special, plain)
+    return text
 
 
 def closed_up(text: str) -> str:

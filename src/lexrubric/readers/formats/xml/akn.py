@@ -35,7 +35,7 @@ def read_akn(root: Element) -> Document:
     name = (name if " " in name else "") or line_of(None if meta is None else first(meta, "title"))
     date = None if work is None else _own_date(work.findall(f"{space}FRBRdate"))
     drop(root, f"{space}meta", f"{space}toc")
-    settle_inline(root, [f"{space}del", f"{space}sup"])
+    settle_inline(root, [f"{space}{name}" for name in ("del", "sup", "noteRef")], [f"{space}inline"])
     for end in root.iter(f"{space}eol", f"{space}eop"):  # of a printed line or page, which may fall inside a word
         end.text = "" if end.get("breakWith") or end.get("breakAt") else " "
     front = [

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from html.entities import name2codepoint
+from collections.abc import Iterable, Sequence
+from html.entities import html5
+from itertools import pairwise
 
 from lxml import etree
 
@@ -11,12 +12,18 @@ from lexrubric.readers.formats.fields import without_markup
 from lexrubric.readers.formats.html.styles import styled
 from lexrubric.readers.formats.trees import Element, local_name, mark_raised, remove, unwrap, without_controls
 
-_RAISING = {"sup", "super", "superior", "superscript", "hoch", "apice"}
-_STRIKING = {"del", "deleted", "deletion", "strike", "strikeout", "strikethrough", "deleted-phrase", "page-number"}
+# Each of these may be the name of an element, or the value of an attribute, as in <hi rend="sup">.
+_RAISING = {"sup", "super", "superior", "superscript", "hoch", "hochgestellt", "apice", "exposant"}
+_RAISING |= {"noteref", "fnref", "fnr", "footnoteref", "nootref"}
+_STRIKING = {"del", "deleted", "deletion", "deletedtext", "deleted-phrase", "line-through", "durchgestrichen"}
+_STRIKING |= {"strike", "strikeout", "strikethrough", "struck", "barrato", "tachado", "doorgehaald"}
+_OF_THE_PAPER = re.compile(r"(?:page|line)[-_]?(?:number|num|no|nr|mark)|star[-_]?pag\w+|watermark")
+_PAGES = ("page", "pg", "seite", "pagina")
 _PUNCTUATION = {
     **{"odq": "“", "cdq": "”", "osq": "‘", "csq": "’", "ldquo": "“", "rdquo": "”", "lsquo": "‘", "rsquo": "’"},
     **{"emdash": "—", "mdash": "—", "endash": "–", "ndash": "–", "minus": "−", "hellip": "…", "ellipsis": "…"},
     **{"euro": "€", "pound": "£", "bull": "•", "bullet": "•", "deg": "°", "degree": "°", "times": "×"},
+    **{"apos": "'", "quot": '"', "amp": "&", "laquo": "«", "raquo": "»", "hyphen": "-", "half": "½", "frac12": "½"},
     **dict.fromkeys("nbsp nonbreakingspace thinspace emspace enspace space tab dotpadding lb nl".split(), " "),
 }
 _NAMING_ATTRIBUTES = ("Name", "name")
@@ -26,27 +33,51 @@ _REMOVED = etree.XPath("//@status[. = 'removed']/.. | //@changed[. = 'deleted']/
 _SPELLED = "spelled"
 
 
-def settle_inline(root: Element, tags: Iterable[str]) -> None:
+def settle_inline(root: Element, tags: Iterable[str], inline_tags: Sequence[str]) -> None:
     """Drop what is struck out or hidden, mark what is raised, and turn into text what stands for text."""
     looks = styled(root, "")
     gone, raised = [*looks.hidden, *looks.struck, *_REMOVED(root)], looks.raised
     for tag in tags:
         name = tag.rpartition("}")[2]
-        if name.lower() in _STRIKING:
+        if name.lower() in _STRIKING or _OF_THE_PAPER.fullmatch(name.lower()):
             gone += root.iter(tag)
+        elif name == "s":  # which elsewhere marks each sentence, and then has no text beside it
+            gone += filter(_stands_amid_words, root.iter(tag))
+        elif name.lower() in _PAGES:
+            gone += _page_marks(list(root.iter(tag)))
         elif name.lower() in _RAISING:
             raised += root.iter(tag)
-        elif _character(name) or name.lower() in ("character", "char", "unicode"):
+        elif _character(name) or name.lower() in ("character", "char", "unicode", "entity"):
             for element in list(root.iter(tag)):
                 _spell(element)
+    for element in root.iter(*inline_tags) if inline_tags else ():
+        if values := [value.lower() for value in element.values()]:
+            if not _STRIKING.isdisjoint(values):
+                gone.append(element)
+            elif not _RAISING.isdisjoint(values):
+                raised.append(element)
     for text in _ESCAPED_HTML(root):
         if text.is_text and not len(holder := text.getparent()):
             lines, holder.text = without_markup(holder.text).split("\n"), None
             for line in lines:
                 etree.SubElement(holder, "p").text = without_controls(line)
-    mark_raised(dict.fromkeys(raised))
+    mark_raised(element for element in dict.fromkeys(raised) if element.text or len(element))
     remove(root, gone)
     unwrap(root, _SPELLED)
+
+
+def _stands_amid_words(element: Element) -> bool:
+    before = "" if (parent := element.getparent()) is None else parent.text
+    return any(re.search(r"\w", text or "") for text in (before, element.tail))
+
+
+def _page_marks(pages: list[Element]) -> list[Element]:
+    """Pages that count up are the report's own. Others are cited, or hold the text of a page."""
+    numbers = [
+        int(text) for page in pages if not len(page) and (text := (page.text or "").strip("*[] ")[:9]).isdecimal()
+    ]
+    in_step = sum(after == before + 1 for before, after in pairwise(numbers))
+    return pages if len(numbers) == len(pages) and 2 * in_step >= len(pages) else []
 
 
 def _spell(element: Element) -> None:
@@ -55,7 +86,7 @@ def _spell(element: Element) -> None:
         return
     names = filter(None, [local_name(element), *map(element.get, _NAMING_ATTRIBUTES)])
     code = next(filter(None, map(element.get, _CODE_ATTRIBUTES)), "")
-    numbered = chr(int(code, 16)) if re.fullmatch("[0-9A-Fa-f]{4}", code) else " "
+    numbered = chr(int(code, 16 if len(code) == 4 else 10)) if re.fullmatch("[0-9A-Fa-f]{4}|[0-9]{2,3}", code) else " "
     character = next(filter(None, map(_character, names)), numbered)
     element.tag, element.text = _SPELLED, character if character.isprintable() else " "
 
@@ -64,6 +95,6 @@ def _character(name: str) -> str | None:
     if re.fullmatch("[AEIOUaeiou]fada", name):
         return unicodedata.normalize("NFC", f"{name[0]}\u0301")
     # Of HTML's names only those of Latin letters: others, such as "sect" and "part", also name parts of an act.
-    if "À" <= (letter := chr(name2codepoint.get(name, 0))) <= "ž" and letter.isalpha():
+    if "À" <= (letter := html5.get(f"{name};", "")) <= "ž" and letter.isalpha():
         return letter
     return _PUNCTUATION.get(name.lower())

@@ -6,6 +6,7 @@ from itertools import islice
 from lexrubric.document import Document
 from lexrubric.readers.formats.error_pages import error_page, only_metadata
 from lexrubric.readers.formats.trees import Element, anywhere, drop, line_of, remove, take_notes, text_of, unwrap
+from lexrubric.readers.formats.typography.line_numbers import prose_without_line_numbers
 from lexrubric.readers.formats.xml.inline import settle_inline
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import CELEX, ECLI
@@ -34,7 +35,7 @@ _HEADINGS_IN_METADATA = ("enbez", "titel", "gliederungsbez", "gliederungstitel")
 _INLINE = _names(
     "a b i u em strong span sup sub emphasis nadruk extref intref term citation citationsubref internallink "
     "externallink addition substitution repeal inlineamendment abbreviation acronym smallcaps superior inferior "
-    "super superscript hoch apice ins"
+    "super superscript hoch apice ins hi exposant"
 )
 _BLOCKS = _names("br p para al div li dl dt dd la ul ol table tr td row entry list item pre lijst")
 _NOTES = _names("footnote noot voetnoot authorialnote")
@@ -61,7 +62,8 @@ def read_national(root: Element) -> Document:
         if (tail := element.tail) and not tail.isspace():
             amid_text.add(tag)
     names = {tag: tag.rpartition("}")[2].lower() for tag in firsts}
-    settle_inline(root, names)
+    inline = [tag for tag, name in names.items() if name in _INLINE or (tag in amid_text and name not in _BLOCKS)]
+    settle_inline(root, names, inline)
     by_name = {name: firsts[tag] for tag, name in reversed(names.items())}
     date = next(filter(None, (_date(by_name[name]) for name in _DATES if name in by_name)), None)
     identifier = next(filter(None, (_identifier(by_name[name]) for name in _IDENTIFIERS if name in by_name)), None)
@@ -73,10 +75,10 @@ def read_national(root: Element) -> Document:
     remove(root, [part for part in root if _is_list_of_fields(part)])
     note_tags = [tag for tag, name in names.items() if name in _NOTES]
     notes = take_notes(root, *note_tags) if note_tags else []
-    unwrap(root, *(tag for tag, name in names.items() if name in _INLINE or (tag in amid_text and name not in _BLOCKS)))
+    unwrap(root, *inline)
     if "version" in by_name and "bloque" in by_name:
         _keep_last_versions(root)
-    text = "\n".join([text_of(root), *notes])
+    text = "\n".join([prose_without_line_numbers(text_of(root)), *notes])
     if not any(line.count(" ") >= _SENTENCE_SPACES for line in text[:50_000].split("\n", 1000)):
         raise error_page(text) if "error" in by_name else only_metadata()
     has_error_status = "code" in by_name and (by_name["code"].text or "").startswith(("4", "5"))

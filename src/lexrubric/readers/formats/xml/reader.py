@@ -38,7 +38,7 @@ def parse_xml(*parts: bytes) -> Document:
     if name == "html":
         return parse_html(re.sub(rb"(</?)\w+:", rb"\1", parts[0]))
     if name == "worddocument" or root.tag.endswith("xmlPackage}package"):
-        return read_word(list(root.iter("{*}body")), first(root, "styles"))
+        return read_word(list(root.iter("{*}body", "{*}footnotes", "{*}endnotes")), first(root, "styles"))
     if "opendocument" in root.tag:
         return read_odt(root)
     return read_national(root)
