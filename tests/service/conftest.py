@@ -157,9 +157,9 @@ def slow_files(monkeypatch):
     """A file whose name begins with "slow" is read until it is stopped. Gives the stop event of each."""
     stops = []
 
-    def read(data, name, stop):
+    def read(data, name, stop, **options):
         if not name.startswith("slow"):
-            return read_upload(data, name, stop)
+            return read_upload(data, name, stop, **options)
         stops.append(stop)
         stop.wait(120)
         return []

@@ -74,7 +74,7 @@ def test_the_page_finds_a_case_opens_it_at_the_passage_and_follows_its_links(cli
     page = visit(client)
     page.locator("#index-words").fill(OFF_TOPIC)
     page.keyboard.press("Enter")
-    expect(page.locator("#cases-status")).to_contain_text("No case stands out")
+    expect(page.locator("#case-count")).to_contain_text("No case stands out")
     page.locator("#case-nearest").click()
     expect(page.locator("#case-matches > li")).to_have_count(2)
 

@@ -9,7 +9,16 @@ from annif_client import AnnifClient
 
 TOKEN = "a-token-for-these-tests"
 OTHER_SITE = "http://other.example"
-OPEN = {"/v1", "/reconcile", "/api/concepts", "/api/catchphrases", "/api/audit", "/api/thesaurus", "/api/health"}
+OPEN = {
+    "/v1",
+    "/reconcile",
+    "/api/concepts",
+    "/api/catchphrases",
+    "/api/headnote",
+    "/api/audit",
+    "/api/thesaurus",
+    "/api/health",
+}
 
 
 def operations(client):

@@ -1,10 +1,15 @@
+import io
 import json
+import shutil
+import subprocess
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
 import requests
 from browsing import eventually
+from PIL import Image, ImageDraw
 
 
 def report(client, address):
@@ -106,3 +111,29 @@ def test_no_report_keeps_the_name_of_a_deleted_document(client, act, tmp_path):
     report(client, client.upload({"smith-v-jones.txt": act}, "April"))
     client.delete("/api/review/documents/1")
     assert b"smith" not in (tmp_path / "data" / "review.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize("header", ["text", "path"])
+@pytest.mark.parametrize("route", ["/api/read/files", "/api/review/files"])
+def test_an_uploaded_sheet_makes_the_service_read_no_path(client, tmp_path, route, header):
+    (private := tmp_path / "private.txt").write_text("The contents of a private file.")
+    sheet, archive = f"id,{header}\n1,{private}\n", io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr("sheet.csv", sheet)
+    files = [("file", (str(tmp_path / "sheet.csv"), sheet)), ("file", ("sheet.zip", archive.getvalue()))]
+    results = client.post(route, params={"path_column": header}, files=files).json()["results"]
+
+    assert len(results) == 2 and {result["code"] for result in results} <= {"path-as-text", "missing-column"}
+    assert "contents of a private" not in str(results) and "--path-column" not in str(results)
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_an_uploaded_scan_is_read_in_the_language_that_was_chosen(client):
+    picture, scan = Image.new("L", (1500, 200), "white"), io.BytesIO()
+    ImageDraw.Draw(picture).text((40, 60), "Regulation on the labelling of honey and beeswax", "black", font_size=56)
+    picture.save(scan, "PDF", resolution=300)
+    client.post("/api/review/files?lang=mt", files={"file": ("scan.pdf", scan.getvalue())})
+    document = client.get("/api/review/documents/1/text").json()
+
+    assert "labelling of honey" in document["text"] and "OCR" in document["notes"][0]
+    assert "Maltese" in document["notes"][0] or b"mlt" in subprocess.check_output(["tesseract", "--list-langs"])

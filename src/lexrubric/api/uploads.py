@@ -10,16 +10,21 @@ if TYPE_CHECKING:
 
 
 def read_upload(
-    data: bytes, name: str, stop: threading.Event | None = None, *, columns: "Columns | None" = None
+    data: bytes,
+    name: str,
+    stop: threading.Event | None = None,
+    *,
+    columns: "Columns | None" = None,
+    lang: str | None = None,
 ) -> list[Document | Failure]:
     """The documents in the bytes of a file, archive or corpus. `name` is only used in ids and messages.
 
     Each call reads in a process of its own, with limits on its time and memory. Setting `stop` kills that process, and
-    the call then gives an empty list.
+    the call then gives an empty list. `lang` is the language of any scans, which is otherwise detected.
     """
     from lexrubric.readers import uploads
 
-    return uploads.read_upload(data, name, stop, columns)
+    return uploads.read_upload(data, name, stop, columns, lang)
 
 
 def stop_reading() -> None:

@@ -13,21 +13,21 @@ _NICENESS = 10  # requests that are being answered come first
 
 
 def read_upload(
-    data: bytes, name: str, stop: threading.Event | None, columns: Columns | None
+    data: bytes, name: str, stop: threading.Event | None, columns: Columns | None, lang: str | None
 ) -> list[Document | Failure]:
     try:
-        return processes.call(_read, data, name, columns, seconds=limits.UPLOAD_SECONDS, stop=stop)
+        return processes.call(_read, data, name, columns, lang, seconds=limits.UPLOAD_SECONDS, stop=stop)
     except InputError as error:
         return [] if stop is not None and stop.is_set() else [Origin.named(name).failure(error)]
     finally:
         processes.trim()
 
 
-def _read(data: bytes, name: str, columns: Columns | None) -> list[Document | Failure]:
+def _read(data: bytes, name: str, columns: Columns | None, lang: str | None) -> list[Document | Failure]:
     if hasattr(os, "nice"):
         os.nice(max(0, _NICENESS - os.nice(0)))
     found, characters = [], 0
-    for item in read_all_bytes(data, name, columns=columns):
+    for item in read_all_bytes(data, name, columns=columns, lang=lang):
         found.append(item)
         characters += len(item.title) + len(item.text) if isinstance(item, Document) else 0
         if len(found) > limits.UPLOAD_DOCUMENTS or characters > limits.UPLOAD_CHARACTERS:

@@ -2,58 +2,27 @@
 
 from dataclasses import replace
 from threading import Event
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import APIRouter, Query, Request, Response, UploadFile
 from pydantic import Field
 
+from lexrubric.api.auditing import AuditOptions
+from lexrubric.api.concepts import SuggestOptions
+from lexrubric.api.headnotes import HeadnoteOptions
 from lexrubric.api.serving import TaskName
 from lexrubric.batch.reading import as_results
 from lexrubric.batch.run import error_of
 from lexrubric.document import Document, Failure
+from lexrubric.phrases.options import CatchphraseOptions
+from lexrubric.precedents.options import SimilarOptions
+from lexrubric.service.options import MATCH_LIMIT, offered
 from lexrubric.service.records import Record, Records, records_reply
 from lexrubric.service.replies import json_reply
-from lexrubric.service.requests import Language, Name, Strict, Text, new_router, uploaded
+from lexrubric.service.requests import Language, Names, Strict, Text, new_router, uploaded
 from lexrubric.service.workers import Workers
 
-Limit = Annotated[int, Field(ge=1, le=1000)]
 AnyText = TypeVar("AnyText", bound=Text)
-Names = Annotated[tuple[Name, ...], Field(max_length=100)]
-
-
-class ConceptOptions(Strict):
-    lang: Language | None = Field(None, description="Of the texts. Detected if left out.")
-    label_lang: Language | None = Field(None, description="Of the concepts' names.")
-    limit: Limit | None = None
-    threshold: float | None = Field(None, ge=0, le=1)
-    level: Literal["concept", "microthesaurus", "domain"] = "concept"
-    include: Names = ()
-    exclude: Names = ()
-
-
-class CatchphraseOptions(Strict):
-    lang: Language | None = None
-    limit: Limit | None = None
-    raw: bool = False
-    stop_phrases: Names = ()
-
-
-class SimilarOptions(Strict):
-    lang: Language | None = None
-    limit: int | None = Field(None, ge=1, le=100, description="If left out, up to ten, and only those that stand out.")
-    catchphrases: Names = ()
-    concepts: Names = ()
-    areas: Names = Field((), description="Ids or names; all must fit.")
-    courts: Names = Field((), description="Words of a court's name.")
-    years: Name | None = Field(None, examples=["1990-1999"])
-
-
-class AuditOptions(Strict):
-    lang: Language | None = None
-    label_lang: Language | None = None
-    threshold: float | None = Field(None, ge=0, le=1, description="The score from which a concept is missing.")
-    include: Names = ()
-    exclude: Names = ()
 
 
 class IndexedText(Text):
@@ -70,16 +39,16 @@ class Batch(Strict, Generic[AnyText]):
 
 def routes(workers: Workers) -> APIRouter:
     router = new_router("/api", "analysis")
-    _add_task(router, workers, "concepts", ConceptOptions)
-    _add_task(router, workers, "catchphrases", CatchphraseOptions)
-    _add_task(router, workers, "headnote", CatchphraseOptions)
-    _add_task(router, workers, "similar", SimilarOptions)
-    _add_task(router, workers, "audit", AuditOptions, IndexedText)
+    _add_task(router, workers, "concepts", offered(SuggestOptions))
+    _add_task(router, workers, "catchphrases", offered(CatchphraseOptions))
+    _add_task(router, workers, "headnote", offered(HeadnoteOptions))
+    _add_task(router, workers, "similar", offered(SimilarOptions, limit=MATCH_LIMIT))
+    _add_task(router, workers, "audit", offered(AuditOptions), IndexedText)
 
     @router.post("/read/files", response_model=Records)
-    async def read(request: Request, file: list[UploadFile]) -> Response:
-        """The text of each document in the files, in which the offsets of evidence count."""
-        return await workers.upload(request, lambda gone: records_reply(list(as_results(uploaded(file, gone)))))
+    async def read(request: Request, file: list[UploadFile], lang: Language | None = None) -> Response:
+        """The text of each document in the files, in which the offsets of evidence count. `lang` is that of scans."""
+        return await workers.upload(request, lambda gone: records_reply(list(as_results(uploaded(file, gone, lang)))))
 
     return router
 
@@ -105,6 +74,6 @@ def _add_task(router: APIRouter, workers: Workers, name: TaskName, model: type[S
     @router.post(f"/{name}/files", response_model=Records, name=f"{name} for files")
     async def files(request: Request, file: list[UploadFile], options: Options) -> Response:
         def work(gone: Event) -> Response:
-            return records_reply(workers.apply(name, dict(options), uploaded(file, gone)))
+            return records_reply(workers.apply(name, dict(options), uploaded(file, gone, options.lang)))
 
         return await workers.upload(request, work)

@@ -26,6 +26,7 @@ _LARGEST = 2**53  # that both SQLite and JavaScript hold
 NAME_LENGTH = 300
 
 Name = Annotated[str, Field(max_length=NAME_LENGTH)]
+Names = Annotated[tuple[Name, ...], Field(max_length=100)]
 Language = Annotated[str, Field(pattern="^[a-zA-Z]{2,3}$", examples=["en"])]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Count = Annotated[int, Field(ge=0, le=_LARGEST)]
@@ -59,10 +60,10 @@ def is_blank(text: str) -> bool:
     return not text or text.isspace()
 
 
-def uploaded(files: Iterable[UploadFile], gone: Event) -> Iterator[Document | Failure]:
+def uploaded(files: Iterable[UploadFile], gone: Event, lang: str | None) -> Iterator[Document | Failure]:
     """It waits for each file to be read, so use it in `Workers.upload`."""
     for file in until(gone, files):
-        yield from until(gone, read_upload(file.file.read(), name_of(file), gone))
+        yield from until(gone, read_upload(file.file.read(), name_of(file), gone, lang=checked_language(lang)))
 
 
 def name_of(file: UploadFile) -> str:

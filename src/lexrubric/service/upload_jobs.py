@@ -68,7 +68,7 @@ class UploadJobs:
 
     def add_file(self, upload: Upload, place: int, name: str, data: bytes, stop: Event) -> list[Added | Failure]:
         """Raises a LexrubricError if the upload has been cancelled, or its batch deleted."""
-        items = read_upload(data, name, stop)
+        items = read_upload(data, name, stop, lang=upload.lang)
         self._uploads.found(upload.number, len(items))
         chunks = until(stop, self._review.prepared(items, upload.lang))
         outcomes = [outcome for entries in chunks for outcome in self._uploads.add(upload.number, entries)]

@@ -43,9 +43,11 @@ def read_inputs(
     return with_linked_files(fetched, parse) if columns and columns.path else parse(fetched)
 
 
-def read_all_bytes(data: bytes, name: str, *, columns: Columns | None = None) -> Iterator[Document | Failure]:
+def read_all_bytes(
+    data: bytes, name: str, *, columns: Columns | None = None, lang: str | None = None
+) -> Iterator[Document | Failure]:
     """Every document in the bytes of a file, archive or corpus. `name` is only used in ids and messages."""
-    return parse_all(unpack(Member(Origin.named(name), lambda: io.BytesIO(data)), columns or Columns()), 1)
+    return parse_all(unpack(Member(Origin.named(name), lambda: io.BytesIO(data)), columns or Columns()), 1, lang=lang)
 
 
 def read_bytes(data: bytes, name: str) -> Document:

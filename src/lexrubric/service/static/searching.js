@@ -55,12 +55,13 @@ function search(limit = null) {
   $("case-matches").replaceChildren();
   $("case-nearest").hidden = true;
   return reporting("cases-status", async () => {
-    $("cases-status").textContent = t("similar.searching");
+    $("case-count").textContent = t("similar.searching");
     const found = await call("POST", "similar", options, { text }).catch((error) => error);
     if (number !== searches) return;
+    $("case-count").textContent = "";
     if (found instanceof Error) throw found;
     const count = found.matches.length;
-    $("cases-status").textContent = t(`cases.${limit ? "nearest" : "standing"}${count ? "" : ".none"}`, { count });
+    $("case-count").textContent = t(`cases.${limit ? "nearest" : "standing"}${count ? "" : ".none"}`, { count });
     $("case-matches").replaceChildren(...found.matches.map(line));
     $("case-nearest").hidden = limit !== null || count >= NEAREST;
   });
