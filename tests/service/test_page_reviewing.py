@@ -205,6 +205,8 @@ def test_the_page_speaks_the_language_of_the_browser(client, visit):
     expect(page.locator("html")).to_have_attribute("lang", "fr")
     expect(page.locator("#progress-text")).to_contain_text("0 sur 1 document")
     expect(page.locator("#cutoff-value")).to_contain_text("0,")
+    drop(page, {"vide.txt": ""})
+    expect(page.locator("#upload-list .notice li")).to_contain_text("vide.txt: Aucun texte.")
 
 
 def test_names_switch_language_and_similar_documents_show(client, visit):

@@ -90,10 +90,12 @@ def test_a_page_does_not_act_on_another_data_folder(client, serve, visit, act):
 def test_decisions_wait_for_a_suspended_service_and_outlast_a_reload(client, visit):
     address = client.queue()
     page = visit(client)
+    place = page.locator("#rows").bounding_box()["y"]
     client.line.holds = lambda scope: True
     page.keyboard.type("jar")
 
-    expect(page.locator("#waiting")).to_contain_text("does not answer. 2 changes are waiting", timeout=10_000)
+    expect(page.locator("#waiting")).to_contain_text("does not answer. 2 changes are waiting")
+    assert page.locator("#rows").bounding_box()["y"] == place  # or a click would land on another row
     expect(page.locator(".verdict[aria-pressed=true]")).to_have_count(0)
     client.line.holds = lambda scope: scope["method"] == "PATCH"
     page.reload()

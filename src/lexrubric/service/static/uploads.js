@@ -82,7 +82,7 @@ async function card(upload) {
   const action = element("button", { class: "quiet", click, "data-focus": `upload ${number}` }, t(running ? "cancel" : "uploads.remove"));
   const where = running && t("uploads.file", { file, place: files - files_left + 1, files });
   const how = running && (handled(upload) < found ? t("uploads.documents", { done: handled(upload), found }) : "");
-  const lines = [...failures.map((failure) => element("li", {}, explainedFailure(failure))), ...elsewhere.map(copy)];
+  const lines = [...failures.map(failureLine), ...elsewhere.map(copy)];
   return element(
     "li",
     {},
@@ -92,6 +92,11 @@ async function card(upload) {
     element("p", {}, summary(upload)),
     lines.length && element("ul", { class: "notice", tabindex: 0, role: "list", "aria-label": t("uploads.report") }, ...lines),
   );
+}
+
+function failureLine(failure) {
+  const [words, inEnglish] = explainedFailure(failure);
+  return element("li", {}, words, inEnglish && element("small", { lang: "en" }, inEnglish));
 }
 
 function copy({ key, id, batch, finished }) {

@@ -24,8 +24,8 @@ export function translatePage() {
 export const explained = ({ code, message }) => (words[`error.${code}`] ? t(`error.${code}`) : message);
 
 /** Why a file was not added. The service's own message is the more exact, so it always follows. */
-export function explainedFailure({ code, error }) {
-  return language !== "en" && words[`failure.${code}`] ? `${t(`failure.${code}`)} – ${error}` : error;
+export function explainedFailure({ id, code, error }) {
+  return language !== "en" && words[`failure.${code}`] ? [`${id}: ${t(`failure.${code}`)}.`, error] : [error];
 }
 
 export const decimal = (value) => value.toLocaleString(language, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
