@@ -10,7 +10,7 @@ import click
 from benchmarks.harness import PEER_SCRIPTS, Bench
 
 SUITES = ("concepts", "languages", "catchphrases", "precedents", "readers", "service", "interfaces")
-ON_REQUEST = ("batches", "collector", "detection", "reordering", "scale")
+ON_REQUEST = ("audit", "batches", "collector", "detection", "reordering", "scale")
 folder = click.Path(path_type=Path, resolve_path=True)
 
 

@@ -1,4 +1,4 @@
-"""The service beside `annif run`, through `annif-client`; then under load, beside an upload, and in a browser."""
+"""The service: each route, beside `annif run`, under load, beside an upload, in a browser, and deleting."""
 
 import json
 import shutil
@@ -7,10 +7,12 @@ import statistics
 import subprocess
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import cycle, islice
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import cycle, islice, pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,10 +20,15 @@ import psutil
 import requests
 from annif_client import AnnifClient
 
+import lexrubric
 from benchmarks.annif import PROJECT, Annif, records
 from benchmarks.harness import Bench, Command, print_table
+from lexrubric.review.records import Arrival
+from lexrubric.review.store import Store
 
 _ACTS = 150
+_BATCH = 100
+_TASKS = ("concepts", "catchphrases", "headnote", "similar", "audit")
 _SOAK_CLIENTS = 64
 _QUIET_BROWSER = ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -70,10 +77,39 @@ _COLUMNS = ["requests a second", "median, ms", "99th percentile, ms", "failures"
 
 
 def run(bench: Bench) -> None:
+    each_task(bench)
     beside_annif(bench)
     under_load(bench)
     beside_upload(bench)
     on_the_page(bench)
+    deleting(bench)
+
+
+def each_task(bench: Bench) -> None:
+    judgments = {"English": "singapore/test.en", "Finnish": "finland/test.fi"}
+    shutil.rmtree(index := bench.work / "service-index", ignore_errors=True)
+    lexrubric.index([bench.data(name.replace("test", "train")) for name in judgments.values()], index, text_only=True)
+    rows = []
+    with _lexrubric(bench, "--in", index) as server, requests.Session() as session:
+
+        def milliseconds(route: str, body: object, repeat: int) -> int:
+            send = partial(session.post, f"{server.address}/api/{route}", json=body)
+            if '"error":' in (reply := send()).text or not reply.ok:
+                raise RuntimeError(f"{route} failed: {reply.text[:300]}")
+            return round(1000 * statistics.median(timeit.repeat(send, number=1, repeat=repeat)))
+
+        for task, (language, name) in product(_TASKS, judgments.items()):
+            texts = [record["text"] for record in records(bench.data(name))][:_BATCH]
+            labels = {"labels": ["1907"]} if task == "audit" else {}
+            short, long = ({"text": text, **labels} for text in (texts[0][:2000], "\n".join(texts)[:1_000_000]))
+            batch = {"documents": [{"text": text[:20_000], **labels} for text in texts]}
+            times = milliseconds(task, short, 9), milliseconds(task, long, 3), milliseconds(f"{task}/batch", batch, 1)
+            rows.append([f"`{task}`", language, *times])
+        rows.append(
+            ["`show`", "English", milliseconds("show", {"id": lexrubric.open_index(index).ids()[0]}, 9), "", ""]
+        )
+    header = ["route", "language", "2,000 characters", "a million", f"{_BATCH} judgments"]
+    print_table("Milliseconds for a request", header, rows)
 
 
 def beside_annif(bench: Bench) -> None:
@@ -164,6 +200,18 @@ def on_the_page(bench: Bench) -> None:
     print_table(f"The page on {len(text):,} characters, in ms", header, [[round(one) for one in times]])
 
 
+def deleting(bench: Bench) -> None:
+    acts, rows = _acts(bench), []
+    with tempfile.TemporaryDirectory(dir=bench.work) as folder, closing(store := Store(Path(folder))):
+        for start, end in pairwise((0, 100, 10_000)):
+            documents = (lexrubric.Document(acts[n % _ACTS], id=str(n), lang="en") for n in range(start, end))
+            added = store.add([Arrival(document, [], 0.5, 0.5) for document in documents], "Inbox")
+            times = [timeit.timeit(partial(store.erase, one.key), number=1) for one in added[::10][:9]]
+            megabytes = store.database.path.stat().st_size / 1e6
+            rows.append([f"{end:,}", f"{megabytes:.0f}", f"{1000 * statistics.median(times):.1f}"])
+    print_table("Deleting one document, median of 9", ["documents", "database, MB", "ms"], rows)
+
+
 def _acts(bench: Bench) -> list[str]:
     """Spread over the whole test set, which is in order of date."""
     acts = [f"{act['title']}\n{act['text']}" for act in records(bench.data("eurlex57k/test.en"))]
@@ -194,10 +242,10 @@ def _load(server: Server, acts: Sequence[str], clients: int, goes_on: Callable[[
 
 
 @contextmanager
-def _lexrubric(bench: Bench) -> Iterator[Server]:
+def _lexrubric(bench: Bench, *options: str | Path) -> Iterator[Server]:
     with (
         tempfile.TemporaryDirectory(dir=bench.work) as data,
-        _serving(lambda port: bench.lexrubric("serve", "--port", port, "--data", data)) as server,
+        _serving(lambda port: bench.lexrubric("serve", "--port", port, "--data", data, *options)) as server,
     ):
         yield server
 

@@ -162,6 +162,13 @@ def test_the_surest_are_exported_as_unreviewed_and_never_trained_on(review):
     assert review.store.case(1).accepted("concept") == []
 
 
+def test_a_concept_from_below_the_cutoff_counts_as_added(review):
+    case = review.store.case(1)
+    hidden = next(item for item in case.suggestions if item.kind == "concept" and item.score < case.listing.cutoff)
+    review.change(1, 0, "first", [Choice("concept", hidden.id, "accepted")])
+    assert [(work.accepted, work.added) for work in review.figures().reviewers] == [(0, 1)]
+
+
 def test_the_figures_count_the_decisions_that_stand(review):
     decide(review)
     review.change(1, 1, "second", [Choice("concept", LABELLING, "accepted")], finished=True)

@@ -345,3 +345,8 @@ def test_the_checker_finds_no_violation_of_wcag_aa(client, browser, visit, schem
         page.locator("dialog[open]").wait_for()
         assert violations() == [], opener
         page.keyboard.press("Escape")
+    page.locator("#index-words").fill("Osei v Fenn")
+    page.keyboard.press("Enter")
+    button(page, "Osei v Fenn", "#case-matches").click()
+    page.locator("#case-cites li").first.wait_for()
+    assert violations() == []

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lexrubric.review.records import Case
+from lexrubric.review.audited import CATALOGUE
+from lexrubric.review.records import Case, Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +37,15 @@ def figures_of(total: int, worked: Iterable[Case]) -> Figures:
         if listing.finished and not listing.unreviewed:
             counts[listing.changed_by or ""]["finished"] += 1
         for decision in case.decisions.values():
-            if decision.item.score is not None:
+            if decision.reviewer == CATALOGUE:
+                continue
+            if _was_offered(decision.item, listing.cutoff):
                 counts[decision.reviewer][str(decision.verdict)] += 1
             elif decision.verdict == "accepted":
                 counts[decision.reviewer]["added"] += 1
     return Figures(total, finished, unreviewed, [Work(name, **counts[name]) for name in sorted(counts)])
+
+
+def _was_offered(item: Item, cutoff: float) -> bool:
+    """A concept below the cut-off was not on the page, so its reviewer had to look for it."""
+    return item.score is not None and (item.kind == "catchphrase" or item.finding is not None or item.score >= cutoff)
