@@ -41,6 +41,11 @@ def decode(data: bytes) -> str:
     return data.decode(encoding_of(data), "replace")
 
 
+def as_utf8(data: bytes) -> bytes:
+    text = data.decode(encoding := encoding_of(data), "replace")
+    return data if encoding == "utf-8" and "\ufffd" not in text else text.encode()
+
+
 def text_lines(stream: IO[bytes], encoding: str) -> Iterator[str]:
     """The lines of a corpus of any length, whose start is in `encoding`. Each ends in a line feed alone."""
     # A start in ASCII says nothing about the rest, so each block of lines is decoded by itself.

@@ -31,7 +31,7 @@ def is_spreadsheet(head: bytes, name: str) -> bool:
 
 def read_markup_tables(data: bytes, origin: Origin, columns: Columns) -> Iterator[Document | Failure]:
     from lexrubric.readers.corpora.tables import chosen_sheets, read_sheets
-    from lexrubric.readers.formats.trees import html_tree, xml_tree
+    from lexrubric.readers.formats.markup import html_tree, xml_tree
 
     if re.search(rb"<(?:\w+:)?Workbook\s", data[:8192].replace(b"\0", b"")):
         sheets = {sheet.get(f"{_SS}Name", ""): sheet for sheet in xml_tree(data).iter(f"{_SS}Worksheet")}

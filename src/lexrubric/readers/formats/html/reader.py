@@ -11,10 +11,10 @@ from lexrubric.readers.formats.error_pages import refuse_error_page
 from lexrubric.readers.formats.html import eurlex_pages
 from lexrubric.readers.formats.html.furniture import main_content
 from lexrubric.readers.formats.html.styles import style_sheets, styled
+from lexrubric.readers.formats.markup import html_tree
 from lexrubric.readers.formats.trees import (
     Element,
     drop,
-    html_tree,
     line_of,
     mark_raised,
     remove,
@@ -94,7 +94,7 @@ def fragment_text(data: bytes) -> str:
 
 def _flatten(content: Element, data: bytes, sheets: str) -> None:
     """Leave only the elements that start a line, and only the text that is in force and in sight."""
-    looks = styled(content, sheets)
+    looks = styled(content, data, sheets)
     remove(content, looks.hidden + looks.struck)
     _part_labels(content, data)
     marks = (link for link in content.iter("a") if _is_footnote_mark(link))

@@ -30,7 +30,7 @@ _RAISABLE = ("span", "a", "font", "small", "i", "b", "em", "inline")
 _SHOWN = re.compile(r"(?i)display\s*:\s*(?!none)\w|visibility\s*:\s*visible")
 # A saved page seldom has its style sheets, but these names mean the same everywhere.
 _USUAL_NAMES = {
-    "hidden": ".hidden .d-none .sr-only .visually-hidden .visuallyhidden .screen-reader-text .watermark #watermark",
+    "hidden": ".hidden .d-none .sr-only .visually-hidden .visuallyhidden .screen-reader-text .watermark",
     "struck": ".strike .strikethrough .line-through .struck .deleted .lbexDeleted",
     "raised": ".super .oj-super .superscript .sup .footnote-ref .footnote-reference .footnotereference .fnref .noteref",
 }
@@ -62,11 +62,13 @@ def style_sheets(root: Element) -> str:
     return "".join(sheet.text or "" for sheet in sheets)
 
 
-def styled(content: Element, sheets: str) -> Styled:
+def styled(content: Element, data: bytes, sheets: str) -> Styled:
+    """`data` is the file, which shows more quickly than its tree that it lacks an attribute."""
     found: dict[str, list[Element]] = {look: [] for look in _LOOKS}
-    found["hidden"] += [*_HIDDEN(content), *(box for box in content.iter("dialog") if box.get("open") is None)]
+    found["hidden"] += [box for box in content.iter("dialog") if box.get("open") is None]
+    found["hidden"] += _HIDDEN(content) if _may_have(data, b"hidden") else []
     looks_of = cache(_own_looks)
-    for element, style in _having(content, "style", looks_of):
+    for element, style in _having(content, "style", looks_of) if _may_have(data, b"style") else ():
         for look in looks_of(str(style)):
             if look != "unseen":
                 found[look].append(element)
@@ -74,8 +76,8 @@ def styled(content: Element, sheets: str) -> Styled:
                 found["hidden"].append(element)
     rules = _rules(sheets) if sheets else _usual_rules()
     for sign, attribute in ((".", "class"), ("#", "id")):
-        has_rule = partial(_has_any, {name[1:] for name in rules if name[0] == sign})
-        for element, value in _having(content, attribute, has_rule):
+        names = {name[1:] for name in rules if name[0] == sign}
+        for element, value in _having(content, attribute, partial(_has_any, names)) if names else ():
             candidates = (rule for name in value.split() for rule in rules.get(sign + name, ()))
             looks = {look for selector, look in candidates if selector.matches(element)}
             if _SHOWN.search(element.get("style", "")) or _SHOWN_ON_SOME_SCREENS.search(value):
@@ -84,6 +86,11 @@ def styled(content: Element, sheets: str) -> Styled:
                 found[look].append(element)
     raised = (element for element in dict.fromkeys(found["raised"]) if local_name(element) in _RAISABLE)
     return Styled(_out_of_sight(found["hidden"], content), found["struck"], list(raised))
+
+
+def _may_have(data: bytes, word: bytes) -> bool:
+    """A page in capitals or in UTF-16 would not show the word as it is given."""
+    return word in data or word.upper() in data or b"\0" in data[:100]
 
 
 def _having(content: Element, attribute: str, matters: Callable[[str], object]) -> list[tuple[Element, str]]:

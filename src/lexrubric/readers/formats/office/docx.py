@@ -13,10 +13,11 @@ from lexrubric.document import Document
 from lexrubric.errors import InputError
 from lexrubric.readers import limits
 from lexrubric.readers.decoding import decode
+from lexrubric.readers.formats.markup import part_tree
 from lexrubric.readers.formats.office.lines import BOX, BOX_END, tidy_lines
 from lexrubric.readers.formats.office.package import Package
 from lexrubric.readers.formats.office.pictures import with_scans_read
-from lexrubric.readers.formats.trees import Element, anywhere, drop, local_name, remove, xml_tree
+from lexrubric.readers.formats.trees import Element, anywhere, drop, local_name, remove
 from lexrubric.readers.formats.typography.superscripts import raised
 from lexrubric.readers.formats.typography.symbols import symbol
 from lexrubric.readers.metadata.title import MASTHEAD_LINES, joined_title
@@ -27,6 +28,7 @@ _LEFT_OUT = anywhere(["del", "moveFrom", "Fallback", "tabs", "rt", "rPrChange", 
 _LEFT_OUT_IN_2003 = ("Word.Comment", "Word.Deletion")  # kinds of `annotation` in the XML of Word 2003
 _CHARACTERS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "  ", "ptab": "  ", "noBreakHyphen": "-"}
 _CHARACTERS |= {"box-start": BOX, "box-end": BOX_END}
+_TEXT = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}t"
 _HIDING = ("vanish", "strike", "dstrike")
 _RAISING = ("vertAlign", "position")
 _OFF = ("0", "false", "off")
@@ -48,12 +50,12 @@ def _read_package(package: Package, depth: int) -> Document:
     matter = any(word in styles for word in (b"vanish", b"strike", b"superscript"))
 
     def embedded(id: str) -> str:
-        links = xml_tree(package.read(f"word/_rels/{posixpath.basename(main)}.rels") or b"<none/>")
+        links = part_tree(package.read(f"word/_rels/{posixpath.basename(main)}.rels") or b"<none/>")
         target = next((link.get("Target", "") for link in links if link.get("Id") == id), "")
         name = posixpath.normpath(posixpath.join("/word", unquote(target))).lstrip("/")
         return _embedded_text(package.read(name), package, depth)
 
-    document = read_word(list(map(xml_tree, parts)), xml_tree(styles) if matter else None, embedded)
+    document = read_word(list(map(part_tree, parts)), part_tree(styles) if matter else None, embedded)
     return with_scans_read(document, package.pictures())
 
 
@@ -75,8 +77,9 @@ def read_word(
         for prompt in list(root.iter("{*}showingPlcHdr")):  # "Click here to enter a date."
             prompt.getparent().getparent().clear()
         for element in root.iter(*anywhere(["t", "altChunk", *_CHARACTERS])):
-            name = local_name(element)
-            if name == "altChunk":
+            if (tag := element.tag) == _TEXT:
+                pieces.append(element.text or "")
+            elif (name := tag.rpartition("}")[2]) == "altChunk":
                 pieces.append(f"\n{embedded(_attribute(element, 'id')) if embedded else ''}\n")
             else:
                 pieces.append(_CHARACTERS.get(name) or element.text or "")
@@ -163,7 +166,7 @@ def _embedded_text(data: bytes, package: Package, depth: int) -> str:
     text = decode(data)
     format = sniffing.text_format(text[: sniffing.HEAD_BYTES], "")
     if format == "xml" and "wordprocessingml" in text[: sniffing.HEAD_BYTES]:
-        return read_word(list(xml_tree(data).iter("{*}body")), None).text
+        return read_word(list(part_tree(data).iter("{*}body")), None).text
     if format in ("mhtml", "mail"):
         return html.fragment_text(html.page_in_mhtml(data))
     return html.fragment_text(data) if format in ("html", "xml") or sniffing.is_html_fragment(text) else text

@@ -15,8 +15,9 @@ def tidy_lines(text: str) -> str:
     """With single spaces and no empty lines."""
     if BOX in text or BOX_END in text:
         text = _with_boxes_set_apart(text)
-    lines = closed_up(with_superscripts(with_plain_spaces(text))).split("\n")
-    return prose_without_line_numbers("\n".join(filter(None, (" ".join(line.split()) for line in lines))))
+    text = closed_up(with_superscripts(with_plain_spaces(text))).replace("\t", " ").replace("\r", " ")
+    lines = (" ".join(line.split()) if "  " in line else line.strip() for line in text.split("\n"))
+    return prose_without_line_numbers("\n".join(filter(None, lines)))
 
 
 def _with_boxes_set_apart(text: str) -> str:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from lexrubric.document import Document
 from lexrubric.readers import limits
+from lexrubric.readers.formats.markup import part_tree
 from lexrubric.readers.formats.office.lines import BOX, BOX_END, tidy_lines
 from lexrubric.readers.formats.office.package import Package
 from lexrubric.readers.formats.office.pictures import with_scans_read
-from lexrubric.readers.formats.trees import Element, anywhere, drop, first, local_name, xml_tree
+from lexrubric.readers.formats.trees import Element, anywhere, drop, first, local_name
 from lexrubric.readers.formats.typography.superscripts import raised
 from lexrubric.readers.metadata.title import MASTHEAD_LINES, joined_title
 
@@ -36,7 +37,7 @@ def parse_odt(data: bytes) -> Document:
     package = Package(data)
     styles = package.read("styles.xml")
     content = package.read("content.xml")
-    document = read_odt(xml_tree(content), xml_tree(styles) if styles else None)
+    document = read_odt(part_tree(content), part_tree(styles) if styles else None)
     return with_scans_read(document, package.pictures(order=content))
 
 

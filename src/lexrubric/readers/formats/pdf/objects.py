@@ -128,7 +128,9 @@ class _Oddities:
         red, green, blue, opacity = self._colour
         if not raw.FPDFPageObj_GetFillColor(handle, red, green, blue, opacity):
             return 0, 0
-        fill, cover = (red.value, green.value, blue.value), opacity.value / 255
+        if (fill := (red.value, green.value, blue.value)) == (0, 0, 0) and opacity.value == 255:
+            return 0, 0
+        cover = opacity.value / 255
         return 255 - (255 - min(fill)) * cover, 255 - (255 - max(fill)) * cover
 
 

@@ -12,6 +12,8 @@ _AT_START, _AT_END = re.compile(r"([A-J])(?: +|$)"), re.compile(r"(?:^| +)([A-J]
 
 def without_margin_letters(page: list[str]) -> list[str]:
     for edge, pattern in ((0, _AT_START.match), (-1, _AT_END.search)):
+        if not {line[edge] for line in page if line}.issuperset(_LETTERS[:_FEWEST]):
+            continue
         rests: dict[int, str] = {}  # the lines that have a letter, without it
         for at, line in enumerate(page):
             if line and line[edge] == _LETTERS[len(rests) : len(rests) + 1] and (found := pattern(line)):

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterator
 
-_STARRED = re.compile(r"(\*{1,3}|∗)(\d{1,5})\b")
-_STARRED_IN_A_WORD = r"(?<=[^\W\d])(\*{1,3}|∗)(\d{1,5})(?=[^\W\d])"
+_STARRED = {"*": re.compile(r"(\*\*?\*?)(\d{1,5})(?!\d)"), "∗": re.compile(r"(∗)(\d{1,5})(?!\d)")}
 # "At *3" cites a page, "2*3" is a product, and "(*1)" is a footnote of the Official Journal.
 _NO_MARK_AFTER = r"(?:\bat |\d|\d[-–]|\( ?)$"
-_NAMED = (
-    re.compile(r"\[((?:[Pp]age|Seite) ?|\d+ U\. ?S\. \d+, )(\d{1,5})\]"),
-    re.compile(r"\n(Page \d+ U\. ?S\. )(\d{1,5})(?=\n)"),
-)
+_BRACKETED = re.compile(r"\[((?:[Pp]age|Seite) ?|\d+ U\. ?S\. \d+, )(\d{1,5})\]")
+_ON_ITS_OWN_LINE = r"\n(Page \d+ U\. S\. )(\d{1,5})(?=\n)"
 _BRACKETS = ("[]", "{}")
 
 
@@ -33,10 +30,12 @@ def without_page_marks(text: str) -> str:
 
 
 def _possible_marks(text: str) -> Iterator[re.Match[str]]:
-    for pattern in _NAMED if "[" in text or "U. S. " in text[:5000] else ():
-        yield from pattern.finditer(text)
-    if "*" in text or "∗" in text:
-        for mark in _STARRED.finditer(text):
-            if not re.search(_NO_MARK_AFTER, text[max(0, mark.start() - 4) : mark.start()]):
+    if "[" in text:
+        yield from _BRACKETED.finditer(text)
+    if " U. S. " in text[:10_000]:
+        yield from re.finditer(_ON_ITS_OWN_LINE, text)
+    for star, pattern in _STARRED.items():
+        for mark in pattern.finditer(text) if star in text else ():
+            before, after = text[max(0, mark.start() - 4) : mark.start()], text[mark.end() : mark.end() + 1]
+            if before[-1:].isalpha() if after.isalpha() else not re.search(_NO_MARK_AFTER, before):
                 yield mark
-        yield from re.finditer(_STARRED_IN_A_WORD, text)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import pairwise
 
-_LONE_LETTERS = re.compile(r" \w {1,2}\w\b")  # quick to look for, and in every letter-spaced word
+_LONE_LETTERS = re.compile(r" \w {1,2}\w(?: {1,6}\w\b|[ :.]*+(?![^\n]))")  # quick to find, and in every spaced word
 _SPACED_RUN = re.compile(r"(?<![\w'’./-])\w(?: {1,6}\w){2,}(?![\w/(]|\.\w)")
 _SPACED_LETTERS = 4  # fewer in a row may be words of one letter, as in Czech "a v o"
 _LAST_LETTER = "\u1fff"  # in the scripts beyond, such as Chinese, one character may be a word
 _SHORTEST_PART, _LONG_WORD, _LONGEST_RUN = 3, 11, 200  # characters
-_SPECIAL_SPACES = dict.fromkeys("\xa0\u2002\u2009\u200a\u202f", " ") | dict.fromkeys("\xad\u200b\u2060\ufeff", "")
+_SPECIAL_SPACES = dict.fromkeys("\xa0\u2002\u2003\u2009\u200a\u202f", " ") | dict.fromkeys("\xad\u200b\u2060\ufeff", "")
 
 
 def with_plain_spaces(text: str) -> str:

@@ -24,7 +24,7 @@ _OWN_DATE = re.compile("(?i)document|enact|adopt|sign|judgment|decision|made")
 _OTHER_DATE = re.compile("(?i)applicab|force|effect|version|consolid|transform|modif|amend|repeal|valid")
 
 
-def read_akn(root: Element) -> Document:
+def read_akn(root: Element, data: bytes) -> Document:
     space = root.tag[: root.tag.find("}") + 1]
     work = first(root, "FRBRWork")
     stated = {} if work is None else {child.tag.removeprefix(space): child for child in reversed(work)}
@@ -35,7 +35,7 @@ def read_akn(root: Element) -> Document:
     name = (name if " " in name else "") or line_of(None if meta is None else first(meta, "title"))
     date = None if work is None else _own_date(work.findall(f"{space}FRBRdate"))
     drop(root, f"{space}meta", f"{space}toc")
-    settle_inline(root, [f"{space}{name}" for name in ("del", "sup", "noteRef")], [f"{space}inline"])
+    settle_inline(root, data, [f"{space}{name}" for name in ("del", "sup", "noteRef")], [f"{space}inline"])
     for end in root.iter(f"{space}eol", f"{space}eop"):  # of a printed line or page, which may fall inside a word
         end.text = "" if end.get("breakWith") or end.get("breakAt") else " "
     front = [

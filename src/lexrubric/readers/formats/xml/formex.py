@@ -5,17 +5,8 @@ from collections.abc import Sequence
 from lxml import etree
 
 from lexrubric.document import Document
-from lexrubric.readers.formats.trees import (
-    Element,
-    drop,
-    line_of,
-    mark_raised,
-    remove,
-    take_notes,
-    text_of,
-    unwrap,
-    xml_tree,
-)
+from lexrubric.readers.formats.markup import decoded_tree
+from lexrubric.readers.formats.trees import Element, drop, line_of, mark_raised, remove, take_notes, text_of, unwrap
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.title import joined_title
 
@@ -33,7 +24,7 @@ def is_formex(root: Element) -> bool:
 
 def text_in_force(data: bytes) -> Element:
     """A consolidated text keeps what was repealed, between two processing instructions."""
-    root = xml_tree(data, instructions=True)
+    root = decoded_tree(data, instructions=True)
     for opening in root.xpath("//processing-instruction('CLG.MDFO')"):
         if opening.get("ACTION") == "DELETED" and (parent := opening.getparent()) is not None:
             repealed = []

@@ -29,14 +29,19 @@ _PUNCTUATION = {
 _NAMING_ATTRIBUTES = ("Name", "name")
 _CODE_ATTRIBUTES = ("ch", "code", "CODE", "unicode")
 _ESCAPED_HTML = etree.XPath("//text()[contains(., '</') or contains(., '<br') or contains(., '&nbsp;')]")
-_REMOVED = etree.XPath("//@status[. = 'removed']/.. | //@changed[. = 'deleted']/..")
+_REMOVED = {b"removed": etree.XPath("//*[@status = 'removed']"), b"changed=": etree.XPath("//*[@changed = 'deleted']")}
 _SPELLED = "spelled"
 
 
-def settle_inline(root: Element, tags: Iterable[str], inline_tags: Sequence[str]) -> None:
-    """Drop what is struck out or hidden, mark what is raised, and turn into text what stands for text."""
-    looks = styled(root, "")
-    gone, raised = [*looks.hidden, *looks.struck, *_REMOVED(root)], looks.raised
+def settle_inline(root: Element, data: bytes, tags: Iterable[str], inline_tags: Sequence[str]) -> None:
+    """Drop what is struck out or hidden, mark what is raised, and turn into text what stands for text.
+
+    Searching the tree is slow, so each search is made only if `data`, the file, has what it looks for.
+    """
+    looks = styled(root, data, "")
+    gone, raised = looks.hidden + looks.struck, looks.raised
+    for word, search in _REMOVED.items():
+        gone += search(root) if word in data else ()
     for tag in tags:
         name = tag.rpartition("}")[2]
         if name.lower() in _STRIKING or _OF_THE_PAPER.fullmatch(name.lower()):
@@ -56,7 +61,7 @@ def settle_inline(root: Element, tags: Iterable[str], inline_tags: Sequence[str]
                 gone.append(element)
             elif not _RAISING.isdisjoint(values):
                 raised.append(element)
-    for text in _ESCAPED_HTML(root):
+    for text in _ESCAPED_HTML(root) if _may_hold_html(data) else ():
         if text.is_text and not len(holder := text.getparent()):
             lines, holder.text = without_markup(holder.text).split("\n"), None
             for line in lines:
@@ -64,6 +69,10 @@ def settle_inline(root: Element, tags: Iterable[str], inline_tags: Sequence[str]
     mark_raised(element for element in dict.fromkeys(raised) if element.text or len(element))
     remove(root, gone)
     unwrap(root, _SPELLED)
+
+
+def _may_hold_html(data: bytes) -> bool:
+    return b"[CDATA[" in data or (b"&" in data and bool(re.search(rb"&(?:(?:lt|#60|#x3[Cc]);(?:/|br)|amp;nbsp)", data)))
 
 
 def _stands_amid_words(element: Element) -> bool:

@@ -54,7 +54,7 @@ _SENTENCE_SPACES = 7  # a file with no line that has as many is a list of fields
 _LONGEST_ERROR = 300  # characters
 
 
-def read_national(root: Element) -> Document:
+def read_national(root: Element, data: bytes) -> Document:
     firsts: dict[str, Element] = {}
     amid_text = set()
     for element in root.iter():
@@ -63,7 +63,7 @@ def read_national(root: Element) -> Document:
             amid_text.add(tag)
     names = {tag: tag.rpartition("}")[2].lower() for tag in firsts}
     inline = [tag for tag, name in names.items() if name in _INLINE or (tag in amid_text and name not in _BLOCKS)]
-    settle_inline(root, names, inline)
+    settle_inline(root, data, names, inline)
     by_name = {name: firsts[tag] for tag, name in reversed(names.items())}
     date = next(filter(None, (_date(by_name[name]) for name in _DATES if name in by_name)), None)
     identifier = next(filter(None, (_identifier(by_name[name]) for name in _IDENTIFIERS if name in by_name)), None)
