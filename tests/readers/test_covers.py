@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,7 @@ WARNING = (
 )
 HIVE = "HIVE LIMITED v ORCHARD GROWERS LTD"
 JUDGMENTS = Path(__file__).parents[3] / "shared" / "documents"
+LAYOUTS = tomllib.loads((Path(__file__).parent / "fixtures" / "covers.toml").read_text(encoding="utf-8"))
 
 # The cover, the name, the court and the citation. Each judgment was given on 4 March 2031.
 COVERS = {
@@ -250,6 +252,14 @@ def text_of(cover, gap="\n"):
 def test_a_cover_gives_its_facts(court, gap):
     cover, *expected = COVERS[court]
     assert facts(completed(Document(text_of(cover, gap)))) == (*expected, "2031-03-04")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_other_layouts_of_covers(layout):
+    case = LAYOUTS[layout]
+    text = text_of(case["cover"].replace("|BODY", BODY))
+    expected = case.get("name", ""), case.get("court"), case.get("citation"), "2031-03-04"
+    assert facts(completed(Document(text))) == expected
 
 
 def test_a_warning_wrapped_by_the_page_does_not_hide_the_cover():

@@ -1,4 +1,7 @@
+import re
 import textwrap
+import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,6 +13,8 @@ from lexrubric.readers.metadata.act_date import own_date
 from lexrubric.readers.metadata.dates import find_date
 from lexrubric.readers.metadata.title import find_title
 from lexrubric.text.languages import KNOWN_LANGUAGES, facts_of
+
+LAWS = tomllib.loads((Path(__file__).parent / "fixtures" / "laws.toml").read_text(encoding="utf-8"))
 
 # An invented regulation as the Official Journal would head it: three lines of title, then its author.
 HEADINGS = """\
@@ -134,6 +139,14 @@ def test_a_string_stays_whole_and_its_title_is_taken_from_it(lines):
 )
 def test_a_national_title_is_neither_missed_nor_cut_nor_doubled(text, title):
     assert find_title(text) == (title or text.partition("\n")[0])
+
+
+@pytest.mark.parametrize(("group", "law"), [(group, law) for group in LAWS for law in LAWS[group]])
+def test_national_laws_as_their_gazettes_print_them(group, law):
+    document = read_bytes(re.sub("[«»]", "", law).replace("|", "\n").encode(), "law.txt")
+
+    assert document.title.rstrip(".") == re.search("«(.*)»", law)[1].replace("|", " ").rstrip(".")
+    assert (document.date, document.court) == ("2031-03-04" if group == "dated" else None, None)
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,11 @@ def kinds_in(line: str) -> Iterator[tuple[str, re.Match[str]]]:
             yield kind, match
 
 
+def is_only_a_kind(title: str) -> bool:
+    """As "Verordnung" is. A compound such as "Jagdgesetz" names its subject too."""
+    return folded(title).strip(" .:") in _kinds()[0]
+
+
 def own_part(title: str) -> str:
     """A title up to where it names another act: the dates and numbers after that are not its own."""
     last = None

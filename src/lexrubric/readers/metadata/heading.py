@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 
-from lexrubric.readers.metadata.act_kinds import JUDGMENT, kinds_in
-from lexrubric.readers.metadata.judgments.cover import heads_appealed_decision
+from lexrubric.readers.metadata.act_kinds import JUDGMENT, is_only_a_kind, kinds_in
+from lexrubric.readers.metadata.judgments.cover import heads_appealed_decision, is_menu
 from lexrubric.readers.metadata.judgments.name_line import names_parties
 from lexrubric.text.folding import folded
 from lexrubric.text.languages import in_any_language
@@ -31,7 +31,7 @@ _LONGEST_JOURNAL_SECTION = 100
 _LONGEST_DATE = 45
 _LONGEST_NAME = 130  # an act's kind, author, number and date
 _SURELY_WITH_SUBJECT = 170
-_SHORTEST_ONE_WORD = 14  # "Bienenschutzgesetz" is a title, and "Verordnung" is not
+_SHORTEST_ONE_WORD = 14  # of a title below the first line
 _SHORTEST_AUTHOR = 10  # the last word of one, such as "ministeriön"
 _SHORTEST_HISTORY = 200  # a list of amendments below the title
 _SHORTEST_REPEAT, _COMPARED = 12, 60
@@ -50,9 +50,14 @@ _VERBS = frozenset(
 _AUTHOR_OPENERS = ("The ", "Der ", "Die ", "Das ", "Le ", "Nous ", "Wij ")  # of the line that opens the preamble
 _LABELS = frozenset("title titre titel titolo titulo".split())  # alone on a line, they announce the title
 
+_KINDS_BELOW_SUBJECT = ("ĮSTATYMAS", "KODEKSAS")  # Lithuanian titles end with these, on a line of their own
+
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _SHORT_TITLE = re.compile(r"(?i)[a-z)] (?:act|regulations|order|rules|bill|measure|ordinance) ?,? (?:1[6-9]|20)\d\d$")
+_OPENS_WITH_YEAR = re.compile(r"(?:\d+/)?\d{4}\. |\d\d? \w+ \d{4}\. [-–] ")  # Hungarian and Belgian titles
+_SHORT_NAME_AND_DATE = re.compile(r"\([^()]{2,90}\)\n[Vv]om \d")  # below a German title
+_ROMAN_ONE = re.compile(r"I(?:\. [A-Z ]+)?$")  # a gazette's first part, and not the English word
 _GOES_ON = re.compile(
     r"(?i)(?:\(.*\) ?)?(?:amendment )?(?:act|regulations|order|rules),? \d{4}$|\([^()]*$|\(amendment|\(commencement"
 )
@@ -85,11 +90,15 @@ def find_heading(text: str) -> str:
             return _without_notice(lines[at + 1])
         if heads_appealed_decision(line) or names_parties(line):
             break
-        if _is_section_of_journal(line, lines[at + 1 : at + 2]):
+        if is_menu(line) or _is_section_of_journal(line, lines[at + 1 : at + 2]):
             continue
-        if (kind := _kind_headed(line, first=at == 0)) and (kind == JUDGMENT or not from_court):
-            title = line if kind == JUDGMENT else _without_notice(_continued(lines[at : at + _TITLE_LINES]))
-            return title if len(title) <= _LONGEST and (" " in title or len(title) > _SHORTEST_ONE_WORD) else ""
+        if line in _KINDS_BELOW_SUBJECT and all(map(str.isupper, lines[:at])):
+            return " ".join(lines[: at + 1]) if at else ""
+        is_first = at == 0 or (len(line) < _LONGEST_DATE and _opens_subject(lines[at + 1 : at + 2]))
+        if (kind := _kind_headed(line, is_first)) and (kind == JUDGMENT or not from_court):
+            title = line.rstrip(",") if kind == JUDGMENT else _without_notice(_continued(lines[at : at + _TITLE_LINES]))
+            says_enough = " " in title or len(title) > _SHORTEST_ONE_WORD or (at == 0 and not is_only_a_kind(title))
+            return title if says_enough and len(title) <= _LONGEST else ""
         if len(line) > _LONGEST_MASTHEAD_LINE or _has_verb(line) or (line.isupper() and line.endswith(",")):
             break
         if _opens_body(line) and not line.startswith("In the matter") and folded(line).strip(" :") not in _LABELS:
@@ -119,6 +128,12 @@ def _is_section_of_journal(line: str, below: Sequence[str]) -> bool:
     return line == "REGULATIONS" and any("REGULATION" in heading for heading in below)
 
 
+def _opens_subject(below: Sequence[str]) -> bool:
+    """As "zur Änderung der ..." does, below "Zweite Verordnung"."""
+    words = folded(below[0][:40]).split()[:2] if below and below[0][0].islower() else []
+    return not in_any_language("subject_openers").isdisjoint(words)
+
+
 def _heads_first_provision(line: str, below: str) -> bool:
     """A title that names no kind, as is usual in Estonia, shows by the enacting words or the "§ 1" right below it."""
     is_phrase = line[0].isupper() and " " in line and line[-1].isalnum() and len(line) < _LONGEST_WITHOUT_NUMBER
@@ -133,12 +148,15 @@ def _kind_headed(line: str, first: bool) -> str | None:
     before, after = line[: word.start()], line[word.end() :]
     if before.startswith("(") and ")" not in before:  # "(Slip Opinion)"
         return None
+    if after.startswith((", mit dem ", ", mit der ")) and before.count(" ") < 2:  # an Austrian title has a verb
+        return kind
     if before.count(" ") > _MOST_WORDS_BEFORE_KIND or _has_verb(line[: word.end() + _VERB_REACH]):
         return None
     if before and (_opens_body(line) or not in_any_language("body_openers").isdisjoint(folded(before).split())):
         return None
     if kind == JUDGMENT:
-        return kind if len(line) < _LONGEST_OF_JUDGMENT and " " in line and (word[0].isupper() or not before) else None
+        is_heading = word[0].isupper() or not before or (first and before.endswith(", ") and word[0].istitle())
+        return kind if is_heading and " " in line and len(line) < _LONGEST_OF_JUDGMENT else None
     if word[0].isupper():
         return kind
     numbered = _YEAR.search(before + after[:_YEAR_REACH]) or re.match(r".{0,25}\d/\d", after)
@@ -155,6 +173,9 @@ def _kind_headed(line: str, first: bool) -> str | None:
             and len(line) < _LONGEST_WITHOUT_NUMBER
         )
         has_number = re.search(r"\d/\d", line[max(0, word.start() - 16) : word.end() + 20])
+        has_number = (
+            has_number or (_OPENS_WITH_YEAR.match(line) and "§" not in line) or (first and after[:5] == " Nr. ")
+        )
         return kind if (named or has_number) and not line.endswith((",", ".")) else None
     return (
         kind
@@ -171,11 +192,13 @@ def _continued(lines: Sequence[str]) -> str:
     width = max(map(len, lines)) if len(lines) > 4 else 0
     # Capitals that run on to a line such as "of 13 March 2024" are all the act's name, however the page broke it.
     name = list(takewhile(lambda line: line.isupper() and not line.endswith((",", ".")), lines[:4]))
+    if len(name) == 1 and is_only_a_kind(name[0]) and len(lines) > 2 and lines[1][0].isupper():
+        name.append(lines[1])  # its author
     if 1 < len(name) < len(lines) and lines[len(name)][0].islower() and _YEAR.search(lines[len(name)][:40]):
         lines = [" ".join(name), *lines[len(name) :]]
-    for line in lines:
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
         is_full = width in _PAGE_WIDTHS and len(last) + len(line.partition(" ")[0]) >= _FULL_LINE * width
-        if title and not _continues(title, last, line, is_full):
+        if title and not (_SHORT_NAME_AND_DATE.match(f"{line}\n{below}") or _continues(title, last, line, is_full)):
             break
         title, last = f"{title} {line}".lstrip(), line
         if ("," in line or "—" in line) and (author := re.compile(_AUTHOR).search(title, 40)):
@@ -223,7 +246,7 @@ def _continues(title: str, last: str, line: str, last_is_full: bool) -> bool:
     is_subject = (
         line.count(" ") + 1 in _SUBJECT_WORDS
         and not line.endswith(",")
-        and not line.startswith(("The ", "An Act", "("))
+        and not line.startswith(("The ", "An Act", "Acht ", "("))
     )
     return is_subject and not has_subject and ":" not in line[:20] and any(map(str.isdigit, title))
 
@@ -285,7 +308,7 @@ def _first_word(line: str) -> str:
 def _opens_body(line: str) -> bool:
     word = _first_word(line)
     return (
-        word in in_any_language("body_openers")
+        (word in in_any_language("body_openers") and not _ROMAN_ONE.match(line))
         or (word in _LINKS and not line.isupper())
         or bool(_NUMBERED.match(line))
     )

@@ -32,6 +32,7 @@ def find_title(text: str) -> str:
 def tidied_title(title: str) -> str:
     """On one line, with no marks of footnotes and no full stop, unless that of an abbreviation."""
     title = _FOOTNOTE_MARK.sub("", " ".join(title.split()))
+    title = title.removesuffix(" (1)")  # French laws refer so to their travaux préparatoires
     return title[:-1] if title.endswith(".") and title[-5:-1].isalpha() else title
 
 

@@ -33,9 +33,11 @@ class LanguageFacts:
     kinds: dict[str, Words] = field(default_factory=dict)
     body_openers: Words = ()
     subject_openers: Words = ()
+    enacted: Words = ()
     courts: Words = ()
     versus: Words = ()
     under_appeal: Words = ()
+    decided: Words = ()
 
     @property
     def function_words(self) -> Words:
@@ -60,12 +62,14 @@ def facts_of(lang: str | None) -> LanguageFacts:
         endings=tuple((int(shortest_stem), listed) for shortest_stem, listed in entries["endings"].items()),
         invariable=entries.get("invariable", ""),
         months=tuple(tuple(forms.split()) for forms in entries["dates"]["months"]),
+        enacted=tuple(entries["dates"].get("enacted", ())),
         kinds=kinds,
         body_openers=titles["body_openers"],
         subject_openers=titles["subject_openers"],
         courts=tuple(entries["judgments"]["courts"]),
         versus=tuple(entries["judgments"]["versus"].split()),
         under_appeal=tuple(entries["judgments"].get("under_appeal", ())),
+        decided=tuple(entries["judgments"].get("decided", ())),
     )
 
 

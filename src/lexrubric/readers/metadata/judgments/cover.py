@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from lexrubric.readers.metadata.judgments.name_line import FIRST_ROLES, SECOND_ROLES
 from lexrubric.text.folding import folded
 from lexrubric.text.languages import in_any_language
 
@@ -21,12 +22,18 @@ _LETTER_SPACED = re.compile(r"(?<!\S)(?:[^\W\d_] ){2,}[^\W\d_](?![^\s:])")
 _SMALL_WORDS = re.compile(rf"(?>.{{0,80}}? [a-zà-ÿā-žά-ώа-я]){{{_PROSE_WORDS}}}")
 _NOTICE = re.compile(
     r"warning|copyright|reporting restriction|anonymity|(?:delivered|handed down|given|heard) in private|rule 14|"
-    r"syllabus|important notice|publication ban|embargo|notice: this|publish or disclose|prohibit\w* (?:the )?publication|"
+    r"syllabus|important notice|publication ban|embargo|notice: this|publish or disclose|"
+    r"prohibit\w* (?:the )?publication|"
     r"editorial (?:revision|correction)|handed down (?:by the judge )?remotely"
 )
 _FIRST_PARAGRAPH = re.compile(r"\[?0?1[.\])]?\s")
 _FIRST_PROVISION = re.compile(r"(?i)(?:§|art(?:icle|ikel|icolo|ículo)?\.?|section|chapter|part)\s?(?:1|i|premier)\.?$")
 _WRAPPED_YEAR = re.compile(r"(?:19|20)\d\d\.?$")
+_ORDINALS = ("st", "nd", "rd", "th")  # a PDF may break the line before and after these raised letters
+_WRAPPED_DAY = re.compile(r"(?:^|day,? |: ?)\d\d? ?(?:st|nd|rd|th)$")
+_ROLE = re.compile(rf"(?i)(?:{FIRST_ROLES}|{SECOND_ROLES})s?")
+_LONGEST_BROKEN_END = 3  # letters of a word that a narrow cell puts on the next line
+_MENU = re.compile(r"(?:\[[^\]\d]+\] ?){3}")  # of a web page: "[Home] [Databases] [Help]"
 
 
 class Cover:
@@ -65,17 +72,37 @@ def _lines_before_body(text: str) -> Iterator[str]:
         is_body = (_FIRST_PARAGRAPH.match(line) and is_prose(line)) or _FIRST_PROVISION.match(line)
         if is_body or number == _MOST_LINES or heads_appealed_decision(line):
             break
-        if _WRAPPED_YEAR.match(line) and held[-1:].isalpha() and re.search(r"\d", held[-30:]):
+        if _finishes_date(held, line):
             held = f"{held} {line}"
+        elif _finishes_role(held, line) or (line in _ORDINALS and held[-1:].isdigit()):
+            held += line
         elif line and line != held:  # text taken from markup may give each field twice
             yield from [held] if held else []
             held = line
     yield from [held] if held else []
 
 
+def _finishes_date(start: str, line: str) -> bool:
+    if _WRAPPED_YEAR.match(line):
+        return start[-1:].isalpha() and bool(re.search(r"\d", start[-30:]))
+    return start.endswith(_ORDINALS) and bool(_WRAPPED_DAY.search(start[-20:]))
+
+
+def _finishes_role(start: str, end: str) -> bool:
+    return 0 < len(end) <= _LONGEST_BROKEN_END and bool(_ROLE.fullmatch(start.rpartition(" ")[2] + end))
+
+
+def is_menu(line: str) -> bool:
+    return bool(_MENU.match(line))
+
+
 def _tidied(raw: str) -> str:
-    line = " ".join(raw.replace("\u200b", "").split()).strip("#*\ufeff ")
-    if line and not line.strip("-–—_=.…*~ "):
+    line = " ".join(raw.replace("\u200b", "").replace("\u2011", "-").replace("\u2010", "-").split()).strip("#*\ufeff ")
+    if (line and not line.strip("-–—_=.…*~ ")) or is_menu(line):
         return RULE
+    line = line.rpartition(" >> ")[2]  # a web page's trail ends with the case
+    start, _, end = line.rpartition(" ")
+    if _finishes_role(start, end):
+        line = start + end
     is_spaced = line[1:2] == " " and len(line) < _LONGEST_HEADING
     return _LETTER_SPACED.sub(lambda spaced: spaced[0].replace(" ", ""), line) if is_spaced else line

@@ -9,10 +9,13 @@ from lexrubric.readers.metadata.act_kinds import DECISION, JUDGMENT, kinds_in
 from lexrubric.readers.metadata.dates import dates_in, stated_date
 from lexrubric.readers.metadata.judgments.cover import Cover, is_prose
 from lexrubric.text.folding import folded
+from lexrubric.text.languages import in_any_language
 
 _LABEL_REACH = 70  # characters before a date
 _MOST_WORDS_BESIDE = 4  # a date that stands alone, such as a town and a weekday
 _LONGEST_LINE = 600
+_HEADING_LINES = 3
+_SHORT_HEADING = 30
 _CLOSING = 700  # characters at the end, where tribunals sign
 
 
@@ -36,9 +39,9 @@ _DECIDED = re.compile(
     r"(?:\b(?:(?:judge?ment|decision|determination|ruling|order|reasons|opinion|release|issue|delivery|promulgation)s?"
     r"(?: date)?|date of (?:\w+ ){0,2}(?:judge?ment|decision|determination|ruling|order|reasons|issue|delivery|"
     r"hand)\w*|"
-    r"hand(?:ed)?[ -]down|delivered|promulgated|pronounced|rendered|decided|released|issued|filed|given|"
-    r"sent to (?:the )?parties|authorised for issue|lecture|prononce|audience publique|verkundet|"
-    r"entscheidungsdatum|datum uitspraak|uitspraak)|^\W*(?:dated?|datum|data|fecha))"
+    r"hand(?:ed)?[ -]down|delivered|promulgated|pronounced|rendered|released|issued|filed|given|"
+    r"sent to (?:the )?parties|authorised for issue|signed(?: on the original)?|"
+    rf"{'|'.join(sorted(in_any_language('decided')))})|^\W*(?:dated?|datum|data|fecha))"
     r"(?:\W|\b(?:on|the|this|le|du|am|date|electronically)\b|\w+day\b)*$"
 )
 _HANDED_DOWN = re.compile(
@@ -49,16 +52,20 @@ _MAY_DATE_IT = re.compile(r"[Hh]and(?:ed)?[ -]down|delivered|Verhandlung am")  #
 _HEARD = re.compile(r"\b(?:hear(?:d|ing)|argued|sitting|trial|audience|verhandlung|reserved|submitted|visit)")
 _OF_SOMETHING_ELSE = re.compile(
     r"draft|lodged|receiv|submission|correct|amend|revis|updat|against|appeal from|under appeal|birth|\bborn|"
-    r"commissioner|\bversion|print|\bfinal\b|\brequest|inscrit|\bvorgehend|previous|original"
+    r"commissioner|\bversion|print|\bfinal\b|\brequest|inscrit|\bvorgehend|previous|(?<!on the )original"
 )
 _WEEKDAY_OR_DAYS = re.compile(r"\b\w+day\b|\bon\b|\bthe\b")
 _EARLIER_DAYS = re.compile(r"\d(?:st|nd|rd|th)?(?: [a-z]+)?\s*(?:[-–&,]|and|to)\s*$")  # "5 and" before "6 October"
+_LOWER_TRIBUNAL = ("Tribunal", "Decision maker", "Traffic Commissioner")  # first rows of a table about it
+_COUNSEL = re.compile(
+    r"on (?:the )?briefs?\b|\bfor (?:the )?(?:appell|respondent|petitioner)|^(?:Defender|Respondent)s?:"
+)
 _RUN_TOGETHER = re.compile(r"(?i)^date ?: ?(\d{8})$")  # Canada
 
 
 def decision_date(cover: Cover, text: str, cited_year: str | None) -> str | None:
     """`cited_year` is that of the neutral citation."""
-    if reported := reported_date(cover):
+    if reported := _reported_date(cover):
         return reported
     day_first = not any("united states" in line.lower() for line in cover.lines[:10])
     found = list(_candidates(cover.lines, len(cover.top), day_first))
@@ -76,7 +83,17 @@ def decision_date(cover: Cover, text: str, cited_year: str | None) -> str | None
     return min(likely, key=lambda candidate: (doubts(candidate), candidate.sign)).iso if likely else None
 
 
-def reported_date(cover: Cover) -> str | None:
+def date_without_court(cover: Cover) -> str | None:
+    """A text that names no court, case or citation needs a heading such as "Appeal Decision", and a labelled date."""
+    if reported := _reported_date(cover):
+        return reported
+    headings = (kind for line in cover.top[:_HEADING_LINES] if len(line) < _SHORT_HEADING for kind, _ in kinds_in(line))
+    if next(headings, None) not in (JUDGMENT, DECISION):
+        return None
+    return next((iso for sign, iso in _candidates(cover.top, 0, True) if sign == _Sign.LABEL), None)
+
+
+def _reported_date(cover: Cover) -> str | None:
     """Databases of law reports end the first line with the date in brackets: "... 1995 SCC 315 (11 October 1995)"."""
     if not cover.top or not cover.top[0].endswith(")"):
         return None
@@ -86,7 +103,7 @@ def reported_date(cover: Cover) -> str | None:
 
 def _candidates(lines: list[str], headings: int, day_first: bool) -> Iterator[_Candidate]:
     for at, line in enumerate(lines):
-        if line.lower() == "on appeal from:" and any(later.startswith("Tribunal") for later in lines[at : at + 3]):
+        if line.lower() == "on appeal from:" and any(later.startswith(_LOWER_TRIBUNAL) for later in lines[at : at + 3]):
             return  # a table of the lower tribunal's dates follows
         if (figures := _RUN_TOGETHER.match(line)) and (iso := stated_date(figures[1])):
             yield _Candidate(_Sign.LABEL, iso)
@@ -97,8 +114,10 @@ def _candidates(lines: list[str], headings: int, day_first: bool) -> Iterator[_C
             continue
         for date in dates_in(line[:_LONGEST_LINE], day_first):
             above = _labels_above(lines, at) if not _WEEKDAY_OR_DAYS.sub("", date.before).strip(" ,:") else ""
-            sign = _sign(date.before, date.after, above, line)
-            if sign is not None and (sign != _Sign.ALONE or at < headings):
+            sign = _sign(date.before, date.after, above, line, at_top=at == 1)  # a long name above it looks like prose
+            if line[-4:].isdigit() and not date.before and _COUNSEL.search(" ".join(lines[max(0, at - 3) : at])):
+                yield _Candidate(_Sign.ALONE if sign is None else sign, date.iso)  # it closes the list of counsel
+            elif sign is not None and (sign != _Sign.ALONE or at < headings):
                 yield _Candidate(sign, date.iso)
 
 
@@ -121,7 +140,7 @@ def _labels_above(lines: list[str], at: int) -> str:
     return "" if dates_in(above[-30:], True) and not _HEARD.search(above.lower()) else above
 
 
-def _sign(before: str, after: str, above: str, line: str) -> _Sign | None:
+def _sign(before: str, after: str, above: str, line: str, *, at_top: bool) -> _Sign | None:
     label = f"{folded(above)} {before}".strip()
     near = label[-_LABEL_REACH:]
     if _HANDED_DOWN.search(label):
@@ -140,7 +159,7 @@ def _sign(before: str, after: str, above: str, line: str) -> _Sign | None:
         return _Sign.ALONE  # "Urteil vom 4. März 2031"
     closes_citation = before.endswith(("(", "[")) and after in (")", "]")
     is_alone = kind is None and ":" not in before and len(words) <= _MOST_WORDS_BESIDE
-    return _Sign.ALONE if closes_citation or (is_alone and not is_prose(above)) else None
+    return _Sign.ALONE if closes_citation or (is_alone and (at_top or not is_prose(above))) else None
 
 
 def _signed(text: str, cover: Cover, day_first: bool) -> list[_Candidate]:

@@ -22,8 +22,15 @@ _VERSUS_IN_LINE = re.compile(
     r"(?<=\bR )V)\.?(?: ?[-–] ?| )(?=\S)"
 )
 _NAME_LABEL = re.compile(r"(?i)^(?:(?:medium )?(?:neutral )?citation|case (?:name|title)|indexed as|re)\s?: ?")
-_AFTER_NAME = re.compile(r",? ?(?:[\[(]\d{4}[\])] ?\d* ?[A-Z]|\d{4} [A-Z]{2,6} \d|\(\d+/\d+\)|on \d\d? \w+,? \d{4}$).*")
+_AFTER_NAME = re.compile(
+    r",? ?(?:[\[(]\d{4}[\])](?! (?i:pte|pty|ltd|limited|inc|plc|llp)\b) ?\d* ?[A-Z]|"  # not "Hive (1994) Ltd"
+    r"\d{4} [A-Z]{2,6} \d|\(\d+/\d+\)|on \d\d? \w+,? \d{4}$).*"
+)
 _MATTER = re.compile(r"(?i)(?:in the matter of|in re|re)\b[.:]? (?P<name>\S.*)")
+_CHILD = re.compile(r"[A-Z][A-Z-]{0,4}(?:(?:,| and| &) [A-Z]{1,3}){0,3} \((?i:(?:an? )?(?:child|minor|infant)).*\)$")
+_BENCH_FOLLOWS = re.compile(r"(?:^| )before(?: ?:?$|[A-Z ])|^From the ")
+_JUDGE_SPEAKS = re.compile(r"[a-z] (?:[CS]?J|JA|JAD|JCA?|IJ|LJ)(?: \(.*\))?:$")
+_MOST_NAME_LINES = 9
 _JUDGES = re.compile(r"\(C?J\)|,? (?:C\.?)?JJ?\.?$")
 
 
@@ -51,6 +58,27 @@ def names_on_one_line(lines: list[str]) -> Iterator[tuple[str, bool]]:
             yield re.sub(r" ?[-–] ?[vV]s? ?[-–] ?", " v ", name), is_cited
 
 
+def name_above_bench(lines: list[str]) -> str | None:
+    """The UK's highest courts put the name, with each side's role, between "JUDGMENT" and "before"."""
+    start = lines.index("JUDGMENT") + 1 if "JUDGMENT" in lines else len(lines)
+    name = ""
+    for line in lines[start : start + _MOST_NAME_LINES]:
+        part, *bench = _BENCH_FOLLOWS.split(line, maxsplit=1)
+        if part not in name or part == "v":  # text taken from markup repeats the parties
+            name = f"{name} {part}".strip()
+        if bench:
+            plain = re.sub(r" v(?=[A-Z])", " v ", re.sub(_ROLE_IN_BRACKETS, "", name))
+            return plain if plain != name and len(plain) <= LONGEST_NAME_LINE else None
+    return None
+
+
+def name_above_date_and_judge(lines: list[str]) -> str | None:
+    """Some reports open with the name, the date and "Ash J:". The name may then be any, such as that of a ship."""
+    if len(lines) < FIRST_LINES or not (lines[1][0].isdigit() and _JUDGE_SPEAKS.search(lines[2][:LONGEST_NAME_LINE])):
+        return None
+    return lines[0] if len(lines[0]) <= LONGEST_NAME_LINE and lines[0][0].isupper() else None
+
+
 def is_name(side: str) -> bool:
     """Most of its words have a capital, and it starts with one."""
     words = re.findall(r"[^\W\d_][\w’'/.-]{3,}", re.sub(r"\([^()]*\)?|\band (?:an)?other.*", "", side))
@@ -60,8 +88,12 @@ def is_name(side: str) -> bool:
 
 def matter_named(lines: list[str]) -> str | None:
     """A case with no opposing parties, such as "Re B (A Child)". "In the matter of" an Act names no case."""
-    for line in lines:
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+        if line.rstrip(" :").lower() == "in the matter of":
+            line = f"{line.rstrip(' :')} {below}"
         name = _AFTER_NAME.sub("", line.removeprefix("AND "))
+        if _CHILD.match(name):
+            return name
         if (matter := _MATTER.match(name)) and len(name) < LONGEST_NAME_LINE and not any(kinds_in(matter["name"])):
             return name
     return None

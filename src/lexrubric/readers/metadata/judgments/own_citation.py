@@ -2,6 +2,7 @@
 
 import re
 
+from lexrubric.readers.metadata.judgments.court import court_of_citation
 from lexrubric.readers.metadata.judgments.cover import Cover, is_prose
 
 _MOST_AROUND = 45  # characters beside a citation that has no label, unless they name the case
@@ -18,6 +19,7 @@ _WORTH_READING = re.compile(r"ECLI:|\d{4}\s?[\])}]?\s?[A-Z]{2}")
 _NEUTRAL = re.compile(
     r"ECLI:|\[\d{4}\] (?:(?:EW|UK|NI|IE|NZ|SG|ZA|HK|IN|NSW|ACT|Scot)[A-Za-z]*|(?:CS|HCJ|SAC|EAT|CAT|JRC|JCA|HCA|FCA|"
     r"FC|Fam|Fed|AAT|ART|FWC|V[SC]|Q[SCD]|WA[SCD]|SA[SCDE]|TAS|NT[SC])[A-Za-z]*)(?<!LR)(?<!CSR) (?:[A-Z]\w+ )?[A-Z]?\d|"
+    r"\[\d{4}\] (?:SC [A-Z]{3,4}|SAC \(\w+\)) \d|"  # the sheriffs of Scotland
     r"\d{4} (?:SCC|CSC|FCA?|CAF|TCC|INSC|(?:AB|BC|MB|NB|NL|NS|NT|NU|ON|PE|QC|SK|YK)[A-Z]{2,4}) \d+$"
 )
 _DIVISIONS = "Admin Admlty Ch Civ Comm Costs Crim Fam IPEC KB Mercantile Pat QB SCCO TCC AAC IAC LC TC GRC".split()
@@ -25,14 +27,15 @@ _SPELLED = {division.lower(): division for division in _DIVISIONS} | {"qbd": "QB
 _DIVISION = "|".join(sorted(_SPELLED, key=len, reverse=True))
 
 
-def own_citation(cover: Cover) -> str | None:
+def own_citation(cover: Cover, court: str | None) -> str | None:
     for at, line in enumerate(cover.top):
         if not _WORTH_READING.search(line, 0, _LONGEST_LINE):
             continue
         of_another = any(_OF_ANOTHER.search(earlier) and not is_prose(earlier) for earlier in cover.top[: at + 1])
         above = cover.top[at - 1] if at else ""
         is_labelled = bool(_LABEL.search(line[:60]) or (len(above) < 40 and _LABEL.search(above)))
-        if of_another and (not is_labelled or "On appeal from:" in cover.top[:at] or _OF_ANOTHER.search(line[:40])):
+        is_own = (is_labelled and "On appeal from:" not in cover.top[:at]) or _is_of_appeal_court(line, court)
+        if of_another and (not is_own or _OF_ANOTHER.search(line[:40])):
             continue
         line = _as_it_should_be_printed(line[:_LONGEST_LINE])
         for start, end in _citations(line):
@@ -41,6 +44,12 @@ def own_citation(cover: Cover) -> str | None:
             if _NEUTRAL.match(line[start:end]) and (is_labelled or stands_alone or follows_name):
                 return line[start:end]
     return None
+
+
+def _is_of_appeal_court(line: str, court: str | None) -> bool:
+    """These hear no appeals from themselves, so a citation of theirs on a line of its own is not of the court below."""
+    name = next((name for name in ("Court of Appeal", "Upper Tribunal") if name in (court or "")), None)
+    return bool(name and len(line) < _MOST_AROUND and name in (court_of_citation(line) or ""))
 
 
 def _citations(line: str) -> list[tuple[int, int]]:

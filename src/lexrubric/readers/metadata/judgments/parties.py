@@ -35,7 +35,7 @@ _LABELLED_PARTY = re.compile(
     rf"(?i)(?:first )?(?:(?P<first>{FIRST_ROLES})|{SECOND_ROLES})(?:s|\(s\))? ?: ?(?P<name>.*)"
 )
 _BETWEEN = re.compile(
-    r"(?i)(?:(?:in the (?:matter|proceedings|appeal) )?between\b|in the (?:cause|petition of|appeal by)\b|"
+    r"(?i)(?:(?:and )?(?:in the (?:matter|proceedings|appeal) )?between\b|in the (?:cause|petition of|appeal by)\b|"
     r"parties:?$)[ :;/–-]*"
 )
 _LEADS_TO_PARTIES = re.compile(
@@ -49,7 +49,8 @@ _NO_PARTY = re.compile(
     r"(?i)^\W*(?:before|coram|representation|appearances?|counsel|heard|hearing|date|judge?ment|decision|approved|"
     r"(?:and )?in the matter|on appeal|neutral|case n|no\.|for the (?:\w+ )?(?:" + f"{FIRST_ROLES}|{SECOND_ROLES}))|"
     r"(?:lord|lady|mrs?|ms|chief|hon\S*) justice|\bjudge\b(?! of)|honourable|\bhhj\b|jurisdiction$|division\)?$|"
-    r"instructed by|transcri|\b(?:19|20)\d\d$|\d/\d|\b[KQ]C\b|^\(?sitting|\bJJ?\.?$"
+    r"instructed by|transcri|\d/\d|\b[KQ]C\b|^\(?sitting|\w\W+JJ?\.?$|"
+    r"(?:\b(?:act|rules|regulations|order|of|term)|[,./)-]|\d\w* \w+) ?(?:19|20)\d\d$"
 )
 _NUMBER = re.compile(r"(?:\(\d{1,2}\)|(?<![\w.])(?<!No )\d{1,2}[.)](?!\d)|\((?:first|second|third)\)) ?", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?i)(?:\b(?:of|for|the|and|in|on|de|du|des)|[&–-]|[’']s)$")
@@ -59,9 +60,10 @@ _FINISHES = re.compile(
 )
 _ON_APPLICATION = re.compile(
     r"(?i)^(?:(?:the|her majesty the|his majesty the) (?:queen|king)|regina|rex|"
-    r"r\.?),? ?\(?(?:on (?:the )?application of|oao)\b[ :]*"
+    r"r\.?),? ?[(–-]? ?(?:on (?:the )?application of|oao)\b[ :–-]*"
 )
 _DESCRIPTION = re.compile(r", (?!and\b|et al)(?=[a-zà-ÿ]+ )|,? \((?:by|a (?:child|minor|protected)|anonymity)\b")
+_START_OF_ROLE = re.compile(r" (?:1 ?st|First)$")  # with "Respondent" on the next line
 _COMPOSITION = re.compile(r"(?:THE|LA|IL|DER|DAS|LE) [A-Z ]{4,14}(?:\([^()]*\))?,$")  # "THE COURT (First Chamber),"
 
 
@@ -90,7 +92,7 @@ def _parts(lines: list[str]) -> Iterator[_Part]:
             yield _Part(_Kind.BETWEEN)
             line = line[between.end() :]
         pieces = re.split(
-            r"(?i)((?:^| )[-–—] ?(?:and|v|vs) ?[-–—](?: |$)|^AND:? (?-i:(?=[A-Z(]))| v\.$|^v\. )", line
+            r"(?i)((?:^| )[-–—] ?(?:and|v|vs) ?[-–—](?: |$)|^-(?:and|v)-|^AND:? (?-i:(?=[A-Z(]))| v\.$|^v\. )", line
         )
         for piece in filter(None, map(str.strip, pieces)):
             yield from _parts_of_piece(piece)
@@ -108,7 +110,7 @@ def _parts_of_piece(piece: str) -> Iterator[_Part]:
         elif name:
             yield _Part(_Kind.OTHER)
             return
-        yield _Part(_Kind.ROLE)
+        yield _Part(_Kind.ROLE, role[0])
     elif (
         piece == RULE
         or _NO_PARTY.search(_DESCRIPTION.split(piece)[0][:_LONGEST_PARTY])
@@ -122,7 +124,7 @@ def _parts_of_piece(piece: str) -> Iterator[_Part]:
 def _from_block(parts: list[_Part], is_judgment: bool) -> str | None:
     """The parties stand one below the other, with "v" or "and" between the sides."""
     kinds = [part.kind for part in parts]
-    for at in _dividers(kinds):
+    for at in (*_dividers(kinds), *_roles_between_names(parts)):
         first = _first_party(_side_above(parts[:at]))
         second = _first_party(list(takewhile(_is_party, _from_first_name(parts[at + 1 :]))))
         if not first or not second:
@@ -143,6 +145,14 @@ def _dividers(kinds: list[_Kind]) -> Iterator[int]:
     for at in range(1, len(kinds) - 2):
         if kinds[at - 1 : at + 3] == [_Kind.NAME, _Kind.AND, _Kind.NAME, _Kind.ROLE]:
             yield at
+
+
+def _roles_between_names(parts: list[_Part]) -> Iterator[int]:
+    """Some covers have no divider: "A APPELLANT" stands above "B RESPONDENT". Lists of counsel use no capitals."""
+    for at in range(1, len(parts) - 2):
+        first, role, second, other_role = parts[at - 1 : at + 3]
+        if first.kind == second.kind == _Kind.NAME and role.kind == other_role.kind == _Kind.ROLE:
+            yield from [at] if role.text.isupper() and role.text != other_role.text else []
 
 
 def _has_versus(kinds: list[_Kind]) -> bool:
@@ -191,7 +201,7 @@ def _first_party(side: list[_Part]) -> str | None:
             break
         party += f" {line}"
     party = next(filter(None, map(str.strip, _NUMBER.split(party))), "")
-    party = _DESCRIPTION.split(party)[0].removesuffix(" and").strip(" ,;:–-")
+    party = _START_OF_ROLE.sub("", _DESCRIPTION.split(party)[0]).removesuffix(" and").strip(" ,;:–-")
     if party.count(")") > party.count("("):
         party = party.removesuffix(")")
     if not party or len(party) > _LONGEST_PARTY or (is_prose(party) and not is_name(party)):
@@ -211,7 +221,7 @@ def _continues(start: str, line: str) -> bool:
         is_open
         or _UNFINISHED.search(start)
         or _FINISHES.match(line)
-        or line.lower().startswith(("on the app", "(on the app"))
+        or line.lower().lstrip("(–- ").startswith("on the app")
     )
 
 
