@@ -49,7 +49,7 @@ class _Kernel:
         return self._compiled(from_python=False)
 
     def _compiled(self, *, from_python: bool) -> Any:
-        wrappers = {"no_cpython_wrapper": not from_python, "no_cfunc_wrapper": True}
+        wrappers: Any = {"no_cpython_wrapper": not from_python, "no_cfunc_wrapper": True}
         compiled: Any = numba.njit(nogil=True, error_model="numpy", **wrappers)(self.py_func)
         # The cache leans on Numba's internals. Should a new release move them, every run compiles, and still works.
         with suppress(ImportError):

@@ -35,7 +35,7 @@ class KernelCache(NullCache):
     def __init__(self, function: Callable[..., Any], from_python: bool) -> None:
         self._function, self._from_python = function, from_python
 
-    def load_overload(self, signature: Any, context: Any, *_: Any, **__: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any, *_: Any, **__: Any) -> Any:  # type: ignore[override]
         with suppress(Exception):
             stored = self._file(signature, context).read_bytes()
             checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
@@ -45,7 +45,7 @@ class KernelCache(NullCache):
         _announce()
         return None
 
-    def save_overload(self, signature: Any, compiled: Any, *_: Any, **__: Any) -> None:
+    def save_overload(self, signature: Any, compiled: Any, *_: Any, **__: Any) -> None:  # type: ignore[override]
         with suppress(Exception):
             if compiled.library.has_dynamic_globals:  # addresses, which mean nothing to another process
                 return
@@ -60,7 +60,7 @@ class KernelCache(NullCache):
                     other.unlink()
 
     def _file(self, signature: Any, context: Any) -> Path:
-        machine = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+        machine = sys.version, numba.__version__, np.__version__, vars(numba.config).get("BOUNDSCHECK")
         call = self._from_python, list(map(_layout, signature))
         key = _fingerprint(self._function), call, machine, context.codegen().magic_tuple()
         return _folder() / f"{self._function.__name__}-{xxhash.xxh3_64_hexdigest(repr(key).encode())}.kernel"

@@ -13,8 +13,7 @@ from support import run_cli, write_corpus
 import lexrubric
 from lexrubric import Document, Result
 from lexrubric.api.precedents import remove_from_index, similar_all
-from lexrubric.batch import ids
-from lexrubric.batch import run as running
+from lexrubric.batch import ids, tasks
 from lexrubric.batch.values import from_line, pickled, to_line
 from lexrubric.errors import UsageError
 from lexrubric.models import SHIPPED, save
@@ -65,8 +64,8 @@ def test_every_format_goes_on_and_repeats_no_work(corpus, tmp_path, monkeypatch,
     with interrupted():
         lexrubric.write(lexrubric.suggest_all(corpus, limit=2), output, format=format)
 
-    worked_on, cut = [], running.chunks
-    monkeypatch.setattr(running, "chunks", lambda items: (worked_on.extend(chunk) or chunk for chunk in cut(items)))
+    worked_on, cut = [], tasks.chunks
+    monkeypatch.setattr(tasks, "chunks", lambda items: (worked_on.extend(chunk) or chunk for chunk in cut(items)))
     assert lexrubric.write(lexrubric.suggest_all(corpus, limit=2), output, format=format, resume=True) == 2
     assert output.read_bytes() == whole.read_bytes()
     assert len(worked_on) == 100

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lexrubric.api.reading import Inputs, read_all
 from lexrubric.batch.describing import describe_task
-from lexrubric.batch.run import Task, run_batch
+from lexrubric.batch.run import Task
+from lexrubric.batch.tasks import Recipe, TaskBatch
 from lexrubric.document import Failure, Result
 from lexrubric.errors import needs_extra
 from lexrubric.protected import protect
@@ -23,12 +24,13 @@ def run_task(
     build: Callable[[Any], Task], options: Any, inputs: Inputs, *, jobs: int | None = None, cluster: Cluster = None
 ) -> Iterator[Result | Failure]:
     """The outcomes of the task `build(options)` for every document of the inputs. `options` is a dataclass."""
-    work = partial(run_batch, task := build(options), jobs=jobs)
-    if cluster is not None:
-        with needs_extra("cluster"):
-            from lexrubric.batch.cluster import run_on_cluster
-        work = partial(run_on_cluster, task, cluster=cluster)
+    task, documents = build(options), read_all(inputs, jobs=jobs)
     named = {field.name: getattr(options, field.name) for field in fields(options)}
+    describe = partial(describe_task, type(options).__name__, named)
     if "index" in named:
         protect(options.index.folder)
-    return read_all(inputs, jobs=jobs).through(work, partial(describe_task, type(options).__name__, named))
+    if cluster is None:
+        return TaskBatch(documents, Recipe(build, options), task, describe, jobs)
+    with needs_extra("cluster"):
+        from lexrubric.batch.cluster import run_on_cluster
+    return documents.through(partial(run_on_cluster, task, cluster=cluster), describe)

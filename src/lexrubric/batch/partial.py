@@ -17,14 +17,14 @@ import orjson
 
 from lexrubric.batch.stream import Description
 from lexrubric.batch.values import from_line, to_line, with_text
-from lexrubric.document import Document, Failure, Result
+from lexrubric.document import Failure, Result
 from lexrubric.errors import LexrubricError, UsageError
 from lexrubric.locking import writing_file
 from lexrubric.messages import log
 from lexrubric.readers.sources.members import PARTIAL_SUFFIX
 from lexrubric.writers.destination import unwritable
 from lexrubric.writers.formats import kind_of
-from lexrubric.writers.jsonl import has_line
+from lexrubric.writers.jsonl import Encoded, has_line, names_only
 
 FORMAT_VERSION = 2
 _FLUSH_SECONDS = 0.2
@@ -128,9 +128,8 @@ class PartialWork:
             yield outcome
 
     def _to_keep(self, result: Result) -> Result | Failure:
-        document = result.document
         if self._kept == "names":
-            return Result(Document("", id=document.id, source=document.source, notes=document.notes))
+            return Result(result.document if isinstance(result, Encoded) else names_only(result.document))
         if self._kept == "results" and kind_of(result) not in ("text", "case"):
             return with_text(result, "")
         return result

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexrubric.batch.run import error_of
 from lexrubric.batch.stream import Batch, Description
+from lexrubric.batch.tasks import TaskBatch
 from lexrubric.document import Document, Failure, Result, Source
 from lexrubric.errors import InputError, UsageError
 from lexrubric.protected import protect
@@ -55,11 +56,11 @@ def read_batch(
     given: Any = [_checked(inputs)] if is_one else inputs
     lang = fetching.lang if fetching else None
 
-    def after(skip: int) -> Iterator[Document | Failure]:
+    def after(skip: int, half_read: bool = False) -> Iterator[Any]:
         from lexrubric.readers import Columns, read_inputs
 
         items = _readable(given, columns or Columns(), fetching)
-        documents = read_inputs(items, jobs=jobs, columns=columns, skip=skip, lang=lang)
+        documents = read_inputs(items, jobs=jobs, columns=columns, skip=skip, lang=lang, half_read=half_read)
         return map(_with_row, documents) if columns and columns.keep else documents
 
     def describe() -> Description | None:
@@ -72,7 +73,9 @@ def read_batch(
         options = [columns, lang, endpoint]
         return None if found is None else {"command": "read", "inputs": found, "reading options": options}
 
-    return Batch(after, describe, list(filter(_is_path, given)) if isinstance(given, Collection) else [])
+    paths = list(filter(_is_path, given)) if isinstance(given, Collection) else []
+    needs_whole_rows = columns and (columns.keep or columns.path)
+    return Batch(after, describe, paths, None if needs_whole_rows else partial(after, 0, half_read=True))
 
 
 def _readable(given: Iterable[Any], columns: "Columns", fetching: Fetching | None) -> Iterator[Any]:
@@ -141,6 +144,8 @@ def from_text(text: str) -> Document:
 
 def as_results(items: Iterable[Result | Document | Failure]) -> Iterator[Result | Failure]:
     """A document becomes a result that holds only its text and language. A batch stays one that can be resumed."""
+    if isinstance(items, TaskBatch):
+        return items
     return items.through(partial(map, _as_result)) if isinstance(items, Batch) else map(_as_result, items)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import InputError
@@ -23,10 +23,12 @@ _CHUNK_CHARACTERS = 600_000
 def run_batch(
     task: Callable[[Sequence[Document]], Sequence[T]], items: Iterable[Document | Failure], jobs: int | None = None
 ) -> Iterator[T | Failure]:
-    cores = core_count(jobs)
-    # With every core in use, a spare thread fills the gaps in which the others wait for the GIL.
-    threads = cores + 1 if cores == core_count() > 1 else cores
-    for outcomes in thread_map(partial(run_chunk, task), chunks(items), threads):
+    return map_chunks(partial(run_chunk, task), chunks(items), core_count(jobs))
+
+
+def map_chunks(work: Callable[[list[Any]], list[T]], chunks: Iterable[list[Any]], cores: int) -> Iterator[T]:
+    # With two cores in use, a spare thread fills the gaps in which the others wait for the GIL.
+    for outcomes in thread_map(work, chunks, cores + 1 if cores == core_count() == 2 else cores):
         yield from outcomes
 
 
@@ -67,9 +69,9 @@ def attempt(step: Callable[[Document], Document], document: Document) -> Documen
         return Failure.of(error, document.id, document.source)
 
 
-def chunks(items: Iterable[Document | Failure]) -> Iterator[list[Document | Failure]]:
+def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     return bundles(items, _characters, size=_CHUNK_CHARACTERS, count=_CHUNK_DOCUMENTS)
 
 
-def _characters(item: Document | Failure) -> int:
-    return len(item.text) if isinstance(item, Document) else 0
+def _characters(item: Any) -> int:
+    return 0 if isinstance(item, Failure) else len(item.text)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -15,7 +16,8 @@ class Batch(Iterator[T]):
     """One item for each document of some inputs, in order, computed as they are asked for.
 
     `after(n)` gives all but the first n. `describe()` gives None if the same items could not be had again, as
-    from standard input. `inputs` are the paths that were given.
+    from standard input. `inputs` are the paths that were given. `half_read()` gives all items, or for some of them what
+    their `documents()` turn into items, so that the rest of the reading can be spread over cores.
     """
 
     def __init__(
@@ -23,8 +25,9 @@ class Batch(Iterator[T]):
         after: Callable[[int], Iterator[T]],
         describe: Callable[[], Description | None],
         inputs: Sequence[str | os.PathLike[str]] = (),
+        half_read: Callable[[], Iterator[Any]] | None = None,
     ) -> None:
-        self.after, self.inputs = after, inputs
+        self.after, self.inputs, self._half_read = after, inputs, half_read
         self._describe = describe
         self._items: Iterator[T] | None = None
 
@@ -33,6 +36,12 @@ class Batch(Iterator[T]):
             self._items = self.after(0)
         return next(self._items)
 
+    def half_read(self) -> Iterator[Any]:
+        if self._items is None and self._half_read:
+            self._items = iter(())  # they are used up by this
+            return self._half_read()
+        return self
+
     @property
     def started(self) -> bool:
         return self._items is not None
@@ -40,13 +49,13 @@ class Batch(Iterator[T]):
     def describe(self) -> Description | None:
         return None if self.started else self._describe()
 
+    def describe_with(self, describe: Callable[[], Description | None]) -> Description | None:
+        own, added = self.describe(), describe()
+        return None if own is None or added is None else own | added
+
     def through(
         self, work: Callable[[Iterator[T]], Iterator[R]], describe: Callable[[], Description | None] = dict
     ) -> "Batch[R]":
         """The batch that `work` makes of this one. It must give exactly one item for each that it takes."""
-
-        def both() -> Description | None:
-            own, added = self.describe(), describe()
-            return None if own is None or added is None else own | added
-
+        both = partial(self.describe_with, describe)
         return Batch(lambda skip: work(self.after(skip) if skip else self), both, self.inputs)

@@ -13,11 +13,12 @@ import orjson
 from lexrubric import document
 from lexrubric.document import Failure, Result, Source
 from lexrubric.readers.corpora.rows import Row, Table
+from lexrubric.writers.jsonl import Encoded
 
 # For each type, the arguments from which a value is made again.
 _FIELDS: dict[type, Any] = {
     kind: attrgetter(*(field.name for field in fields(kind)))
-    for kind in (*vars(document).values(), Table)
+    for kind in (*vars(document).values(), Table, Encoded)
     if isinstance(kind, type) and is_dataclass(kind)
 } | {
     Source: attrgetter("name", "place", "file"),

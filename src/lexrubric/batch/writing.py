@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 from lexrubric import writers
 from lexrubric.batch.reading import as_results
 from lexrubric.batch.stream import Batch
+from lexrubric.batch.tasks import TaskBatch
 from lexrubric.batch.watch import Watch
 from lexrubric.document import Document, Failure, Result
 from lexrubric.errors import UsageError
@@ -41,8 +42,8 @@ def write_batch(
         raise UsageError(
             "Only a batch that is written to a file can be resumed.", "Give -o FILE.", code="cannot-resume"
         )
-    watch = Watch()
-    outcomes = watch.over(outcomes)
+    watch, format = Watch(), format or writers.default_format(target)
+    outcomes = watch.over(_as_lines(outcomes, 0) if format == "jsonl" else outcomes)
     # A bar would be drawn across results that go to the same screen.
     shown = outcomes if target is None and sys.stdout.isatty() else track(outcomes, "Documents")
     writers.write(shown, target, format=format, kind=kind)
@@ -58,6 +59,15 @@ def frame_of(results: Any) -> Any:
         return pandas.DataFrame([item.to_dict() for item in items])
     outcomes, kind = writers.with_kind(as_results(items))
     return data_frame(outcomes, kind or "concepts")
+
+
+def _as_lines(outcomes: Any, skip: int) -> Iterator[Result | Failure]:
+    """A line of JSON Lines depends on no other, so it can be made beside its result, on any core."""
+    from lexrubric.writers.jsonl import encoded
+
+    if isinstance(outcomes, TaskBatch) and not outcomes.started:
+        return outcomes.finished(skip, encoded)
+    return outcomes.after(skip) if skip else outcomes
 
 
 def _check_not_input(output: Path, inputs: Sequence[str | os.PathLike[str]]) -> None:
@@ -91,8 +101,9 @@ def _write_file(new: Iterator[Result | Failure], output: Path, format: str, kind
             work.recover()
         if work.done and isinstance(new, Batch):
             log.info(f"Going on after {work.done:,} documents.")
-            new = new.after(work.done)
+            new = _as_lines(new, work.done) if kept == "names" else new.after(work.done)
         else:
+            new = _as_lines(new, 0) if kept == "names" else new
             new = chain(list(islice(new, 1)), new)  # a call that fails at once must not discard earlier work
             work.begin()
         in_draft = work.done if kept == "names" else 0

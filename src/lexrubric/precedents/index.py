@@ -64,6 +64,9 @@ class Index:
     def __len__(self) -> int:
         return len(self.snapshot().keys)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index, (self.folder,)
+
     def __repr__(self) -> str:
         return f"Index({str(self.folder)!r})"
 

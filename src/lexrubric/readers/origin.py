@@ -33,6 +33,7 @@ class Origin:
     depth: int = 0
     labels: tuple[str, ...] = ()  # from a subject file beside it
     allowance: limits.Allowance | None = None
+    half_read: bool = False  # the caller turns each line of JSON Lines into documents itself
 
     @classmethod
     def named(cls, name: str, file: str = "") -> "Origin":

@@ -32,8 +32,9 @@ _START = (
 )
 
 
-class _Process:
-    def __init__(self) -> None:
+class Process:
+    def __init__(self, most_bytes: int | None = None) -> None:
+        self._most_bytes = most_bytes
         # In a group of its own it does not hear Ctrl-C, which is the parent's to act on.
         apart: dict[str, Any] = {"process_group": 0}
         if sys.platform == "win32":
@@ -71,10 +72,12 @@ class _Process:
                     return pickle.loads(reply)
                 if not self.stopped:
                     raise InputError("its parser crashed. Open it and save it again.", code="crashed")
+            if self._most_bytes is None:
+                continue
             if looks % _LOOKS_A_CENSUS == 0:
                 family = worker.family(self.popen.pid)
             looks, self.memory = looks + 1, sum(map(_memory_of, family))
-            if self.memory > limits.MEMORY_BYTES:
+            if self.memory > self._most_bytes:
                 raise limits.out_of_memory()
 
     def end(self, *, by_force: bool = False) -> None:
@@ -95,9 +98,9 @@ def _memory_of(process: Any) -> int:
 
 
 _lock = threading.Lock()
-_idle: list[_Process] = []
-_busy: set[_Process] = set()
-_inherited: list[_Process] = []
+_idle: list[Process] = []
+_busy: set[Process] = set()
+_inherited: list[Process] = []
 
 
 def call(
@@ -128,12 +131,12 @@ def call(
     return result
 
 
-def _take() -> _Process:
+def _take() -> Process:
     with _lock:
         while _idle and _idle[-1].popen.poll() is not None:
             _idle.pop().end()
         try:
-            process = _idle.pop() if _idle else _Process()
+            process = _idle.pop() if _idle else Process(limits.MEMORY_BYTES)
         except OSError as error:
             cause = f"no process could be started to parse it ({error.strerror}). Close other programs, and try again."
             raise InputError(cause, code="crashed") from error

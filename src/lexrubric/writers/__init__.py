@@ -10,7 +10,7 @@ from lexrubric.errors import UsageError
 from lexrubric.writers.destination import output_file, standard_output
 from lexrubric.writers.formats import FORMATS, Kind, Outcomes, checked, format_of, kind_of
 
-__all__ = ["FORMATS", "Kind", "with_kind", "write"]
+__all__ = ["FORMATS", "Kind", "default_format", "with_kind", "write"]
 
 
 def write(
@@ -26,15 +26,20 @@ def write(
     With `kind`, a format that has no place for the results is refused before the first is computed. A file is
     built up in `draft`, if one is given.
     """
-    on_terminal = output is None and sys.stdout.isatty()
-    format = format or (format_of(output) if isinstance(output, Path) else "table" if on_terminal else "jsonl")
-    if checked(format, kind).binary and on_terminal:
+    format = format or default_format(output)
+    if checked(format, kind).binary and output is None and sys.stdout.isatty():
         raise UsageError(f"A terminal cannot show {format}.", f"Give -o FILE.{format}.", code="wrong-format")
     if output is None or isinstance(output, Path):
         with standard_output() if output is None else output_file(output, draft) as stream:
             _write(results, stream, format, kind)
     else:
         _write(results, output, format, kind)
+
+
+def default_format(output: Path | BinaryIO | None) -> str:
+    if isinstance(output, Path):
+        return format_of(output)
+    return "table" if output is None and sys.stdout.isatty() else "jsonl"
 
 
 def with_kind(results: Outcomes, kind: Kind | None = None) -> tuple[Outcomes, Kind | None]:

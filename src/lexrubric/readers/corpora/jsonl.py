@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import orjson
 
-from lexrubric.document import Document, Failure
+from lexrubric.document import Document, Failure, Source
 from lexrubric.errors import InputError
 from lexrubric.messages import log
 from lexrubric.readers import limits
@@ -45,27 +45,44 @@ def _is_one_value(head: str, name: str) -> bool:
     return first.startswith("{") and not first.rstrip().endswith("}") and ".jsonl" not in name.lower()
 
 
-def _read_lines(lines: Iterable[Any], origin: Origin, records: KeyedRecords) -> Iterator[Document | Failure]:
-    name, place, found = origin.id, origin.source, False
-    blanks, first_blank = 0, ""
-    for number, line in enumerate(lines, 1):
-        id, source = f"{name}:{number}", place.at(f"line {number}")
+class RecordLine(NamedTuple):
+    """A line that is not blank. Any process can read it."""
+
+    text: str | bytes
+    number: int
+    name: str
+    file: Source
+    records: KeyedRecords
+
+    def documents(self) -> Iterable[Document | Failure]:
+        id, source = f"{self.name}:{self.number}", self.file.at(f"line {self.number}")
         try:
-            record = orjson.loads(line)
+            record = orjson.loads(self.text)
         except orjson.JSONDecodeError:
-            if len(line) >= limits.FILE_BYTES:
-                raise limits.too_large(f"line {number} is longer") from None
             try:
-                if not (text := line if isinstance(line, str) else decode(line)).strip():
-                    blanks, first_blank = blanks + 1, first_blank or source
-                    continue
+                text = self.text if isinstance(self.text, str) else decode(self.text)
                 record = _lenient(text, "not valid JSON. Mend or remove the line.")
             except InputError as error:
-                found = True
-                yield Failure.of(error, id, source)
-                continue
-        found = True
-        yield from records.documents(record, id, source, whole_file=False)
+                return [Failure.of(error, id, source)]
+        return self.records.documents(record, id, source, whole_file=False)
+
+
+def _is_blank(line: str | bytes) -> bool:
+    if line[:1] in ("{", b"{"):
+        return False
+    return not (line if isinstance(line, str) else line.decode("utf-8-sig", "replace")).strip()
+
+
+def _read_lines(lines: Iterable[Any], origin: Origin, records: KeyedRecords) -> Iterator[Any]:
+    found, blanks, first_blank = False, 0, ""
+    for number, text in enumerate(lines, 1):
+        if len(text) >= limits.FILE_BYTES:
+            raise limits.too_large(f"line {number} is longer")
+        if _is_blank(text):
+            blanks, first_blank = blanks + 1, first_blank or origin.source.at(f"line {number}")
+            continue
+        found, line = True, RecordLine(text, number, origin.id, origin.source, records)
+        yield from (line,) if origin.half_read else line.documents()
     if not found:
         raise _no_records()
     if blanks:

@@ -17,8 +17,11 @@ _ANNIF_KEYS = {"document_id", "metadata", "subjects"}  # of a record whose metad
 
 class KeyedRecords:
     def __init__(self, columns: Columns) -> None:
-        self._keep = columns.keep
+        self._columns, self._keep = columns, columns.keep
         self._layout = lru_cache(maxsize=64)(partial(Layout, columns=columns))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return KeyedRecords, (self._columns,)
 
     def documents(self, value: Any, id: str, source: Source, *, whole_file: bool) -> Iterator[Document | Failure]:
         """The document that `value` is, or those that it wraps, which are numbered below its id."""

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -31,13 +32,14 @@ def read_inputs(
     columns: Columns | None = None,
     skip: int = 0,
     lang: str | None = None,
+    half_read: bool = False,
 ) -> Iterator[Document | Failure]:
     """Every document of the inputs, lazily and in order. What cannot be read becomes a Failure in its place.
 
     The first `skip` are passed over without being fetched or parsed. `lang` is the language of any scans, which
-    is otherwise detected.
+    is otherwise detected. With `half_read`, a line of JSON Lines may come as a `RecordLine`, for the caller to finish.
     """
-    found = islice(found_in(inputs, columns or Columns()), skip, None)
+    found = islice(found_in(inputs, columns or Columns(), half_read), skip, None)
     fetched = (item() if callable(item) else item for item in found)
     parse = partial(parse_all, jobs=jobs, lang=lang)
     return with_linked_files(fetched, parse) if columns and columns.path else parse(fetched)
@@ -64,13 +66,18 @@ def read_bytes(data: bytes, name: str) -> Document:
     return first
 
 
-def found_in(inputs: Iterable[Input | Failure | Fetch], columns: Columns) -> Iterator[Found | Fetch]:
+def found_in(
+    inputs: Iterable[Input | Failure | Fetch], columns: Columns, half_read: bool = False
+) -> Iterator[Found | Fetch]:
     for item in inputs:
         if isinstance(item, Document | Failure) or callable(item):
             yield item
             continue
         for member in _members(os.fspath(item)):
-            yield from [member] if isinstance(member, Failure) else unpack(member, columns)
+            if isinstance(member, Failure):
+                yield member
+            else:
+                yield from unpack(member._replace(origin=replace(member.origin, half_read=half_read)), columns)
 
 
 def _members(given: str) -> Iterator[Member | Failure]:

@@ -18,7 +18,7 @@ ROLES = rf"{_ONE_ROLE}(?:(?: ?[/,&-] ?| and ){_ONE_ROLE}){{0,4}}"
 
 _ROLE_IN_BRACKETS = rf"(?i) ?\({ROLES}\)"  # compiled only when a text needs it
 _VERSUS_IN_LINE = re.compile(
-    r"(?<=\S) (?:[-–] ?)?(?:v|vs|Vs|VS|versus|Versus|VERSUS|c(?=\. [A-Z])|(?<=[A-Z]{3} )V(?=\.? [A-Z]{3}[^,]*$)|"
+    r" (?<=\S )(?:[-–] ?)?(?:v|vs|Vs|VS|versus|Versus|VERSUS|c(?=\. [A-Z])|(?<=[A-Z]{3} )V(?=\.? [A-Z]{3}[^,]*$)|"
     r"(?<=\bR )V)\.?(?: ?[-–] ?| )(?=\S)"
 )
 _NAME_LABEL = re.compile(r"(?i)^(?:(?:medium )?(?:neutral )?citation|case (?:name|title)|indexed as|re)\s?: ?")
