@@ -130,7 +130,7 @@ class PartialWork:
     def _to_keep(self, result: Result) -> Result | Failure:
         if self._kept == "names":
             return Result(result.document if isinstance(result, Encoded) else names_only(result.document))
-        if self._kept == "results" and kind_of(result) not in ("text", "case"):
+        if self._kept == "results" and kind_of(result) in ("concepts", "matches", "audit"):  # the others quote it
             return with_text(result, "")
         return result
 

@@ -1,13 +1,13 @@
 """Akoma Ntoso 3.0: a collection with one `doc` for each document, whose `classification` can be copied into it."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from lexrubric.document import Evidence, Result
 from lexrubric.text.language_codes import library_code
 from lexrubric.writers.escaping import markup, markup_line
-from lexrubric.writers.findings import findings
+from lexrubric.writers.findings import findings, quotations
 from lexrubric.writers.formats import Kind, Outcomes
 from lexrubric.writers.links import DistinctNames, area_iri, concept_iri, document_iri, vocabulary_code
 
@@ -34,14 +34,14 @@ def write_akn(outcomes: Outcomes, stream: BinaryIO, kind: Kind) -> None:
 
 def _component(result: Result, prefix: str, today: str, distinct: DistinctNames) -> Iterator[str]:
     document = result.document
-    keywords: list[tuple[str, str, tuple[Evidence, ...]]]
+    keywords: list[tuple[str, str, Sequence[Evidence]]]
     if result.concepts is not None:
         code, name = vocabulary_code(result.thesaurus), result.thesaurus or "thesaurus"
         keywords = [(concept_iri(c.id, c.uri), c.label, c.evidence) for c in result.concepts]
     else:
         code = name = "headnote" if result.headnote else "catchphrases"
         keywords = [(area_iri(a.id), a.label, a.evidence) for a in result.headnote.areas] if result.headnote else []
-        keywords += [(p.phrase, p.phrase, p.evidence) for p in result.catchphrases or ()]
+        keywords += [(f.name, f.name, quotations(f, document)) for f in findings(result) if f.sort == "catchphrase"]
     dictionary = f"{prefix}__{code}"  # an eId is unique in the whole file
     iri, lang = document_iri(document.id, document.identifier, distinct), library_code(document.lang)
     yield f'<component eId="{prefix}">\n<doc name="classification">\n<meta>'

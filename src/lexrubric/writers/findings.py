@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lexrubric.document import Audit, Evidence, Headnote, Links, Match, Result, Suggestion
+from lexrubric.document import Audit, Document, Evidence, Headnote, Links, Match, Result, Suggestion
 from lexrubric.writers.formats import Kind
+from lexrubric.writers.passages import in_context
 
+_AROUND = 45  # characters on each side
+_MOST_PLACES = 2
 _NOTHING_FOUND = {
     "concepts": "no concept scored high enough",
     "catchphrases": "no catchphrase was found",
@@ -61,6 +64,13 @@ def findings(result: Result) -> Iterator[Finding]:
         yield from _of_links(result.links)
     if headnote:
         yield from _below_catchwords(headnote)
+
+
+def quotations(finding: Finding, document: Document) -> Sequence[Evidence]:
+    """Its first evidence, to be read apart from the text. A phrase or a name says nothing without the words around."""
+    if finding.sort not in ("catchphrase", "legislation", "case", "cites"):
+        return finding.evidence
+    return [in_context(place, document, _AROUND) for place in finding.evidence[:_MOST_PLACES]]
 
 
 def nothing_found(result: Result, kind: Kind) -> tuple[str, str]:

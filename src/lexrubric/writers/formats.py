@@ -81,7 +81,8 @@ def checked(name: str, kind: Kind | None) -> Format:
         raise UsageError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.", code="unknown-format")
     if kind and kind not in FORMATS[name].kinds:
         others = ", ".join(other for other, format in FORMATS.items() if kind in format.kinds)
-        raise UsageError(f"The format {name} has no place for {kind}. Choose from {others}.", code="wrong-format")
+        what = {"case": "a case's links", "audit": "an audit"}.get(kind, kind)
+        raise UsageError(f"The format {name} has no place for {what}. Choose from {others}.", code="wrong-format")
     if name == "parquet":
         with needs_extra("parquet"):
             import_module("pyarrow")

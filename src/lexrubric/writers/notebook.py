@@ -2,7 +2,7 @@
 
 from lexrubric.document import Catchphrase, Document, Evidence, Headnote, Match, Result, Suggestion
 from lexrubric.writers.escaping import markup
-from lexrubric.writers.findings import HEADINGS, Finding, facts, findings
+from lexrubric.writers.findings import HEADINGS, Finding, facts, findings, quotations
 from lexrubric.writers.passages import marked_html, shortened
 
 _QUOTED = 240  # characters of a passage
@@ -21,7 +21,7 @@ def html_of(value: object) -> str | None:
     heading = f"<p><b>{markup(name)}</b> <small>{markup(known)}</small></p>" if name or known else ""
     if found := list(findings(result)):
         with_sorts = bool(result.headnote or result.audit or result.links)
-        body = f"<table>{''.join(_row(finding, with_sorts) for finding in found)}</table>"
+        body = f"<table>{''.join(_row(finding, document, with_sorts) for finding in found)}</table>"
     else:
         body = f"<p>{markup(document.text[:_OPENING])}{'…' * (len(document.text) > _OPENING)}</p>"
     # Jupyter would set the text between two dollar signs as mathematics.
@@ -46,12 +46,12 @@ def _as_result(value: object) -> Result | None:
     return None
 
 
-def _row(finding: Finding, with_sort: bool) -> str:
+def _row(finding: Finding, document: Document, with_sort: bool) -> str:
     cells = [
         *([HEADINGS[finding.sort]] if with_sort else []),
         "" if finding.score is None else f"{finding.score:.2f}",
         f"<b>{markup(finding.name)}</b> <small>{markup(f'{finding.id} {finding.detail}'.strip())}</small>",
-        "<br>".join(map(_quotation, filter(None, [*finding.evidence, finding.its_passage]))),
+        "<br>".join(map(_quotation, filter(None, [*quotations(finding, document), finding.its_passage]))),
     ]
     return f"<tr>{''.join(f'<td {_LEFT}>{cell}</td>' for cell in cells)}</tr>"
 

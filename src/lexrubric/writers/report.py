@@ -8,9 +8,9 @@ from importlib.resources import files
 from itertools import groupby, pairwise
 from typing import BinaryIO, NamedTuple
 
-from lexrubric.document import Evidence, Failure, Result
+from lexrubric.document import Document, Evidence, Failure, Result
 from lexrubric.writers.escaping import markup
-from lexrubric.writers.findings import HEADINGS, Finding, catchwords, facts, findings, nothing_found
+from lexrubric.writers.findings import HEADINGS, Finding, catchwords, facts, findings, nothing_found, quotations
 from lexrubric.writers.formats import Kind, Outcomes
 from lexrubric.writers.passages import marked_html, shortened
 
@@ -88,7 +88,7 @@ def _article(outcome: Result | Failure, kind: Kind, prefix: str) -> Iterator[str
         for sort, group in groupby(zip(found, places, strict=True), lambda pair: pair[0].sort):
             if kind in ("headnote", "audit", "case"):
                 yield f"<h3>{HEADINGS[sort]}</h3>\n"
-            yield f'<ol class="{sort}">\n{"".join(_item(*pair) for pair in group)}</ol>\n'
+            yield f'<ol class="{sort}">\n{"".join(_item(*pair, document) for pair in group)}</ol>\n'
         yield "</div>\n"
     elif kind != "text":
         yield f'<p class="note">{nothing_found(outcome, kind)[1]}</p>\n'
@@ -96,7 +96,7 @@ def _article(outcome: Result | Failure, kind: Kind, prefix: str) -> Iterator[str
     yield "</div>\n</article>\n"
 
 
-def _item(finding: Finding, places: Sequence[_Place]) -> str:
+def _item(finding: Finding, places: Sequence[_Place], document: Document) -> str:
     if finding.sort in ("issue", "outcome", "passage"):
         return f'<li><a class="quote" href="#{places[0].anchor}">{markup(finding.name)}</a></li>\n'
     id = markup(finding.id)
@@ -105,12 +105,12 @@ def _item(finding: Finding, places: Sequence[_Place]) -> str:
     detail = markup(f"replaced by {finding.detail}" if finding.sort == "retired" and finding.detail else finding.detail)
     score = "" if finding.score is None else f'<data value="{finding.score:.4f}">{finding.score:.2f}</data> '
     quotes = "".join(
-        f'<a class="quote" href="#{place.anchor}">{marked_html(shortened(place.passage, _PREVIEW))}</a>'
-        for place in places
+        f'<a class="quote" href="#{place.anchor}">{marked_html(shortened(passage, _PREVIEW))}</a>'
+        for place, passage in zip(places, quotations(finding, document), strict=False)
     )
     if finding.its_passage:
         quotes += f'<span class="quote other">{marked_html(shortened(finding.its_passage, 3 * _PREVIEW))}</span>'
-    return f"<li><b>{markup(finding.name)}</b> {score}<small>{f'{id} {detail}'.strip()}</small>{quotes}</li>\n"
+    return f"<li><b>{markup(finding.name)}</b> {score}<small>{' · '.join(filter(None, (id, detail)))}</small>{quotes}</li>\n"
 
 
 def _highlighted(text: str, places: Sequence[_Place]) -> str:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexrubric.document import Evidence, Failure, Links, Result
-from lexrubric.writers.findings import findings, nothing_found
+from lexrubric.writers.findings import findings, nothing_found, quotations
 from lexrubric.writers.formats import Kind, Outcomes, kept_row
 
 if TYPE_CHECKING:
@@ -94,8 +94,15 @@ def _concepts(result: Result) -> "list[Sequence[Cell]]":
 
 def _catchphrases(result: Result) -> "list[Sequence[Cell]]":
     return [
-        (rank, p.phrase, round(p.score, 4), _yes(p.quoted), _quoted(*p.evidence), result.model or "")
-        for rank, p in enumerate(result.catchphrases or (), 1)
+        (
+            rank,
+            p.phrase,
+            round(p.score, 4),
+            _yes(p.quoted),
+            _quoted(*quotations(f, result.document)),
+            result.model or "",
+        )
+        for rank, (p, f) in enumerate(zip(result.catchphrases or (), findings(result), strict=False), 1)
     ]
 
 
@@ -114,7 +121,7 @@ def _headnote(result: Result) -> "list[Sequence[Cell]]":
     found: list[Sequence[Cell]] = []
     for f in findings(result):
         ranks[f.sort] += 1
-        evidence, model = _quoted(*f.evidence), result.model or ""
+        evidence, model = _quoted(*quotations(f, result.document)), result.model or ""
         found.append((f.sort, ranks[f.sort], f.name, f.id, f.detail, rounded(f.score), evidence, model))
     return found
 

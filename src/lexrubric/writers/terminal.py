@@ -6,15 +6,14 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, groupby
 from typing import BinaryIO
 
-from lexrubric.document import Document, Evidence, Failure, Result
+from lexrubric.document import Evidence, Failure, Result
 from lexrubric.writers.escaping import one_line, printable
-from lexrubric.writers.findings import HEADINGS, Finding, catchwords, facts, findings, nothing_found
+from lexrubric.writers.findings import HEADINGS, Finding, catchwords, facts, findings, nothing_found, quotations
 from lexrubric.writers.formats import Kind, Outcomes
-from lexrubric.writers.passages import pieces, shortened
+from lexrubric.writers.passages import in_context, pieces, shortened
 
 _HEADERS = {
     "concepts": ("score", "id", "concept", "evidence"),
@@ -25,8 +24,7 @@ _FILE_WIDTH = 120
 _READABLE_WIDTH = 100  # for running text
 _NARROWEST_PASSAGE = 40  # with less room than this, passages go below their rows
 _BELOW_SCORE = " " * len("  0.97   ")
-_AROUND_PHRASE = 30  # characters on each side
-_AROUND_PASSAGE = 400
+_AROUND_PASSAGE = 400  # characters on each side
 _SHOWN = 100  # characters of a passage, within which its first marked word must come
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # stand around marked words until the lines are wrapped; no text may hold them
 
@@ -113,8 +111,8 @@ def _case(result: Result, passage: Evidence | None, width: int) -> Iterator[str]
     yield from _sections((finding for finding in findings(result) if finding.sort != "passage"), width)
     yield ""
     if passage:
-        marked = replace(passage, text=f"{_OPEN}{passage.text}{_CLOSE}")
-        yield from textwrap.wrap(one_line(_in_context([marked], result.document, _AROUND_PASSAGE)), max(width, 20))
+        shown = _with_marks(in_context(passage, result.document, _AROUND_PASSAGE))
+        yield from textwrap.wrap(one_line(shown), max(width, 20))
     else:
         yield printable(result.document.text).strip("\n")
 
@@ -135,11 +133,8 @@ def _sections(found: Iterable[Finding], width: int) -> Iterator[str]:
         yield from ("", HEADINGS[sort])
         indent = "  " if sort in ("issue", "outcome") else "    "
         for finding in group:
-            line = one_line(
-                (", " if sort == "legislation" else " ").join(
-                    filter(None, (finding.name, finding.detail, finding.id and f"({finding.id})"))
-                )
-            )
+            between = {"legislation": ", ", "case": " "}.get(sort, " · ")
+            line = one_line(between.join(filter(None, (finding.name, finding.detail, finding.id))))
             yield from textwrap.wrap(line, max(width, 20), initial_indent="  ", subsequent_indent=indent)
 
 
@@ -149,7 +144,7 @@ def _rows(result: Result, kind: Kind) -> Sequence[Sequence[str]]:
         return [(f"{c.score:.2f}", c.id, c.label, _passage(c.evidence, title)) for c in result.concepts or ()]
     if kind == "catchphrases":
         return [
-            (f"{f.score:.2f}", f.name, f"({f.detail})" if f.detail else _in_context(f.evidence, result.document))
+            (f"{f.score:.2f}", f.name, f"({f.detail})" if f.detail else _passage(quotations(f, result.document), ""))
             for f in findings(result)
         ]
     return [
@@ -166,23 +161,11 @@ def _passage(evidence: Sequence[Evidence], title: str) -> str:
     if not evidence:
         return ""
     best = next((passage for passage in evidence if one_line(passage.text) not in title), evidence[0])
-    shown = shortened(best, _SHOWN) if best.marks else best
-    return "".join(f"{_OPEN}{text}{_CLOSE}" if marked else text for text, marked in pieces(shown))
+    return _with_marks(shortened(best, _SHOWN) if best.marks else best)
 
 
-def _in_context(evidence: Sequence[Evidence], document: Document, around: int = _AROUND_PHRASE) -> str:
-    """The first place of a phrase, with the whole words around it."""
-    if not evidence:
-        return ""
-    place = evidence[0]
-    text = getattr(document, place.field)
-    start, end = place.start - around, place.end + around
-    before, after = text[max(0, start) : place.start], text[place.end : end]
-    if start > 0:
-        before = re.sub(r"^\S*", "... ", before)
-    if end < len(text):
-        after = re.sub(r"\S*\Z", " ...", after, count=1)
-    return before + place.text + after
+def _with_marks(passage: Evidence) -> str:
+    return "".join(f"{_OPEN}{text}{_CLOSE}" if marked else text for text, marked in pieces(passage))
 
 
 def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
