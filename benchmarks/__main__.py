@@ -1,5 +1,6 @@
 """Run with `python -m benchmarks`, from the project's folder, on Linux or macOS."""
 
+import compileall
 import subprocess
 import venv
 from importlib import import_module
@@ -7,9 +8,10 @@ from pathlib import Path
 
 import click
 
+import lexrubric
 from benchmarks.harness import PEER_SCRIPTS, Bench
 
-SUITES = ("concepts", "languages", "catchphrases", "precedents", "readers", "service", "interfaces")
+SUITES = ("headline", "concepts", "languages", "catchphrases", "precedents", "readers", "service", "interfaces")
 ON_REQUEST = ("audit", "batches", "collector", "detection", "reordering", "scale")
 folder = click.Path(path_type=Path, resolve_path=True)
 
@@ -25,6 +27,8 @@ def main(suites: tuple[str, ...], shared: Path, work: Path, slow: bool) -> None:
     if not peers.is_dir():
         venv.create(peers, with_pip=True)
         subprocess.run([peers / "bin" / "pip", "install", "-qr", PEER_SCRIPTS / "requirements.txt"], check=True)
+    # pip does this on installing. Without it, Python may read the source afresh at every start.
+    compileall.compile_dir(Path(lexrubric.__file__).parent, quiet=1)
     for suite in suites or SUITES:
         import_module(f"benchmarks.{suite}").run(Bench(shared, work, peers, slow))
 

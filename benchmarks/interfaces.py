@@ -1,8 +1,10 @@
 """The time to start; two cores against one; and each task through the command and through Python."""
 
+import json
 import shutil
 import sys
 import timeit
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +15,7 @@ from benchmarks.annif import records
 from benchmarks.harness import Bench, print_table, timed
 
 _FOLDER_COPIES = 60
+_COURTS = {"English": "singapore/{}.en", "Finnish": "finland/{}.fi"}
 
 
 def run(bench: Bench) -> None:
@@ -24,7 +27,8 @@ def run(bench: Bench) -> None:
 
     judgments = _judgments(bench, work)
     lexrubric.index(judgments, index := work / "index")
-    _one_text(bench, work, index)
+    for language, corpus in _COURTS.items():
+        _every_task(bench, work, language, corpus)
     files = _fill(bench, work / "folder")
     batches = {
         "`suggest`, 45,000 acts": ("suggest", bench.data("eurlex57k/train.en")),
@@ -36,22 +40,41 @@ def run(bench: Bench) -> None:
     print_table("Two cores against one", ("", "`--jobs 1`", "`--jobs 2`", "ratio"), rows)
 
 
-def _one_text(bench: Bench, work: Path, index: Path) -> None:
-    longest = max((record["text"] for record in records(bench.data("more/acts.en"))), key=len)
-    (long := work / "long.txt").write_text(longest, encoding="utf-8")
-    texts = (Path("examples/judgment.txt"), long)
-    tasks = {
-        "suggest": (lexrubric.suggest, ()),
-        "catchphrases": (lexrubric.catchphrases, ()),
-        "similar": (partial(lexrubric.similar, index=lexrubric.open_index(index)), ("--in", index)),
+def _every_task(bench: Bench, work: Path, language: str, corpus: str) -> None:
+    """On one court's judgments, with a catchphrase model and an index of the same court."""
+    model, index, found = work / f"model-{language}", work / f"index-{language}", work / "found.jsonl"
+    train, batch = bench.data(corpus.format("train")), work / "batch.jsonl"
+    timed(bench.lexrubric("train", "catchphrases", train, "--output", model))
+    indexing = timed(bench.lexrubric("index", train, "--catchphrase-model", model, "-o", index))
+    cases = [record | {"labels": ["893"]} for record in records(bench.data(corpus.format("test")))]
+    joined = "\n\n".join(case["text"] for case in cases)
+    inputs = {"3 kB": work / "short.jsonl", "2 MB": work / "long.jsonl", f"{len(cases)} judgments": batch}
+    contents = [cases[0] | {"text": joined[:3_000]}], [cases[0] | {"text": joined[:2_000_000]}], cases
+    for file, content in zip(inputs.values(), contents, strict=True):
+        file.write_text("".join(json.dumps(record) + "\n" for record in content))
+    tasks: dict[str, dict[str, Path]] = {
+        "read": {},
+        "suggest": {},
+        "audit": {},
+        "catchphrases": {"model": model},
+        "headnote": {"model": model},
+        "similar": {"index": index, "catchphrase_model": model},
     }
+    flags = {"model": "--model", "index": "--in", "catchphrase_model": "--catchphrase-model"}
     rows = []
-    for name, (call, options) in tasks.items():
-        commands = [timed(bench.lexrubric(name, text, *options), repeat=5).seconds for text in texts]
-        calls = [median(timeit.repeat(partial(call, lexrubric.read(text)), number=1, repeat=7)) for text in texts]
-        rows.append((f"`{name}`", *(f"{s:.2f} s" for s in commands), *(f"{1000 * s:.0f} ms" for s in calls)))
-    sizes = [f"{text.stat().st_size / 1000:,.0f} kB" for text in texts]
-    print_table("One text", ("", *(f"{door}, {size}" for door in ("command", "Python") for size in sizes)), rows)
+    for name, options in tasks.items():
+        given = [part for option, value in options.items() for part in (flags[option], value)]
+        commands = [timed(bench.lexrubric(name, file, *given, "-o", found), repeat=3) for file in inputs.values()]
+        calls = [_call_seconds(partial(getattr(lexrubric, f"{name}_all"), file, **options)) for file in inputs.values()]
+        rows.append((f"`{name}`", *(f"{t.seconds:.2f} s" for t in commands), *(f"{1000 * s:,.0f} ms" for s in calls)))
+    header = ("", *(f"{door}, {size}" for door in ("command", "Python") for size in inputs))
+    print_table(f"Every task in {language}", header, rows)
+    showing = timed(bench.lexrubric("show", next(records(train))["id"], "--in", index), repeat=3)
+    print(f"\n`index` took {indexing.seconds:.1f} s for the court's training file, and `show` {showing.seconds:.2f} s.")
+
+
+def _call_seconds(call: Callable[[], Iterable[object]]) -> float:
+    return median(timeit.repeat(lambda: list(call()), number=1, repeat=3))
 
 
 def _cores(bench: Bench, *arguments: str | Path) -> tuple[str, str, str]:

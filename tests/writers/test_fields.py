@@ -78,7 +78,7 @@ def test_an_audit(sample):
         ("retired", "0042 apiculture"),
     ]
     assert fine["cause"] == "nothing looks wrong"
-    with pytest.raises(UsageError, match="no place for audit"):
+    with pytest.raises(UsageError, match="no place for an audit"):
         sample.written("audit", "turtle")
 
 
@@ -177,7 +177,7 @@ def test_a_shown_case(sample):
     case = [Result(Document(text, "Re Bees", "a"), links=links)]
 
     lines = sample.written("case", "table", case).decode().splitlines()
-    assert lines[3:8] == ["Cites", "  [2030] AC 1 not in the index", "", "Cited by", "  Hale v Drone 2033 (b)"]
+    assert lines[3:8] == ["Cites", "  [2030] AC 1 · not in the index", "", "Cited by", "  Hale v Drone · 2033 · b"]
     assert "*The swarm was lost.*" in (shown := " ".join(lines)) and len(shown) < 1100
     record = json.loads(sample.written("case", "jsonl", case))
     assert (record["text"], record["cited_by"][0]["id"], record["passage"]["start"]) == (text, "b", 900)

@@ -91,10 +91,10 @@ def test_json_of_texts_is_read_back_as_a_corpus(sample):
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        ("The hive's lease ended.", "The hive's lease ended."),
+        ("The hive's lease ended.", "The hive's *lease* ended."),
         (
             f"{'Honeycombs ' * 9}lease\n{'beekeepers ' * 9}",
-            f"... {'Honeycombs ' * 2}lease {'beekeepers ' * 2}...",
+            f"…{'Honeycombs ' * 4}*lease*{' beekeepers' * 4}…",
         ),
     ],
 )
@@ -102,6 +102,8 @@ def test_the_terminal_table_shows_a_catchphrase_among_its_words(sample, text, sh
     place = Evidence("text", text.index("lease"), text.index("lease") + 5, "lease")
     result = Result(Document(text, id="a"), catchphrases=(Catchphrase("lease", 0.5, (place,)),))
     assert sample.written("catchphrases", "table", [result]).decode().endswith(f"  {shown}\n")
+    for format in ("csv", "akn"):
+        assert shown.replace("*", "") in sample.written("catchphrases", format, [result]).decode()
 
 
 @pytest.mark.parametrize("kind", [*KINDS, "headnote", "audit"])

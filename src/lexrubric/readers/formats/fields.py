@@ -14,6 +14,8 @@ def without_markup(text: str) -> str:
     if "<" not in text and "&" not in text:
         return text
     if not _MARKUP.search(text):
+        if "<" in text:  # so it was not escaped, and what looks like an entity is its own wording
+            return text
         import html
 
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
