@@ -9,15 +9,21 @@ import sys
 from environment import ROOT, prepare, program
 
 _ACCESSIBILITY_CHECKER = "accessibility-checker-engine", "4.0.34"
+_PROGRAMS = {  # the names that a program goes by, and Debian's packages for it
+    ("chromium", "chromium-browser"): ["chromium"],
+    ("firefox-esr", "firefox"): ["firefox-esr"],
+    ("tesseract",): ["tesseract-ocr", "tesseract-ocr-deu", "tesseract-ocr-ell", "tesseract-ocr-fra"],
+    ("soffice",): ["libreoffice-writer"],
+}
 
 
-def install_browser_tools():
-    """Neither comes from pip. Where one cannot be had, its tests are skipped, and pytest says so."""
-    has_chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not has_chromium and shutil.which("apt-get") and os.geteuid() == 0:  # a container, or a machine for CI
+def install_programs():
+    """None comes from pip. Where one cannot be had, its tests are skipped, and pytest says so."""
+    missing = [name for names, packages in _PROGRAMS.items() if not any(map(shutil.which, names)) for name in packages]
+    if missing and shutil.which("apt-get") and os.geteuid() == 0:  # a container, or a machine for CI
         settings = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
         subprocess.run(["apt-get", "update", "-qq"], check=True)
-        subprocess.run(["apt-get", "install", "-qqy", "--no-install-recommends", "chromium"], env=settings, check=True)
+        subprocess.run(["apt-get", "install", "-qqy", "--no-install-recommends", *missing], env=settings, check=True)
     name, version = _ACCESSIBILITY_CHECKER
     if not (ROOT / "node_modules" / name).is_dir() and (npm := shutil.which("npm")):
         options = ["--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", ROOT]
@@ -30,7 +36,7 @@ def main():
     options, for_pytest = parser.parse_known_args()
     prepare("test")
     try:
-        install_browser_tools()
+        install_programs()
     except subprocess.CalledProcessError as error:
         sys.exit(f"{error.cmd[0]} failed, as it says above. Mend that, and run the same command again.")
     python = program("python")

@@ -65,6 +65,10 @@ def test_dates_statutes_and_articles_are_no_cases(text):
             [("Donoghue v Stevenson", "[1932] AC 562", "1932 SC (HL) 31")],
         ),
         (
+            "See Ash v Birch Mills and Oak v Pine [1960] 1 QB 2.",
+            [("Ash v Birch Mills",), ("Oak v Pine", "[1960] 1 QB 2")],
+        ),
+        (
             "See Ash v Birch [2001] 1 WLR 100; [2002] 2 WLR 5.",
             [("Ash v Birch", "[2001] 1 WLR 100"), (None, "[2002] 2 WLR 5")],
         ),

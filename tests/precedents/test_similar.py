@@ -80,7 +80,7 @@ def test_later_cases_are_marked(folder, draft, date, later):
 def test_a_law_report_dates_itself_and_a_title_is_searched(tmp_path):
     documents = [Document("X v Y [1988] INSC 17 (19 January 1988)\nA ferry sank.", id="a"), Document("", "Ferry", "b")]
     index(documents, tmp_path, text_only=True)
-    found = {match.id: match for match in similar("Who pays when a ferry is late?", tmp_path)}
+    found = {match.id: match for match in similar("Who pays when a ferry is late?", tmp_path, limit=2)}
 
     assert (found["a"].date, found["b"].passage.field) == ("1988-01-19", "title")
 
@@ -171,3 +171,22 @@ def test_the_commands(tmp_path, draft):
     assert [done.returncode for done in (built, removed, found, missing)] == [0, 0, 0, 2]
     assert "4 added" in built.stderr and "no index" in missing.stderr
     assert [match["id"] for match in json_lines(found.stdout)[0]["matches"]] == [FENN]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "Whisk the eggs with the sugar until pale, and bake the cake in a hot oven.",
+        "A dog bit the postman in the garden.",
+        "The representative price of eggs for export is fixed at the amount in the annex.",
+    ],
+)
+def test_by_default_nothing_is_given_for_a_subject_that_the_index_lacks(folder, query):
+    assert similar(query, folder) == []
+
+
+def test_a_limit_gives_the_best_even_if_they_do_not_stand_out(folder):
+    (weak,) = similar("A notice on the church door announces carols by candlelight.", folder, limit=1)
+    best, *_ = similar("The landlord wants to evict a tenant who paid the arrears of rent late.", folder)
+
+    assert weak.score < 0.25 < 0.5 < best.score

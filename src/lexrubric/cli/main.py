@@ -62,6 +62,7 @@ class _StandardError(logging.Handler):
         "collect": "collect:collect",
         "experiment": "main:experiment",
         "serve": "serve:serve",
+        "mcp": "mcp:mcp",
     },
 )
 @click.version_option(__version__)
@@ -70,7 +71,7 @@ def main(ctx: click.Context) -> None:
     """Index legal documents: EuroVoc concepts, catchphrases and related cases, each with its evidence."""
     log.handlers = [_StandardError()]
     log.setLevel(logging.INFO)
-    if sys.stderr.isatty() and ctx.invoked_subcommand != "serve":
+    if sys.stderr.isatty() and ctx.invoked_subcommand not in ("serve", "mcp"):
         ctx.with_resource(progress_bars())
 
 

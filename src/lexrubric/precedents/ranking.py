@@ -1,6 +1,5 @@
 """Ranking every indexed document: by its wording, by that of the best matches, and by who cites it."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -49,12 +48,15 @@ class Channel(NamedTuple):
         counts = np.bincount(uses[uses >= 0], minlength=len(self.query.terms))
         return np.where(counts > 0, 1 + np.log(np.maximum(counts, 1)), 0) * self.gathered.rarities
 
+    def terms_of(self, document: int) -> np.ndarray:
+        """The positions of the query's terms that a document has."""
+        return self.gathered.bounds.searchsorted(np.flatnonzero(self.gathered.documents == document), "right") - 1
+
 
 class Ranking(NamedTuple):
     """An item for each document."""
 
     merits: np.ndarray  # about the standard deviations by which it stands out; -inf if nothing speaks for it
-    signals: Mapping[str, np.ndarray]
     coverage: np.ndarray  # the share of the query's weight that it has
     best_windows: np.ndarray
     by_meaning: np.ndarray  # whether it was compared through the lexicon alone
@@ -95,7 +97,7 @@ def rank(
     signals["length"] = _length(snapshot)
     merits = sum(weights[name] * signal for name, signal in signals.items())
     merits = np.where(~excluded & ((coverage > 0) | (signals["votes"] > 0)), merits, -np.inf)
-    return Ranking(merits, signals, coverage, best_windows, foreign & bool(meanings))
+    return Ranking(merits, coverage, best_windows, foreign & bool(meanings))
 
 
 def _standardised(values: np.ndarray, among: np.ndarray) -> np.ndarray:

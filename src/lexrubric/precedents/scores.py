@@ -11,41 +11,50 @@ STANDS_OUT = 0.25
 
 _HALF_MERIT = 2.0  # the merit that scores a half, where the index is sure to hold the subject
 _BEST_FEW = 5
-# A logistic regression, fitted to queries on and off the subject of indexes of 5 to 3,000 documents.
+_BRIEF = 300  # words; documents of about this length or less, such as summaries, share few words by chance
+# A logistic regression, fitted to queries on and off the subject of indexes of 2 to 3,000 documents.
 _ON_SUBJECT = {
-    "constant": 7.8,
-    "coverage of the best few": 2.9,
-    "words": -0.93,
-    "documents": -0.63,
-    "pairs in the index": 7.4,
-    "pairs in the best": 1.64,
-    "translated": 3.8,
+    "constant": 17.2,
+    "coverage of the best few": 3.4,
+    "words of the query": -0.87,
+    "documents": -0.82,
+    "words of a document": -0.83,
+    "pairs in the index": 6.2,
+    "pairs in the best": 1.42,
+    "words in the best, if brief": 3.6,
+    "translated, unless brief": 3.15,
 }
 
 
-def scores_of(ranking: Ranking, words: Channel) -> np.ndarray:
-    """From 0 to 1 for each document, in the order of their merits."""
+def scores_of(ranking: Ranking, words: Channel, meanings: Channel | None, lengths: np.ndarray) -> np.ndarray:
+    """From 0 to 1 for each document, in the order of their merits. `lengths` are theirs, in words."""
     if not np.isfinite(ranking.merits).any():
         return np.zeros(len(ranking.merits))
-    signals = _subject_signals(ranking, words)
+    signals = _subject_signals(ranking, words, meanings, lengths)
     log_odds = sum(weight * signals[name] for name, weight in _ON_SUBJECT.items())
     merits = np.logaddexp(0, 2 * ranking.merits) / 2  # nearly the same, but never negative
     return merits / (merits + _HALF_MERIT) / (1 + np.exp(-log_odds))
 
 
-def _subject_signals(ranking: Ranking, words: Channel) -> dict[str, float]:
+def _subject_signals(
+    ranking: Ranking, words: Channel, meanings: Channel | None, lengths: np.ndarray
+) -> dict[str, float]:
     coverage = np.where(np.isfinite(ranking.merits), ranking.coverage, 0)
-    best, gathered = coverage.argmax(), words.gathered
+    best, brief = int(coverage.argmax()), 1 / (1 + lengths.mean() / _BRIEF)
     singles, pairs = (np.unique(column[column >= 0]) for column in words.query.uses.T)
-    terms_of_best = gathered.bounds.searchsorted(np.flatnonzero(gathered.documents == best), "right") - 1
-    known_pairs = np.count_nonzero(np.diff(gathered.bounds)[pairs])
-    in_own_words = not ranking.by_meaning[best]  # a translation keeps no pairs of words
+    if meanings and ranking.by_meaning[best]:  # a translation keeps no pairs of words
+        shared_words, shared_pairs, known_pairs = len(meanings.terms_of(best)), 0, 0.0
+    else:
+        shared_words, shared_pairs = (int(np.isin(words.terms_of(best), kind).sum()) for kind in (singles, pairs))
+        known_pairs = (np.count_nonzero(np.diff(words.gathered.bounds)[pairs]) + 0.5) / (len(pairs) + 1)
     return {
         "constant": 1.0,
         "coverage of the best few": np.log(np.sort(coverage)[-_BEST_FEW:].mean() + 0.01),
-        "words": np.log1p(len(singles)),
+        "words of the query": np.log1p(len(singles)),
         "documents": np.log1p(len(coverage)),
-        "pairs in the index": in_own_words * (known_pairs + 0.5) / (len(pairs) + 1),
-        "pairs in the best": in_own_words * np.log1p(np.isin(terms_of_best, pairs).sum()),
-        "translated": not in_own_words,
+        "words of a document": np.log1p(lengths.mean()),
+        "pairs in the index": known_pairs,
+        "pairs in the best": np.log1p(shared_pairs),
+        "words in the best, if brief": brief * np.log(shared_words + 0.5),
+        "translated, unless brief": (1 - brief) * ranking.by_meaning[best],
     }

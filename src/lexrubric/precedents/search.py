@@ -45,7 +45,7 @@ class Search:
             copies = copies_of(index, snapshot, document, len(query.terms), self.words.gathered.shared)
             self.ranking = rank(index, snapshot, self.words, self.meanings, self.foreign, copies)
         self.named &= ~copies
-        self.scores = np.where(self.named, 1.0, scores_of(self.ranking, self.words))
+        self.scores = np.where(self.named, 1.0, scores_of(self.ranking, self.words, self.meanings, snapshot.words))
 
     def matches(
         self, limit: int | None, narrowing: Narrowing, catchphrases: Sequence[Tag], explain: bool

@@ -10,6 +10,7 @@ _VERSUS = [
     re.compile(r"v(?<=[\s.-].)(?:s?\.?-?\s|s?\.(?=[A-Z])|ersus\s)"),
     re.compile(r"V(?<= .)(?:s\.?|\.|S\.?|ersus) "),
 ]
+_AFTER_OTHER_CASE = re.compile(r"(?:(?<= v )|(?<= v\. )|(?<= vs\. )).* and (?=[A-Z])")  # "A v B and C v D"
 _TOKEN = re.compile(r"\((?:[^()\n]|\([^()\n]*\)){1,70}\)|[^\s()\[\]]+|\n|\S")
 _JOINING = frozenset(
     "of and & the for de du des la le van von der den di da del bin binte bte b d/o s/o a/l al el t/a ex p parte "
@@ -68,6 +69,8 @@ def names_with_versus(text: str) -> Iterator[Span]:
     for pattern in _VERSUS:
         for versus in pattern.finditer(text):
             start, end = _first_party(text, versus.start()), _second_party(text, versus.end())
+            if earlier := _AFTER_OTHER_CASE.match(text, start, versus.start()):
+                start = earlier.end()
             # "V." between two initials, or before a surname alone, is somebody's own initial.
             is_initial = versus[0] == "V. " and not re.search(r"[a-z)]{3}\.? $", text[start : versus.start()])
             if start < versus.start() and end > versus.end() and not is_initial:
