@@ -270,7 +270,7 @@ class Failure(Value):
         return {"id": self.id, "source": str(self.source), "code": self.code, "cause": self.cause}
 
     def __repr__(self) -> str:
-        return f"Failure(id={self.id!r}, code={self.code!r}, cause={self.cause!r})"
+        return f"Failure(id={self.id[:200]!r}, code={self.code!r}, cause={self.cause!r})"
 
     def __str__(self) -> str:
         return f"{self.source or self.id}: {self.cause}" if self.source or self.id else self.cause

@@ -46,6 +46,20 @@ def test_frames_and_records_are_inputs(frame, tmp_path):
     )
 
 
+def test_a_column_holds_texts_or_paths():
+    for column in (pd.Series(TEXTS, ["a", "b"], name="Text"), pd.Series(TEXTS, [10, 20], name="wording")):
+        expected = list(zip(map(str, column.index), TEXTS, strict=True))
+        assert [(document.id, document.text) for document in lexrubric.read_all(column)] == expected
+    (document,) = lexrubric.read_all(pd.Series([str(ROOT / "examples" / "act.txt")], name="File"))
+    assert document.title == "Regulation on the sale and labelling of honey"
+
+
+def test_an_audit_shows_in_a_notebook_and_a_report_becomes_a_dict():
+    record = {"text": TEXTS[0], "labels": ["4514"]}
+    assert "Doubtful" in lexrubric.audit(record)._repr_html_()
+    assert json.loads(json.dumps(lexrubric.evaluate([record]).to_dict()))["measures"]["p@1"] == 0
+
+
 def test_a_frame_s_index_is_the_id_of_rows_that_have_none(frame):
     renamed = frame.drop(columns="id").rename(columns={"text": "wording"})
     assert [item.id for item in lexrubric.read_all(renamed, columns=Columns(text="wording"))] == ["10", "20", "30"]

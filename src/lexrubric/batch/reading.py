@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from lexrubric.batch.run import error_of
 from lexrubric.batch.stream import Batch, Description
@@ -24,6 +24,7 @@ Input = str | os.PathLike[str] | Document
 Inputs = Input | Mapping[str, Any] | Iterable[Input | Mapping[str, Any] | Failure]
 """Paths, documents and records. A data frame counts as its records."""
 
+_SAMPLE = 20  # values of a column
 _CELEX_PREFIX = "celex:"
 _FILE_NAME = r"(?i)celex:\S+|.+\.(?:pdf|x?html?|xml|akn|txt|md|docx?|odt|rtf|jsonl?|[ct]sv|xlsx?|ods|zip|gz|xz|p7m)"
 
@@ -50,6 +51,8 @@ def read_batch(
     """Every document of the inputs, lazily and in order."""
     if isinstance(inputs, Batch):
         return inputs
+    if _is_column_of_texts(inputs):
+        inputs = cast(Any, inputs).to_frame("text")
     is_one = (
         isinstance(inputs, str | bytes | Mapping | io.IOBase) or not isinstance(inputs, Iterable) or _is_frame(inputs)
     )
@@ -194,8 +197,26 @@ def _is_file_name(text: str) -> bool:
 
 def _is_record(item: object) -> bool:
     """A dict, a named tuple, or a row of a pandas frame."""
-    is_row = hasattr(item, "dtype") and hasattr(item, "index") and all(isinstance(key, str) for key in item.index)
+    is_row = (
+        hasattr(item, "dtype")
+        and isinstance(getattr(item, "index", 0), Iterable)
+        and all(isinstance(key, str) for key in item.index)
+    )
     return isinstance(item, Mapping) or hasattr(item, "_asdict") or is_row
+
+
+def _is_column_of_texts(item: Any) -> bool:
+    """Such as `frame["text"]`. Any other column is a list of paths, and a row is a record."""
+    if not (hasattr(item, "dtype") and hasattr(item, "to_frame")):
+        return False
+    from lexrubric.readers.corpora.headers import NAMES, header_key
+    from lexrubric.readers.corpora.values import may_be_path
+
+    if isinstance(item.name, str) and header_key(item.name) in NAMES["text"]:
+        return True
+    values = [value for value in islice(item, _SAMPLE) if isinstance(value, str)]
+    is_sentence = (value.count(" ") > 2 and not may_be_path(value) and not _is_file_name(value) for value in values)
+    return not _is_record(item) and any(is_sentence)
 
 
 def _is_frame(item: object) -> bool:

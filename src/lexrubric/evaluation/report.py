@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from lexrubric.document import Failure
 
@@ -27,3 +28,9 @@ class Report:
     worst: tuple[Miss, ...] = ()
     seen_in_training: tuple[str, ...] = ()  # ids; their scores flatter the model
     failures: tuple[Failure, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `evaluate --format json` prints."""
+        import orjson
+
+        return orjson.loads(orjson.dumps(self, option=orjson.OPT_SERIALIZE_NUMPY))

@@ -1,6 +1,6 @@
 """How a result looks in a notebook: a small table, with the words that counted highlighted."""
 
-from lexrubric.document import Catchphrase, Document, Evidence, Headnote, Match, Result, Suggestion
+from lexrubric.document import Audit, Catchphrase, Document, Evidence, Headnote, Match, Result, Suggestion
 from lexrubric.writers.escaping import markup
 from lexrubric.writers.findings import HEADINGS, Finding, facts, findings, quotations
 from lexrubric.writers.passages import marked_html, shortened
@@ -43,6 +43,8 @@ def _as_result(value: object) -> Result | None:
             return Result(nothing, matches=(value,))
         case Headnote():
             return Result(nothing, headnote=value)
+        case Audit():
+            return Result(nothing, audit=value)
     return None
 
 

@@ -110,7 +110,8 @@ def _item(finding: Finding, places: Sequence[_Place], document: Document) -> str
     )
     if finding.its_passage:
         quotes += f'<span class="quote other">{marked_html(shortened(finding.its_passage, 3 * _PREVIEW))}</span>'
-    return f"<li><b>{markup(finding.name)}</b> {score}<small>{' · '.join(filter(None, (id, detail)))}</small>{quotes}</li>\n"
+    remarks = " · ".join(filter(None, (id, detail)))
+    return f"<li><b>{markup(finding.name)}</b> {score}<small>{remarks}</small>{quotes}</li>\n"
 
 
 def _highlighted(text: str, places: Sequence[_Place]) -> str:
