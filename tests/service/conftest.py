@@ -193,7 +193,7 @@ def download(downloads):
     return click
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(scope="package", params=["chromium", "firefox"])
 def browser(request, downloads):
     """The system's own browsers. Playwright drives a stock Firefox over WebDriver BiDi."""
     names = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}[request.param]

@@ -32,7 +32,7 @@ def finish_notices(review, seeds):
             review.change(added.key, 0, "first", [Choice("concept", concept, "accepted")], finished=True)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def trained(tmp_path_factory):
     """A data folder with 36 finished reviews and a model that was trained on them."""
     review = Review(folder := tmp_path_factory.mktemp("trained"), Indexer())

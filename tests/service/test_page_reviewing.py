@@ -209,8 +209,8 @@ def test_the_page_speaks_the_language_of_the_browser(client, visit):
     expect(page.locator("#upload-list .notice li")).to_contain_text("vide.txt: Aucun texte.")
 
 
-def test_names_switch_language_and_similar_documents_show(client, visit):
-    client.queue()
+def test_names_switch_language_and_similar_documents_show(client, visit, act):
+    client.queue(f"{act}\n" + "A packer who sold honey diluted with sugar syrup and hid its origin is fined.\n" * 5)
     page = visit(client)
     page.get_by_label("Concept names").select_option(label="French")
     expect(button(page, "miel")).to_have_attribute("lang", "fr")

@@ -1,13 +1,15 @@
 """Auditing as a task for a batch."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from lexrubric.batch.run import Task, attempt, in_languages, run_chunk
+from lexrubric.caching import kept
 from lexrubric.concepts.audit.catalogue import Catalogue
 from lexrubric.concepts.audit.doubts import doubts
 from lexrubric.concepts.engine import Engine
@@ -46,20 +48,25 @@ def audit_task_of(
     if choice.label_lang and choice.label_lang not in thesaurus.languages:
         remedy = GET_EUROVOC if thesaurus.name == "EuroVoc" else "Choose another language for them."
         raise UsageError(f"{thesaurus} has no names in {choice.label_lang!r}.", remedy, code="no-names")
-    return in_languages(_Auditor(scorer, thesaurus, choice, catalogue), scorer.stored.manifest["languages"], lang)
+    auditor = _kept_auditor(scorer, thesaurus, choice).beside(catalogue)
+    return in_languages(auditor, scorer.stored.manifest["languages"], lang)
 
 
 class _Auditor:
-    def __init__(
-        self, engine: Engine, thesaurus: Thesaurus, choice: Choice, catalogue: Iterable[Sequence[str]]
-    ) -> None:
+    def __init__(self, engine: Engine, thesaurus: Thesaurus, choice: Choice) -> None:
         manifest = engine.stored.manifest
         self._engine, self._thesaurus, self._lang = engine, thesaurus, choice.label_lang
         self._selector = Selector(manifest["concepts"], thesaurus, manifest["threshold"], choice)
         self._positions = {id: position for position, id in enumerate(manifest["concepts"])}
         self._kin = engine.stage(len(engine.entries) - 1).tables.kin
-        self._catalogue = Catalogue(frozenset(self._sorted_out(labels).current) for labels in catalogue)
+        self._catalogue = Catalogue()
         self._trained_on = engine.stored.arrays.get("fingerprints", np.zeros(0, np.uint64))
+
+    def beside(self, catalogue: Iterable[Sequence[str]]) -> Self:
+        """A copy that judges each document beside these labels."""
+        other = copy(self)
+        other._catalogue = Catalogue(frozenset(self._sorted_out(labels).current) for labels in catalogue)
+        return other
 
     def __call__(self, documents: Sequence[Document]) -> list[Result | Failure]:
         return run_chunk(self._audit, [*map(partial(attempt, self._checked), documents)])
@@ -121,6 +128,12 @@ class _Auditor:
     def _named(self, id: str, scores: dict[str, float]) -> Suggestion:
         uri = self._thesaurus.concepts[id].uri if id in self._thesaurus.concepts else ""
         return Suggestion(id, uri, self._thesaurus.label(id, self._lang), round(scores.get(id, 0), 4))
+
+
+@kept(32)
+def _kept_auditor(engine: Engine, thesaurus: Thesaurus, choice: Choice) -> _Auditor:
+    """Kept, since making one takes far longer than auditing a document."""
+    return _Auditor(engine, thesaurus, choice)
 
 
 def _without(ranking: Ranking, given: np.ndarray) -> Ranking:

@@ -1,0 +1,1 @@
+"""A package, so that each browser starts once for all these tests, and is closed before any others run."""
