@@ -52,8 +52,9 @@ class Store:
 
     def document(self, key: int) -> Document:
         with self.database.transaction() as database:
-            *fields, notes, court, citation = _one(database, _DOCUMENT, key)
-        return Document(*fields, notes=tuple(orjson.loads(notes)), court=court, citation=citation)
+            text, title, id, lang, date, identifier, notes, court, citation = _one(database, _DOCUMENT, key)
+        notes = tuple(orjson.loads(notes))
+        return Document(text, title, id, lang, date, identifier, notes=notes, court=court, citation=citation)
 
     def case(self, key: int) -> Case:
         with self.database.transaction() as database:

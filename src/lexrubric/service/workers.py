@@ -99,7 +99,8 @@ async def _while_awaited(request: Request, threads: ThreadPoolExecutor, work: Ca
             pass
 
     gone = Event()
-    working, leaving = asyncio.wrap_future(threads.submit(work, gone)), asyncio.ensure_future(leaves())
+    working = asyncio.wrap_future(threads.submit(work, gone))
+    leaving: asyncio.Future[Any] = asyncio.ensure_future(leaves())
     try:
         await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
         if not working.done():

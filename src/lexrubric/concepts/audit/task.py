@@ -83,8 +83,8 @@ class _Auditor:
     def _audit(self, documents: Sequence[Document]) -> list[Result]:
         labels = [self._sorted_out(document.labels) for document in documents]
         given = np.full((len(documents), max(1, *(len(one.current) for one in labels))), -1, np.int32)
-        for row, one in zip(given, labels, strict=True):
-            row[: len(one.current)] = [self._positions.get(id, -1) for id in one.current]
+        for positions, one in zip(given, labels, strict=True):
+            positions[: len(one.current)] = [self._positions.get(id, -1) for id in one.current]
         ranking = self._engine.rank(documents, also=given)
         scores = lookup(from_grid(ranking.concepts, ranking.scores, len(self._positions)), given)
         present = from_grid(given, np.ones(given.shape, np.float32), len(self._positions))
