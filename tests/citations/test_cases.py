@@ -65,6 +65,18 @@ def test_dates_statutes_and_articles_are_no_cases(text):
             [("Donoghue v Stevenson", "[1932] AC 562", "1932 SC (HL) 31")],
         ),
         (
+            "It follows Ash v Birch Ltd, to which I was referred, that is reported at [2009] 1 WLR 19.",
+            [("Ash v Birch Ltd", "[2009] 1 WLR 19")],
+        ),
+        (
+            "As was explained in MA (delay: effect on appeals) Ruritania [2019] UKUT 999 (IAC), time runs.",
+            [("MA (delay: effect on appeals) Ruritania", "[2019] UKUT 999 (IAC)")],
+        ),
+        (
+            "See Ashford Borough Council v Monkton [1992] 1 AC 47. But Ashford v Monkton was a case of notice.",
+            [("Ashford Borough Council v Monkton", "[1992] 1 AC 47")],
+        ),
+        (
             "See Ash v Birch Mills and Oak v Pine [1960] 1 QB 2.",
             [("Ash v Birch Mills",), ("Oak v Pine", "[1960] 1 QB 2")],
         ),

@@ -28,14 +28,14 @@ def find_outcome(text: str, wording: Wording) -> Span | None:
         return order
     if heading := wording.decision_heading.search(text):
         return next((one.span for one in _disposals(text, heading.end(), len(text), wording)), None)
-    dissent = wording.dissent.search(text, len(text) // 5)
+    dissent = ("issenting" in text or "ISSENTING" in text) and wording.dissent.search(text, len(text) // 5)
     end = dissent.start() if dissent else len(text)
     if notes := _NOTES.search(text, end // 2, end):
         end = notes.start()
     found = list(_disposals(text, max(end - _END, 0), end, wording))
     if not found or max(found).strength < 2:
         # Notes, a discussion of costs or a second judge's remarks may follow the outcome.
-        earlier = _disposals(text, max(end // 2, end - _FURTHEST), max(end - _END, 0), wording)
+        earlier = _disposals(text, max(end // 2, end - _FURTHEST), max(end - _END, 0), wording, only_concluding=True)
         found += [one for one in earlier if one.strength >= 4]
     if not found:
         opening = _disposals(text, 0, min(_OPENING, end), wording)
@@ -47,7 +47,7 @@ def find_outcome(text: str, wording: Wording) -> Span | None:
 
 def _order(text: str, wording: Wording) -> Span | None:
     """The first item of a formal order, or the one that disposes of the case if that comes soon after."""
-    formulas = list(wording.order_follows.finditer(text))
+    formulas = list(wording.order_follows.finditer(text, max(len(text) - _FURTHEST, 0)))
     if not formulas or is_quoted(text, formulas[-1].start()):
         return None
     start = formulas[-1].end()
@@ -58,18 +58,20 @@ def _order(text: str, wording: Wording) -> Span | None:
     return first and Span(max(first.start, start), first.end)
 
 
-def _disposals(text: str, start: int, end: int, wording: Wording) -> Iterator[_Disposal]:
+def _disposals(
+    text: str, start: int, end: int, wording: Wording, *, only_concluding: bool = False
+) -> Iterator[_Disposal]:
     while word := wording.disposal_word.search(text, start, end):
         span = sentence_at(text, word.start())
         start, sentence = max(span.end, word.end()), span.wording(text)
+        is_concluding = bool(wording.concluding.search(sentence))
+        if len(sentence) > LONGEST or (only_concluding and not is_concluding):
+            continue
         is_plain = bool(found := wording.disposal.search(sentence))
-        if not (found := found or wording.weak_disposal.search(sentence)) or len(sentence) > LONGEST:
+        if not (found := found or (wording.weak_disposal.search(sentence) if is_concluding else None)):
             continue
         # What follows the disposal is often its reason, and may well be conditional.
         if wording.not_disposal.search(sentence, 0, found.end() + 25) or is_quoted(text, word.start()):
-            continue
-        is_concluding = bool(wording.concluding.search(sentence))
-        if not is_plain and not is_concluding:
             continue
         # "The appeal was dismissed" may be history, unless the court says that it is its own conclusion.
         is_doubtful = _PAST.search(sentence) and not is_concluding and not _OWN_VOICE.search(sentence)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-_NEVER = r"(?!)"
+_NEVER = r"\0(?!)"  # a first character makes the search quick
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from lexrubric.text.tokens import SENTENCE, Tokens
 
 _REACH = 40  # words by which a passage may grow on each side, to start and end with a sentence
 _CORE = 0.95  # the share of the matched weight that a passage keeps when its thin ends are trimmed
+_MARKED = 0.05  # of the heaviest word's weight; lighter ones are too common to point out
 
 
 def passage_pair(
@@ -48,7 +49,9 @@ def _evidence(document: Document, tokens: Tokens, offset: int, weights: np.ndarr
     end = min(end, len(text))
     while end < len(text) and text[end] in '.;?!)]"”’':
         end += 1
-    return Evidence("text", start, end, text[start:end])
+    counted = offset + np.flatnonzero(weights >= _MARKED * weights.max())
+    marks = zip(tokens.starts[counted].tolist(), tokens.ends[counted].tolist(), strict=True)
+    return Evidence("text", start, end, text[start:end], tuple(at for at in marks if start <= at[0] < at[1] <= end))
 
 
 @kernel

@@ -50,6 +50,9 @@ def citations(text: str) -> Iterator[Span]:
             yield Span(number.start(), slash.end())
     if "BGE" in text or "ATF" in text or "DTF" in text:
         yield from _swiss(text)
+
+
+def national_citations(text: str) -> Iterator[Span]:
     for sign, pattern in _NATIONAL:
         if sign in text:
             yield from (Span(*found.span()) for found in pattern.finditer(text))

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from lexrubric.citations.cases import common_law, europe
 from lexrubric.citations.cases.parties import (
+    has_frequent_party,
     name_after,
     name_before,
     name_key,
@@ -16,13 +18,16 @@ from lexrubric.citations.cases.parties import (
 from lexrubric.citations.spans import Span, as_evidence, defined_name, occurrences, plainly_spaced
 from lexrubric.document import CitedCase, Document
 
-_GRAMMARS = (common_law.citations, europe.citations)
 _COVER = 1500  # characters, within which a judgment gives its own name and citation
-_REPORTED = re.compile(r"[\s,.(\[”\"’]{0,5}(?:which is |as )?reported (?:in|as|at) \(?")
+_REPORTED = re.compile(
+    r"(?:,[a-zI ,]{1,90})?[\s,.(\[”\"’]{0,5}(?:(?:which|that) is |as )?reported (?:in|as|at) \(?"
+    r"|[^\n;]{0,20}\(\d{4}\)[^\n;\[]{3,40}; "  # a first report of a series that is not known
+)
 _BETWEEN_PARALLELS = re.compile(
     r"(?:,? (?:at )?(?:p+\.? ?)?\[?\d+\]?(?:[-–]\d+)?)?(?: ?\([A-Z.]{2,5}\))?(?: ?, not published)?[\s;,:=.()\[\]]{0,7}"
 )
 _BETWEEN_JOINED = re.compile(r" ?(?:,|,? (?:and|to|e|a|et|à|und|bis|y)|, da) ")
+_LOOSE = " \t\n,("
 _JOINED = re.compile(r"[CTF][-‑– ]+\d+/|\d+/\d\d$")
 _SWISS = re.compile(r"(?:\w+ )?\d+ [IV]+[ab]? \d+$|\d+[A-Z][_.]")
 
@@ -37,16 +42,19 @@ class _Case:
     defined: str | None = None
 
 
-def case_citations(text: str) -> list[Span]:
+def case_citations(text: str, lang: str | None = None) -> list[Span]:
     """Where the text has a citation of a case, in order."""
     spans: list[Span] = []
     text = plainly_spaced(text)
-    for span in sorted((span for grammar in _GRAMMARS for span in grammar(text)), key=lambda s: (s.start, -s.end)):
+    national = () if lang == "en" else europe.national_citations(text)
+    found = [*common_law.citations(text), *europe.citations(text), *national]
+    for span in sorted(found, key=lambda span: (span.start, -span.end)):
         if not spans or span.start >= spans[-1].end:
             spans.append(span)
     return spans
 
 
+@lru_cache(maxsize=4096)
 def citation_key(citation: str) -> str:
     """The same for the ways of printing one citation: "(1962) 1 S.C.R. 9" and "1962 SCR (1) 9", BGE and ATF."""
     citation = re.sub(r"^(?:ECLI:|BGE|ATF|DTF)|(?<=\d) ?\([A-Za-z]+\d?\)$", "", citation.strip())
@@ -57,7 +65,7 @@ def citation_key(citation: str) -> str:
 def find_cases(document: Document) -> tuple[CitedCase, ...]:
     """The other cases that a judgment cites, the most cited first."""
     text = plainly_spaced(document.text)
-    cases = [case for case in _merged(list(_references(text))) if not _is_own(case, document)]
+    cases = [case for case in _merged(list(_references(text, document.lang))) if not _is_own(case, document)]
     _add_short_forms(text, cases)
     cases.sort(key=lambda case: (-len(case.places), case.places[0]))
     return tuple(
@@ -65,9 +73,9 @@ def find_cases(document: Document) -> tuple[CitedCase, ...]:
     )
 
 
-def _references(text: str) -> Iterator[_Case]:
+def _references(text: str, lang: str | None) -> Iterator[_Case]:
     """Each name with the citations that follow it, and each run of parallel citations that has no name."""
-    citations = case_citations(text)
+    citations = case_citations(text, lang)
     names = _apart(sorted(names_with_versus(text)), citations, text)
     current: _Case | None = None
     for span, is_name in sorted([*((span, False) for span in citations), *((span, True) for span in names)]):
@@ -101,7 +109,9 @@ def _apart(names: list[Span], citations: list[Span], text: str) -> Iterator[Span
         end = min(name.end, following)
         if after and name.start < after.start < end:
             end = after.start
-        yield Span(name.start, name.start + len(re.sub(r"(?:[\s,(]|\band\b)+$", "", text[name.start : end])))
+        yield Span(
+            name.start, name.start + len(text[name.start : end].rstrip(_LOOSE).removesuffix(" and").rstrip(_LOOSE))
+        )
 
 
 def _take_in(case: _Case, text: str, citation: Span) -> bool:
@@ -148,7 +158,13 @@ def _merged(references: list[_Case]) -> list[_Case]:
 
 
 def _is_same_name(one: str, other: str) -> bool:
-    return min(one.count(" "), other.count(" ")) > 0 and (f" {one} " in f" {other} " or f" {other} " in f" {one} ")
+    """Whether one is the other cut short, as "Hammersmith v Monk" is "Hammersmith Borough Council v Monk"."""
+    short, long = sorted((one, other), key=len)
+    if " " not in short or short.partition(" ")[0] not in long:
+        return False
+    words, all_words = short.split(), long.split()
+    is_abridged = (words[0], words[-1]) == (all_words[0], all_words[-1]) and set(words) <= set(all_words)
+    return f" {short} " in f" {long} " or (is_abridged and not has_frequent_party(short))
 
 
 def _is_own(case: _Case, document: Document) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lexrubric.citations.spans import Span, defined_name
 
@@ -34,7 +35,8 @@ _WITHOUT_VERSUS = re.compile(
     r"(?:\b(?:In [Rr]e|Re|Ex [Pp](?:arte)?|In the [Mm]atter of)[.:]? [A-Z][^\n;\[\]]{0,80}?"
     rf"|\bThe [“\"‘]?(?:[A-Z][\w’'-]* ?){{1,4}}[”\"’]?{_REMARKS}"
     rf"|(?<=\b[Ii]n )(?:[A-Z][\w’'-]* ?){{1,5}}{_REMARKS}"
-    r"|(?:\b[A-Z][\w’'.-]+ ){1,4}(?<=[’']s )[Cc]ase)(?=[ ,(]{0,3}$)"
+    r"|\b[A-Z]\w* \([^()\n]{2,90}\)(?: [A-Z][a-z]+){0,2}(?= $)"  # a tribunal's: "MA (delay) Iran"
+    r"|(?:\b[A-Z][\w’'.-]+ ){1,4}(?<=[’']s )(?:[Cc]ase|Reference(?: \(No[^()]*\))?))(?=[ ,(]{0,3}$)"
 )
 # The Court of Justice names a case before its number, or, in older judgments, after it.
 _UNION_NUMBER = re.compile(r"[CTF] ?[-‑–]|\d{1,3}/\d\d\b|(?:ECLI:)?EU:")
@@ -82,6 +84,7 @@ def name_before(text: str, at: int, earliest: int) -> Span | None:
     start = max(at - _REACH, earliest)
     if _UNION_NUMBER.match(text, at):
         return Span(*found.span(1)) if (found := _BEFORE_NUMBER.search(text, start, at)) else None
+    start = max(start, text.rfind("\n", start, at - 2), text.rfind(";", start, at))
     return Span(*found.span()) if (found := _WITHOUT_VERSUS.search(text, start, at)) else None
 
 
@@ -101,6 +104,7 @@ def name_up_to(text: str, name: Span, citation: int) -> Span | None:
     )
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The same for the usual ways of printing one name."""
     words = re.findall(r"\w+", re.sub(r"\((?!No)[^()]*\)", " ", name).casefold())
@@ -111,16 +115,22 @@ def parties_of(name: str) -> list[str]:
     return re.split(r"[ -](?:[vV][sS]?\.?|[vV]ersus)[ -]", name)[:2]
 
 
+@lru_cache(maxsize=4096)
 def short_name(name: str) -> str | None:
     """The party by which a judgment would refer to the case again, unless it is one that many cases have."""
     for party in parties_of(name):
         party = re.sub(r"^(?:(?:In [Rr]e|Re|The|M/s|Smt|Shri|Dr|[A-Z])\b\.? ?)+", "", party)
         party = re.split(r" (?:and|&|Ltd|Limited|Pte|Pty|Pvt|Co|plc|Inc)\b|,| ?\(", party)[0].strip()
-        if len(party) > 3 and not _FREQUENT_PARTIES.search(party) and name_key(party):
+        if len(party) > 3 and not has_frequent_party(party) and name_key(party):
             return party
     return None
 
 
+def has_frequent_party(name: str) -> bool:
+    return bool(_FREQUENT_PARTIES.search(name))
+
+
+@lru_cache(maxsize=4096)
 def _is_name(word: str) -> bool:
     """Capitalised, perhaps after a quotation mark or a particle, as in "d'Abo"."""
     return word[0].isupper() or bool(re.match(r"(?:[“‘\"']|d['’]|al-)[A-Z]", word))
@@ -133,6 +143,7 @@ def _is_remark(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def _ends_sentence(word: str) -> bool:
     stem = word.rstrip(".,").lower()
     is_initials = len(stem.rpartition(".")[2]) <= 1 or ("." in stem and len(stem) < 8)

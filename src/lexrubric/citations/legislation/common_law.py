@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lexrubric.citations.legislation.mention import Mention
 from lexrubric.citations.spans import Span
@@ -17,6 +18,11 @@ _SUBJECT = re.compile(
 _YEAR = re.compile(r"(?:,?\s?\(?|\s\(?(?:No\.? ?)?[\dIVXLC]{1,7} of |,? of )((?:1[2-9]|20)\d\d)(?![\d/])")
 _JURISDICTION = re.compile(r"\s?\((?:Cth|NSW|Vic|Qld|WA|SA|Tas|NT|ACT|UK|NZ|Imp)\.?\)")
 _WORD = re.compile(r"\([^()\n]{1,80}\)|[^\s()]+|\n\s*\n|[()]")
+_LAST_PROSE = re.compile(r"(?s).* (?!against|from)[a-z]{4,} (?![^()\n]*\))")  # no title reaches back past such a word
+_NEXT_NAME = re.compile(r" [A-Z][a-z]")
+_YEAR_BEFORE = re.compile(r"\b(\d{4}) $")
+_REMARK = re.compile(r"\((?!Cap|Cth|Act|[A-Z]{2,5}\))[A-Z]")
+_INITIALS = re.compile(r"(?:[A-Z]\.)+")
 _JOINING = frozenset("of and & the for on in to from against at etc etc.".split())
 _LEADING = frozenset(
     "the this that said such an a any each under in by see also as if since both and but or of for on to from "
@@ -27,7 +33,8 @@ _LEADING = frozenset(
 # These stand before "of the ... Act" and are no part of its title.
 _DIVISION = re.compile(
     r"(?:Schedule|Sch|Part|Pt|Chapter|Division|Div|Preamble|Reasons|Explanation|List|Form|Appendix|Table|Court|Tribunal|"
-    r"Section|Article|Rule|Order|Act|Code|Rules|Constitution|Ordinance|Regulations|[IVXL]+[A-D]?|[A-Z]),?"
+    r"Section|Article|Rule|Order|Act|Code|Rules|Constitution|Ordinance|Regulations|[IVXL]+[A-D]?|[A-Z]|\S*\d\S*|"
+    r"Effect|Scope|Purposes?|Objects?|Provisions|Application|Construction|Interpretation|History|Breach),?"
 )
 _NOT_A_TITLE = frozenset(
     "amendment amending principal central state parent old new repealed local said impugned special english "
@@ -54,6 +61,7 @@ def mentions(text: str) -> Iterator[Mention]:
             yield mention
 
 
+@lru_cache(maxsize=4096)
 def title_key(title: str) -> str:
     words = re.findall(r"[^\W\d]+", title.casefold().replace("'", "").replace("’", ""))
     return " ".join(sorted(word.removesuffix("s") for word in words if word not in _JOINING and word != "indian"))
@@ -63,19 +71,21 @@ def _mention(text: str, found: re.Match[str]) -> Mention | None:
     kind, end = found[0].title(), found.end()
     if text[found.start() - 1 : found.start()].isalnum():
         return None
+    if kind == "Order" and not _YEAR.match(text, end):  # mostly a court's, or a rule's number
+        return None
     start = _title_start(text, found.start())
     if kind not in ("Act", "Ordinance", "Order", "Law", "Regulation") and (subject := _SUBJECT.match(text, end)):
         end = subject.start() + len(re.sub(r"(?: (?:and|of|the|for))+$", "", subject[0]))
     title = Span(start, end).wording(text)
     if year := _YEAR.match(text, end):
         end = year.end() + (text[year.start() : year.end()].count("(") > 0 and text[year.end() : year.end() + 1] == ")")
-    elif re.match(r" [A-Z][a-z]", text[end : end + 3]) and kind != "Act":
+    elif kind != "Act" and _NEXT_NAME.match(text, end):
         return None  # "Constitution Bench", "Charter Party"
     if place := _JURISDICTION.match(text, end):
         end = place.end()
     words = title.casefold().split()
     if kind != "Constitution" and all(word in _NOT_A_TITLE for word in words[:-1]):
-        earlier = re.search(r"\b(\d{4}) $", text[max(start - 6, 0) : start])
+        earlier = _YEAR_BEFORE.search(text, max(start - 6, 0), start)
         when = year[1] if year else earlier[1] if earlier else ""
         is_short = kind in _ALWAYS and (
             when or text[max(start - 5, 0) : start].lower().endswith(("the ", "said ", "that "))
@@ -94,14 +104,16 @@ def _title_start(text: str, end: int) -> int:
     if text.endswith(("the ", "said ", "this "), 0, end):
         return end
     kept: list[re.Match[str]] = []
-    for token in reversed(list(_WORD.finditer(text, max(end - _REACH, 0), end))):
+    earliest = max(end - _REACH, 0)
+    if prose := _LAST_PROSE.match(text, earliest, end):
+        earliest = prose.end()
+    for token in reversed(list(_WORD.finditer(text, earliest, end))):
         word = token[0]
         after = kept[-1][0] if kept else ""
-        is_remark = word[0] == "(" and word[1:2].isupper() and not re.match(r"\((?:Cap|Cth|Act|[A-Z]{2,5}\))", word)
-        if not (word.lstrip("“‘\"'")[:1].isupper() or is_remark or (word in _JOINING and kept)):
+        if not (word.lstrip("“‘\"'")[:1].isupper() or (word in _JOINING and kept) or _REMARK.match(word)):
             break
-        is_initials = re.fullmatch(r"(?:[A-Z]\.)+", word)
-        if (word[-1] in '.:;?”"' and not is_initials and word != "etc.") or (word[-1] == "," and not _in_list(kept)):
+        ends_sentence = word[-1] in '.:;?”"' and word != "etc." and not _INITIALS.fullmatch(word)
+        if ends_sentence or (word[-1] == "," and not _in_list(kept)):
             break
         is_court = word == "Court" and after == "of" and (len(kept) < 2 or kept[-2][0] != "the")
         if (after in _JOINING and _DIVISION.fullmatch(word) and not is_court) or (after == "the" and word != "of"):

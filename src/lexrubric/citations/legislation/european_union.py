@@ -19,6 +19,7 @@ _KINDS = {
     "päätö otsus sprendim lēmum rozhodnut decyzj határozat odluk sklep deċiżjon cinneadh решени απόφασ",
 }
 _NUMBER = re.compile(rf"/(?<=\d.)\d{{1,4}}(?:/{_UNION}\b|(?![\d/]))")
+_STEM = re.compile("|".join(" ".join(_KINDS.values()).split()))
 _BEFORE = re.compile(
     r"\b(?:Framework |Implementing |Delegated )?(?i:"
     + "|".join(f"(?P<{kind}>{'|'.join(stems.split())})" for kind, stems in _KINDS.items())
@@ -29,7 +30,9 @@ _BEFORE = re.compile(
 
 def mentions(text: str) -> Iterator[Mention]:
     for number in _NUMBER.finditer(text):
-        if found := _BEFORE.search(text, max(number.start() - 64, 0), number.start()):
+        start = max(number.start() - 64, 0)
+        stem = _STEM.search(text[start : number.start()].lower())  # far quicker than a search that ignores case
+        if found := stem and _BEFORE.search(text, max(start + stem.start() - 13, start), number.start()):
             kind = next(kind for kind in _KINDS if found[kind])
             span = Span(found.start(), number.end())
             key = f"{kind} {found['first']}/{number[0].split('/')[1]}"

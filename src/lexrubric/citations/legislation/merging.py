@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from lexrubric.citations.legislation import civil_law, common_law, european_union
 from lexrubric.citations.legislation.mention import Mention
@@ -127,13 +128,14 @@ def _is_cited(act: _Act) -> bool:
     return bool(act.places) and (act.kind in ("Act", "") or bool(re.search(r"\d", act.name)) or act.centrality > 1)
 
 
+@lru_cache(maxsize=4096)
 def _initials(name: str) -> str:
     return "".join(re.findall(r"\b[A-Z]", re.sub(r"\([^()]*\)", "", name)))
 
 
 def _is_short_for(mention: Mention, act: _Act) -> bool:
     """As "Sales Tax Act" and "C.S.T. Act" are for "Central Sales Tax Act, 1956"."""
-    if mention.kind != act.kind or mention.year not in ("", act.year) or re.search("/|Amend", act.name):
+    if mention.kind != act.kind or mention.year not in ("", act.year) or "/" in act.name or "Amend" in act.name:
         return False
     title = re.sub(r",? \d{4}$", "", mention.name)
     return f" {title}" in act.name or (not title[1].islower() and re.sub("[a-z. ]", "", title) == _initials(act.name))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexrubric.citations.spans import Span
@@ -27,7 +28,7 @@ _ITEM = (
     r"n|lett|lettera|Satz|Ziff|ch|Nr|lit|let|Bst)"
     r"\.? (?:\d{1,3}|[a-z])(?:er|bis)?\b(?:\(\w{1,3}\))*(?:\)(?=, d))?)*"
 )
-_FIRST = re.compile(r"[1-9](?<![\w/(,-].)")
+_FIRST = re.compile(r"[1-9](?<![\w/(,-].)(?<!\d\..)")
 _ONE = re.compile(_ITEM)
 _FURTHER = re.compile(rf"(?:, ?| ?(?:,? and|or|&|und|et|e|y|en|to) )(?!(?:19|20)\d\d\b)({_ITEM})")
 _FRENCH_PART = re.compile(r"(?:le|es|t\.) [LRD]\. $")  # "article L. 1234-5"
@@ -41,15 +42,16 @@ class Provisions(NamedTuple):
 
 def find_provisions(text: str) -> Iterator[Provisions]:
     """Numbers are rarer than the words that can stand before them, so the search starts from the numbers."""
-    end = 0
+    end, has_nordic = 0, "§" in text
     for digit in _FIRST.finditer(text):
         at = digit.start()
         if at < end:
             continue
         if text[at - 2 : at] == ". " and _FRENCH_PART.search(text, max(at - 6, 0), at):
             at -= 3
-        word = _WORD.search(text, max(at - 12, 0), at)
-        if not (first := _ONE.match(text, at)):
+        before = text[at - 12 : at] if at > 12 else text[:at]
+        word = _label(before[before.rfind(" ", 0, -1) + 1 :])
+        if not (word or has_nordic) or not (first := _ONE.match(text, at)):
             continue
         if not word:
             if sign := _NORDIC.match(text, first.end()):
@@ -59,9 +61,17 @@ def find_provisions(text: str) -> Iterator[Provisions]:
         while further := _FURTHER.match(text, end):
             items.append(further[1])
             end = further.end()
-        label = list(_WORDS)[(word.lastindex or 1) - 1]
-        yield Provisions(Span(word.start(), end), tuple(f"{label} {_tidy(item)}" for item in items))
+        label, length = word
+        yield Provisions(Span(at - length, end), tuple(f"{label} {_tidy(item)}" for item in items))
 
 
+@lru_cache(maxsize=4096)
+def _label(word: str) -> tuple[str, int] | None:
+    """How a headnote prints the word before a number, and its length, if it names a provision."""
+    found = _WORD.search(word)
+    return (list(_WORDS)[(found.lastindex or 1) - 1], len(found[0])) if found else None
+
+
+@lru_cache(maxsize=4096)
 def _tidy(item: str) -> str:
     return re.sub(r",? [Rr]ule\.? ", " r ", " ".join(item.split()).replace(" (", "("))
