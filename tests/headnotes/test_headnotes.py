@@ -17,6 +17,13 @@ def found(find, text, lang="en"):
 @pytest.mark.parametrize(
     ("lang", "before", "outcome", "after"),
     [
+        ("en", 'The pipe was 3" wide. ', "This appeal is, therefore, dismissed.", ""),
+        (
+            "fi",
+            "\nTuomiolauselma\nMuutokset tuomioon:\n",
+            "Rangaistus alennetaan sakoksi.",
+            "\nMuilta osin ei muuteta.",
+        ),
         (
             "en",
             "60. ",
@@ -56,6 +63,8 @@ def test_the_outcome_is_the_courts_own(lang, before, outcome, after):
 @pytest.mark.parametrize(
     "ending",
     [
+        "I therefore rejected the defendant’s assertion that the claim was barred.",
+        "The claim that the buyer receive a further sum for the costs of the trial is rejected.",
         "Counsel submits that the appeal should be dismissed.",
         "Had the point been taken, I would have allowed the appeal.",
         "The appeal was dismissed by the Court of Appeal.",

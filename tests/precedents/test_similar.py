@@ -190,3 +190,29 @@ def test_a_limit_gives_the_best_even_if_they_do_not_stand_out(folder):
     best, *_ = similar("The landlord wants to evict a tenant who paid the arrears of rent late.", folder)
 
     assert weak.score < 0.25 < 0.5 < best.score
+
+
+@pytest.mark.parametrize(
+    ("lang", "question", "holding", "misleading"),
+    [
+        (
+            "en",
+            "A director kept the company trading when it could not pay its bills.",
+            "The liquidator proved insolvent trading, and the creditors must be compensated.",
+            "The solicitor sent three bills, which the client disputed.",
+        ),
+        (
+            "de",
+            "Der Mieter hat seit Monaten nicht bezahlt.",
+            "Bei Zahlungsverzug ist die Kündigung gültig und die Ausweisung zu bewilligen.",
+            "Die Steuer war innert zwei Monaten geschuldet.",
+        ),
+    ],
+)
+def test_plain_words_find_the_case_that_uses_the_legal_ones(tmp_path, lang, question, holding, misleading):
+    cases = [Document(holding, id="right", lang=lang), Document(misleading, id="wrong", lang=lang)]
+    index(cases, tmp_path, text_only=True)
+    best = similar(question, tmp_path, lang=lang, limit=2)[0]
+
+    assert (best.id, best.passage.text) == ("right", holding)
+    assert holding[slice(*best.passage.marks[0])] in ("liquidator", "Zahlungsverzug")

@@ -52,7 +52,9 @@ def sentence_after(text: str, at: int) -> Span | None:
 def is_quoted(text: str, at: int) -> bool:
     """Whether a quotation is open in this paragraph."""
     before = text[max(text.rfind("\n", 0, at), at - 1500, 0) : at]
-    return before.count("“") > before.count("”") or before.count('"') % 2 == 1
+    last = before.rfind('"')  # a straight mark opens where a space is before it and none after
+    opens = last >= 0 and not before[last - 1 : last].strip("( \n") and bool(before[last + 1 : last + 2].strip())
+    return opens or before.count("“") > before.count("”")
 
 
 def as_passage(text: str, span: Span | None) -> Evidence | None:

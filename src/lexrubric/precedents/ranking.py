@@ -22,6 +22,7 @@ from lexrubric.precedents.wording import (
 _WEIGHTS = {
     "windows": (0.33, 1.0),
     "whole": (0.53, 0.0),
+    "legal terms": (1.0, 0.0),
     "feedback": (0.14, 0.0),
     "votes": (1.1, 0.5),
     "cited": (1.1, 0.3),
@@ -67,6 +68,7 @@ def rank(
     snapshot: Snapshot,
     words: Channel,
     meanings: Channel | None,
+    legal_terms: Channel | None,
     foreign: np.ndarray,
     excluded: np.ndarray,
 ) -> Ranking:
@@ -87,7 +89,11 @@ def rank(
     length = np.interp(np.log(len(words.query.uses)), np.log(_LENGTHS), (0, 1))
     weights = {name: (1 - length) * facts + length * judgment for name, (facts, judgment) in _WEIGHTS.items()}
     signals = {"windows": windows, "whole": whole}
-    wording = np.where(excluded | (coverage == 0), -np.inf, weights["windows"] * windows + weights["whole"] * whole)
+    worded = coverage > 0
+    if legal_terms:
+        in_legal_terms = as_whole(legal_terms.gathered, legal_terms.weights(pairs=True))
+        signals["legal terms"], worded = _standardised(in_legal_terms, ~excluded), worded | (in_legal_terms > 0)
+    wording = np.where(worded & ~excluded, sum(weights[name] * signal for name, signal in signals.items()), -np.inf)
     voters, votes = _voters(wording, snapshot.works)
     signals |= _citation_signals(snapshot, voters, votes, excluded)
     # Fame alone does not make a case relevant.
@@ -96,7 +102,7 @@ def rank(
         signals["feedback"] = _standardised(_feedback(index, snapshot, voters, votes), ~excluded)
     signals["length"] = _length(snapshot)
     merits = sum(weights[name] * signal for name, signal in signals.items())
-    merits = np.where(~excluded & ((coverage > 0) | (signals["votes"] > 0)), merits, -np.inf)
+    merits = np.where(~excluded & (worded | (signals["votes"] > 0)), merits, -np.inf)
     return Ranking(merits, coverage, best_windows, foreign & bool(meanings))
 
 

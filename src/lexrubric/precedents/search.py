@@ -13,6 +13,7 @@ from lexrubric.precedents.index import Index
 from lexrubric.precedents.naming import keys_named
 from lexrubric.precedents.narrowing import Narrowing
 from lexrubric.precedents.passages import passage_pair
+from lexrubric.precedents.plain_words import legal_terms
 from lexrubric.precedents.query import WINDOW, make_query
 from lexrubric.precedents.ranking import Channel, rank
 from lexrubric.precedents.scores import STANDS_OUT, scores_of
@@ -41,9 +42,12 @@ class Search:
             if self.foreign.any() or (is_translated(lang) and lang in snapshot.languages):
                 translated = make_query(analyzer, find_meanings(analyzer, texts, lang))
                 self.meanings = Channel(translated, gather(snapshot, translated.terms, meanings=True))
+            terms = "; ".join(legal_terms(texts[0], lang))
+            in_legal_terms = self._channel(terms, lang) if terms else None
+            self.restated = self._channel(f"{terms}. {texts[0]}", lang) if terms else None
             self.named = np.isin(snapshot.keys, keys_named(index, document.text or document.title))
             copies = copies_of(index, snapshot, document, len(query.terms), self.words.gathered.shared)
-            self.ranking = rank(index, snapshot, self.words, self.meanings, self.foreign, copies)
+            self.ranking = rank(index, snapshot, self.words, self.meanings, in_legal_terms, self.foreign, copies)
         self.named &= ~copies
         self.scores = np.where(self.named, 1.0, scores_of(self.ranking, self.words, self.meanings, snapshot.words))
 
@@ -80,12 +84,22 @@ class Search:
 
     def passages(self, position: int, case: Document) -> tuple[Evidence | None, Evidence | None]:
         """That of the query, and that of the case at this position in the snapshot."""
-        channel, find = (
-            (self.meanings, find_meanings) if self.meanings and self.foreign[position] else (self.words, find_terms)
-        )
+        meanings = self.meanings if self.foreign[position] else None
+        find = find_meanings if meanings else find_terms
         terms = find(self.snapshot.analyzer, [searched_text(case)], case.lang)
-        window = min(self.ranking.best_windows[position], len(channel.query.windows) - 1)
-        return passage_pair(self.document, channel.query, window, channel.gathered.rarities**2, case, terms)
+
+        def pair(channel: Channel, window: int) -> tuple[Evidence | None, Evidence | None]:
+            window = min(window, len(channel.query.windows) - 1)
+            return passage_pair(self.document, channel.query, window, channel.gathered.rarities**2, case, terms)
+
+        asked, answered = pair(meanings or self.words, self.ranking.best_windows[position])
+        if self.restated and not meanings:  # the case answers in a court's words
+            answered = pair(self.restated, 0)[1] or answered
+        return asked, answered
+
+    def _channel(self, text: str, lang: str) -> Channel:
+        query = make_query(self.snapshot.analyzer, find_terms(self.snapshot.analyzer, [text], lang))
+        return Channel(query, gather(self.snapshot, query.terms))
 
     def _best(self, limit: int | None, allowed: np.ndarray) -> dict[int, float]:
         """Keys with their scores. A work has the score of its best version, and is shown in the query's language."""
