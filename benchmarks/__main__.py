@@ -12,7 +12,7 @@ import lexrubric
 from benchmarks.harness import PEER_SCRIPTS, Bench
 
 SUITES = ("headline", "concepts", "languages", "catchphrases", "precedents", "readers", "service", "interfaces")
-ON_REQUEST = ("audit", "batches", "collector", "detection", "reordering", "scale")
+ON_REQUEST = ("audit", "batches", "collector", "covers", "detection", "reordering", "scale")
 folder = click.Path(path_type=Path, resolve_path=True)
 
 

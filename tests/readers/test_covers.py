@@ -274,6 +274,7 @@ def test_a_warning_wrapped_by_the_page_does_not_hide_the_cover():
         "IN THE FAMILY COURT|Between|A|Applicant|and|B|Respondent|Hearing dates: 3 and 4 March 2031",
         "Upper Tribunal|Heard at Field House|Decision & Reasons Promulgated|On 4 March 2031|………|Before",
         "Päätös, josta valitetaan|Helsingin hallinto-oikeus 4.3.2031 nro 31/1",
+        "Hive v Quill|Supreme Court of India|Appeal from the Order|dated 4 March 2031 of the Patna High Court",
         "Supreme Court Act 2031|As in force on 4 March 2031|High Court|Part 1",
     ],
 )
@@ -288,6 +289,8 @@ def test_another_day_is_not_given_for_the_judgments_own(text):
         "Article 1|Court of Justice|4 March 2031",
         "Agreement|between|HIVE LIMITED|and|ORCHARD GROWERS LTD|4 March 2031",
         "R. V. Quill, J.",
+        "Counsel were heard.|As in Marlow v Quayside [1998] EWCA Civ 12, a landlord must repair damp walls.",
+        "Notes|The rule comes from|the case of Marlow v Quayside [1998] EWCA Civ 12",
     ],
 )
 def test_other_texts_have_no_court_and_no_parties(text):

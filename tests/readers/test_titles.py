@@ -86,6 +86,7 @@ def test_eu_acts_in_24_languages(heading, gap):
         ("CITATION: 2031 SCR 12\nBees Act 2031, s. 4, meaning of hive", ""),
         ("1. The appeal concerns the Bees Act 2031", ""),
         ("JUDGMENT\nThe appeal fails.", ""),
+        ("Tendo em conta o Regulamento (CEE) n.o 12/29 do Conselho, de 3 de Maio de 2029, relativo às abelhas,", ""),
     ],
 )
 def test_a_title_or_none(text, title):
@@ -155,6 +156,7 @@ def test_national_laws_as_their_gazettes_print_them(group, law):
         "Ley 47/2031, de 4 de marzo, de colmenas",
         "Decreto-Lei n.º 10-A/2031 de 4 de março",
         "Llei 2/2031, del 4 de març, de les arnes",
+        "Regulamento (UE) n.o 12/2031 do Conselho, de 4 de março de 2031",
         "Lei n.º 46/31, de 4 de março",
         "12/2031. (III. 4.) Korm. rendelet a méhekről",
         "Legge regionale 4 marzo 2031, n. 10",
@@ -184,6 +186,9 @@ def test_an_acts_own_date(text):
         "Grozījumi Ministru kabineta 2031. gada 4. marta noteikumos Nr. 12",
         "Décret relatif aux élections du 4 mars 2031",
         "Ley de modificación de la Ley 47/2031, de 4 de marzo",
+        "Attuazione dell'articolo 3 del decreto legislativo 4 marzo 2031, n. 12",
+        "Nařízení vlády o ochraně včel v období od 4. března 2031",
+        "Briefwechsel vom 3. Mai 2032/9. Juni 2033 über die Erklärung vom 4. März 2031",
         "Bees Act 2031\nAs in force at 4 March 2031",
         "Bienengesetz für das Land\nStand: 4. März 2031",
         "Bees Act 2031\nAn Act to amend the Hives Act [4th March 2001]",

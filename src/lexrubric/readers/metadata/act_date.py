@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 
 from lexrubric.readers.metadata.act_kinds import kinds_in, own_part
 from lexrubric.readers.metadata.dates import PrintedDate, dates_in
+from lexrubric.text.folding import folded
 from lexrubric.text.languages import KNOWN_LANGUAGES, facts_of, in_any_language
 
 _HEAD = 3000  # characters in which the title is looked for
@@ -16,7 +17,9 @@ _DATE_LINE = 80  # characters of the line below it that are read
 _TOP_LINES = 20  # in which a title on several lines may end
 _LABEL_LINES = 10  # at the top, in which a label may give the date
 _ENGLISH_HEAD = 12_000  # a table of contents may come before the date of assent
+_MOST_WORDS_BEFORE_OWN_KIND = 2  # where the last of them is a word such as "of"
 
+_EARLIER_DATE = re.compile(r"\d\.? [^\W\d]{3,} \d{4}/\d")  # "vom 30. August 2030/31. Januar 2031"
 _WORD = re.compile(r"[^\W\d_]+")
 _ENDS_WITH_NUMBER = re.compile(r"(?:\d\S*|[,(])\s*$")
 # What leads up to an act's date, in folded text: "of", "vom", "z dnia", "annettu", "av den".
@@ -75,7 +78,7 @@ def _is_part_of_name(date: PrintedDate, name: str) -> bool:
     words = _WORD.findall(date.before)
     if words[-2:] == ["delivered", "on"]:  # the opinion of an Advocate General
         return True
-    if _has_subject(_WORD.findall(name.lower())[: len(words)]):
+    if _has_subject(_WORD.findall(name.lower())[: len(words)]) or _EARLIER_DATE.search(date.before):
         return False
     if not any(kinds_in(date.before)):  # "4 MARS 2031. - Arrêté ...", or "Commission, of 4 March 2031"
         return not words or any(kinds_in(date.after[:60]))
@@ -84,10 +87,16 @@ def _is_part_of_name(date: PrintedDate, name: str) -> bool:
 
 
 def _has_subject(words: list[str]) -> bool:
-    """Accents count here, since Lithuanian "dėl" is not Italian "del". An "Implementing Regulation" is a kind."""
-    name_ends = next((at for at, word in enumerate(words) if any(kinds_in(word))), 0)
-    is_name_word = [word == "implementing" and at < name_ends for at, word in enumerate(words)]
-    return any(word in _subject_openers() and not named for word, named in zip(words, is_name_word, strict=True))
+    """Accents count here, since Lithuanian "dėl" is not Italian "del"."""
+    kind_at = next((at for at, word in enumerate(words) if any(kinds_in(word))), 0)
+    if kind_at > _MOST_WORDS_BEFORE_OWN_KIND and folded(words[kind_at - 1]) in in_any_language("function_words"):
+        return True  # a title that is all subject: "Attuazione dell'articolo 3 del decreto 4 marzo 2031"
+    return any(
+        word in _subject_openers()
+        and not (word == "implementing" and at < kind_at)  # an "Implementing Regulation" is a kind
+        and words[at - 1 : at + 1] != ["n", "o"]  # "n.o 12"
+        for at, word in enumerate(words)
+    )
 
 
 @cache

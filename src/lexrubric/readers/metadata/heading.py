@@ -45,7 +45,7 @@ _LINKS = frozenset("on in as for by under pursuant after before that with".split
 _JOINS = frozenset("the of and to for in on et de du des la und der die von e y del di van en".split())
 _VERBS = frozenset(
     "is are was were shall must may has have had does should will applies lays provides requires est sont doit ont "
-    "ist sind wird werden gilt hat wordt worden heeft sono deve jest kehtestatakse säädetään".split()
+    "ist sind wird werden gilt hat HAR wordt worden heeft sono deve jest kehtestatakse säädetään".split()
 )
 _AUTHOR_OPENERS = ("The ", "Der ", "Die ", "Das ", "Le ", "Nous ", "Wij ")  # of the line that opens the preamble
 _LABELS = frozenset("title titre titel titolo titulo".split())  # alone on a line, they announce the title
@@ -154,6 +154,8 @@ def _kind_headed(line: str, first: bool) -> str | None:
         return None
     if before and (_opens_body(line) or not in_any_language("body_openers").isdisjoint(folded(before).split())):
         return None
+    if line.endswith((",", ".")) and _is_governed(before):  # "Tendo em conta o Regulamento (CEE) ...,"
+        return None
     if kind == JUDGMENT:
         is_heading = word[0].isupper() or not before or (first and before.endswith(", ") and word[0].istitle())
         return kind if is_heading and " " in line and len(line) < _LONGEST_OF_JUDGMENT else None
@@ -182,6 +184,12 @@ def _kind_headed(line: str, first: bool) -> str | None:
         if numbered or ((first or not before) and not line.endswith((".", ",")) and len(line) < _LONGEST_WITHOUT_NUMBER)
         else None
     )
+
+
+def _is_governed(before: str) -> bool:
+    """Whether these words lead up to the mention of an act, as "the" or "of" after several others does."""
+    words = re.split(r"[\s'’-]+", before.strip(" '’-"))
+    return len(words) > 2 and words[-1].islower() and folded(words[-1]) in in_any_language("function_words")
 
 
 def _continued(lines: Sequence[str]) -> str:

@@ -23,7 +23,7 @@ _LEADING = re.compile(
 )
 _TRAILING = re.compile(
     r"(?i)\s*(?:\b(?:case|claim|appeal|record|cause|suit) (?:no|number|ref)\b|\bneutral cit|on appeal from|"
-    r"\w+(?:/\w+)? (?:appellate|original) jurisdiction|\[\d{4}\]|\bno\.? ?\d|"
+    r"\w+(?:/\w+)? (?:appellate|original) jurisdiction|\[\d{4}\]|\bno(?:\.? ?|[.:] ?[\w/-]*)\d|"
     r"(?<=court) sitting (?:at|in) |\b(?:decisions|nummer)\s*(?:$|\d)|\bw składzie|(?<=domstolen)s$|"
     r"\b(?:[a-z]+[/-])*\d{2,}).*"
 )
@@ -37,7 +37,7 @@ _DIVISION = re.compile(
     r"patents|divisional|circuit commercial|intellectual property enterprise|technology (?:and|&) construction) court|"
     r"senior courts costs office|(?:inner|outer) house|for the [\w ]{5,45}|"
     r"[\w &,]{4,40} list(?= \()|"
-    r"[\w ]{0,20}district of [\w ]{4,25})\)?(?: \(\w{2,4}\))?$"
+    r"[\w ]{0,20}district of [\w ]{4,25})\)?(?: \([\w ]{2,25}\))?$"
 )
 # The court below, or one that is a party. A citation on the same line closes the matter.
 _OTHER_COURTS_FOLLOW = re.compile(r"(?i)(?:(?:on (?:an )?)?appeal from|between|citator)\b(?!.*\[\d{4}\])")
@@ -56,6 +56,8 @@ _BY_CITATION = {
     "IESC": "Supreme Court of Ireland",
     "HCA": "High Court of Australia",
     "FCA": "Federal Court of Australia",
+    "FC": "Federal Court of Canada",
+    "SCC": "Supreme Court of Canada",
     "NZSC": "Supreme Court of New Zealand",
     "SGCA": "Court of Appeal of Singapore",
     "SGHC": "High Court of Singapore",
@@ -133,7 +135,7 @@ def _with_divisions(name: str, below: list[str]) -> str:
 
 def _in_title_case(name: str) -> str:
     """For English alone: other languages have rules of their own."""
-    is_english = re.search(r"COURT|TRIBUNALS?\b(?! D[EOU])|DIVISION|CHAMBER|AUTHORITY| OF | LIST\b", name)
+    is_english = re.search(r"COURT|TRIBUNALS?\b(?! D[EOU])|DIVISION|CHAMBER|AUTHORITY|APPEALS| OF | LIST\b", name)
     if not is_english or not name.replace("ChD", "").isupper():
         return name
 

@@ -20,13 +20,15 @@ _LONGEST_HEADING = 80
 _LINE = re.compile(r"\S[^\r\n]*")
 _LETTER_SPACED = re.compile(r"(?<!\S)(?:[^\W\d_] ){2,}[^\W\d_](?![^\s:])")
 _SMALL_WORDS = re.compile(rf"(?>.{{0,80}}? [a-zà-ÿā-žά-ώа-я]){{{_PROSE_WORDS}}}")
+# Warnings, and a tribunal's catchwords, may stand above the court's name.
 _NOTICE = re.compile(
     r"warning|copyright|reporting restriction|anonymity|(?:delivered|handed down|given|heard) in private|rule 14|"
-    r"syllabus|important notice|publication ban|embargo|notice: this|publish or disclose|"
-    r"prohibit\w* (?:the )?publication|"
+    r"syllabus|important notice|publication ban|embargo|notice: this|publish or (?:disclose|reveal)|"
+    r"prohibit\w* (?:the )?publication| [–-] whether |"
     r"editorial (?:revision|correction)|handed down (?:by the judge )?remotely"
 )
 _FIRST_PARAGRAPH = re.compile(r"\[?0?1[.\])]?\s")
+_LATER_PARAGRAPH = re.compile(r"\d\. ")
 _FIRST_PROVISION = re.compile(r"(?i)(?:§|art(?:icle|ikel|icolo|ículo)?\.?|section|chapter|part)\s?(?:1|i|premier)\.?$")
 _WRAPPED_YEAR = re.compile(r"(?:19|20)\d\d\.?$")
 _ORDINALS = ("st", "nd", "rd", "th")  # a PDF may break the line before and after these raised letters
@@ -70,6 +72,7 @@ def _lines_before_body(text: str) -> Iterator[str]:
     for number, raw in enumerate(_LINE.finditer(text, 0, _MOST_CHARACTERS)):
         line = _tidied(raw[0])
         is_body = (_FIRST_PARAGRAPH.match(line) and is_prose(line)) or _FIRST_PROVISION.match(line)
+        is_body = is_body or (len(line) > _MOST_PROSE and _LATER_PARAGRAPH.match(line) and is_prose(line))
         if is_body or number == _MOST_LINES or heads_appealed_decision(line):
             break
         if _finishes_date(held, line):

@@ -56,9 +56,10 @@ _OF_SOMETHING_ELSE = re.compile(
 )
 _WEEKDAY_OR_DAYS = re.compile(r"\b\w+day\b|\bon\b|\bthe\b")
 _EARLIER_DAYS = re.compile(r"\d(?:st|nd|rd|th)?(?: [a-z]+)?\s*(?:[-–&,]|and|to)\s*$")  # "5 and" before "6 October"
+_OF_AN_ORDER = (" of the ", " passed by ")
 _LOWER_TRIBUNAL = ("Tribunal", "Decision maker", "Traffic Commissioner")  # first rows of a table about it
 _COUNSEL = re.compile(
-    r"on (?:the )?briefs?\b|\bfor (?:the )?(?:appell|respondent|petitioner)|^(?:Defender|Respondent)s?:"
+    r"on (?:the )?briefs?\b|amic\w+ curiae|\bfor (?:the )?(?:appell|respondent|petitioner)|^(?:Defender|Respondent)s?:"
 )
 _RUN_TOGETHER = re.compile(r"(?i)^date ?: ?(\d{8})$")  # Canada
 
@@ -146,6 +147,8 @@ def _sign(before: str, after: str, above: str, line: str, *, at_top: bool) -> _S
     if _HANDED_DOWN.search(label):
         return _Sign.SENTENCE
     if _OF_SOMETHING_ELSE.search(near) and (not above or label.endswith((":", " on", " of", " du"))):
+        return None
+    if line.startswith("dated") or after.startswith(_OF_AN_ORDER):  # "... from the order / dated 3 May 2029 of the ..."
         return None
     if _DECIDED.search(near) and not is_prose(line) and (not is_prose(above) or near.endswith(" on")):
         return _Sign.LABEL

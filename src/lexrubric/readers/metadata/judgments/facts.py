@@ -51,7 +51,7 @@ def _case_name(cover: Cover, court: str | None, citation: str | None) -> str | N
     if court in (COURT_OF_JUSTICE, GENERAL_COURT):
         return parties_in_luxembourg(cover.lines)
     is_judgment = bool(_ENGLISH_COURT.search(court or "") or (citation and not citation.startswith("ECLI")))
-    if is_judgment and (name := name_above_bench(cover.top)):
+    if re.search(r" UK(?:SC|PC) ", citation or "") and (name := name_above_bench(cover.top)):
         return name
     printed, is_cited = next(names_on_one_line(cover.top if is_judgment else cover.top[:FIRST_LINES]), (None, False))
     if is_cited:

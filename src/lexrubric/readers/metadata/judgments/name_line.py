@@ -13,6 +13,7 @@ SECOND_ROLES = "defendant|respondent|defender|appellee|accused"
 _ONE_ROLE = (
     r"(?:(?:first|second|third|fourth|fifth|\d+ ?(?:st|nd|rd|th)|part 20|proposed|intended|cross|and|to|&)[ -]+){0,4}"
     rf"(?:{FIRST_ROLES}|{SECOND_ROLES}|interven[eo]r|(?:interested|third|notice) part(?:y|ie))(?:s|\(s\))?"
+    r"(?: (?:father|mother|husband|wife))?"
 )
 ROLES = rf"{_ONE_ROLE}(?:(?: ?[/,&-] ?| and ){_ONE_ROLE}){{0,4}}"
 
@@ -27,7 +28,9 @@ _AFTER_NAME = re.compile(
     r"\d{4} [A-Z]{2,6} \d|\(\d+/\d+\)|on \d\d? \w+,? \d{4}$).*"
 )
 _MATTER = re.compile(r"(?i)(?:in the matter of|in re|re)\b[.:]? (?P<name>\S.*)")
-_CHILD = re.compile(r"[A-Z][A-Z-]{0,4}(?:(?:,| and| &) [A-Z]{1,3}){0,3} \((?i:(?:an? )?(?:child|minor|infant)).*\)$")
+_CHILD = re.compile(
+    r"[A-Z][A-Z-]{0,4}(?:(?:,| and| &) [A-Z]{1,3}){0,3} \((?i:(?:an? )?(?:child|minor|infant)|[\w ]+: ).*\)$"
+)
 _BENCH_FOLLOWS = re.compile(r"(?:^| )before(?: ?:?$|[A-Z ])|^From the ")
 _JUDGE_SPEAKS = re.compile(r"[a-z] (?:[CS]?J|JA|JAD|JCA?|IJ|LJ)(?: \(.*\))?:$")
 _MOST_NAME_LINES = 9
@@ -46,6 +49,8 @@ def names_on_one_line(lines: list[str]) -> Iterator[tuple[str, bool]]:
         if len(line) > LONGEST_NAME_LINE or not _VERSUS_IN_LINE.search(line):
             continue
         if re.search(r"(?i)appeal from|^\d{1,2} |^sygn", line) or _JUDGES.search(line):  # a footnote, or an initial
+            continue
+        if line.endswith(".") and re.search(r"\d,? [a-z]+ [a-z]", line):  # a sentence that cites a case
             continue
         name = re.sub(_ROLE_IN_BRACKETS, "", _AFTER_NAME.sub("", unlabelled := _NAME_LABEL.sub("", line))).strip(" ,")
         sides = _VERSUS_IN_LINE.split(name, maxsplit=1)
@@ -68,7 +73,7 @@ def name_above_bench(lines: list[str]) -> str | None:
             name = f"{name} {part}".strip()
         if bench:
             plain = re.sub(r" v(?=[A-Z])", " v ", re.sub(_ROLE_IN_BRACKETS, "", name))
-            return plain if plain != name and len(plain) <= LONGEST_NAME_LINE else None
+            return plain if 0 < len(plain) <= LONGEST_NAME_LINE else None
     return None
 
 

@@ -14,6 +14,7 @@ _OF_ANOTHER = re.compile(
     r"(?i)appeal(?:ed)? (?:from|against)|under (?:appeal|review)|cases? (?:cited|referred)|\bfrom:|lower court|"
     r"\bbelow\b|first instance|citator|previous|\bsee\b"
 )
+_RUNS_ON = re.compile(r"[,;]? [a-z]+,? [a-z]")
 _WORTH_READING = re.compile(r"ECLI:|\d{4}\s?[\])}]?\s?[A-Z]{2}")
 # A court's code starts with that of its country, state or province. A series of reports, such as "AC", does not.
 _NEUTRAL = re.compile(
@@ -41,9 +42,14 @@ def own_citation(cover: Cover, court: str | None) -> str | None:
         for start, end in _citations(line):
             stands_alone = start <= _MOST_AROUND and (start == 0 or len(line) - end <= _MOST_AROUND)
             follows_name = at < _NAME_LINES and not line[0].isdigit() and (end == len(line) or " v" in line[:start])
-            if _NEUTRAL.match(line[start:end]) and (is_labelled or stands_alone or follows_name):
+            is_heading = (stands_alone or follows_name) and not _is_in_sentence(line, start, end)
+            if _NEUTRAL.match(line[start:end]) and (is_labelled or is_heading):
                 return line[start:end]
     return None
+
+
+def _is_in_sentence(line: str, start: int, end: int) -> bool:
+    return line[0].islower() or (start > 0 and line.endswith(".")) or bool(_RUNS_ON.match(line, end))
 
 
 def _is_of_appeal_court(line: str, court: str | None) -> bool:

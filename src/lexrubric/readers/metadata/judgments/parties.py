@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from lexrubric.readers.metadata.judgments.court import names_court
@@ -69,13 +69,27 @@ _COMPOSITION = re.compile(r"(?:THE|LA|IL|DER|DAS|LE) [A-Z ]{4,14}(?:\([^()]*\))?
 
 def listed_parties(lines: list[str], *, is_judgment: bool) -> str | None:
     """Unless the text is known to be a judgment, the block needs both "Between" and the parties' roles."""
-    return _from_block(list(_parts(lines)), is_judgment) if is_judgment or any(map(_BETWEEN.match, lines)) else None
+    if not is_judgment and not any(map(_BETWEEN.match, lines)):
+        return None
+    return _from_block(list(_until_block_ends(_parts(lines))), is_judgment)
 
 
 def parties_in_luxembourg(lines: list[str]) -> str | None:
     """The Union's courts also hear "proceedings brought by" one party, with no other side."""
     parts = list(_parts(list(takewhile(lambda line: not _COMPOSITION.match(line), lines))))
     return _from_block(parts, True) or (_first_party(_side_above(parts)) if _Part(_Kind.BETWEEN) in parts else None)
+
+
+def _until_block_ends(parts: Iterator[_Part]) -> Iterator[_Part]:
+    """Reading stops at the first other line after "Between" and both sides' roles, since lines are slow to tell."""
+    has_begun, roles = False, ""
+    for part in parts:
+        yield part
+        has_begun = has_begun or part.kind == _Kind.BETWEEN
+        if has_begun and part.kind == _Kind.ROLE:
+            roles += part.text.lower()
+        elif part.kind == _Kind.OTHER and re.search(FIRST_ROLES, roles) and re.search(SECOND_ROLES, roles):
+            return
 
 
 def _parts(lines: list[str]) -> Iterator[_Part]:
@@ -125,8 +139,8 @@ def _from_block(parts: list[_Part], is_judgment: bool) -> str | None:
     """The parties stand one below the other, with "v" or "and" between the sides."""
     kinds = [part.kind for part in parts]
     for at in (*_dividers(kinds), *_roles_between_names(parts)):
-        first = _first_party(_side_above(parts[:at]))
-        second = _first_party(list(takewhile(_is_party, _from_first_name(parts[at + 1 :]))))
+        sides = _side_above(parts[:at]), list(takewhile(_is_party, _from_first_name(parts[at + 1 :])))
+        first, second = (_first_party(side, is_one=_has_singular_role(side, parts)) for side in sides)
         if not first or not second:
             continue
         signs = (_Kind.ROLE in kinds[max(0, at - 1) : at + 4], _Kind.BETWEEN in kinds[:at])
@@ -135,16 +149,26 @@ def _from_block(parts: list[_Part], is_judgment: bool) -> str | None:
     return None
 
 
+def _has_singular_role(side: list[_Part], parts: list[_Part]) -> bool:
+    """Then its lines are one long name, and not a list of parties."""
+    below = next((below for part, below in pairwise(parts) if side and part is side[-1]), None)
+    return below is not None and below.kind == _Kind.ROLE and not re.search(r"(?i)s\b|\d|first", below.text)
+
+
 def _dividers(kinds: list[_Kind]) -> Iterator[int]:
     """The places that may divide the sides, the likeliest first."""
     for at, kind in enumerate(kinds):
         if kind == _Kind.VERSUS or (kinds[at - 1 : at + 1] == [_Kind.ROLE, _Kind.AND] and not _has_versus(kinds[at:])):
             yield at
     after_between = kinds.index(_Kind.BETWEEN) if _Kind.BETWEEN in kinds else len(kinds)
-    yield from [at for at in range(after_between, len(kinds)) if kinds[at] in (_Kind.AND, _Kind.ROLE)][:1]
+    yield from [at for at in range(after_between, len(kinds)) if _ends_side(kinds[at - 1], kinds[at])][:1]
     for at in range(1, len(kinds) - 2):
         if kinds[at - 1 : at + 3] == [_Kind.NAME, _Kind.AND, _Kind.NAME, _Kind.ROLE]:
             yield at
+
+
+def _ends_side(above: _Kind, kind: _Kind) -> bool:
+    return kind == _Kind.AND or (kind == _Kind.ROLE and above != _Kind.BETWEEN)
 
 
 def _roles_between_names(parts: list[_Part]) -> Iterator[int]:
@@ -188,7 +212,7 @@ def _is_crown(line: str) -> bool:
     return bool(_ON_APPLICATION.match(f"{line} on the application of") or _ON_APPLICATION.fullmatch(line))
 
 
-def _first_party(side: list[_Part]) -> str | None:
+def _first_party(side: list[_Part], *, is_one: bool = False) -> str | None:
     lines = [part.text for part in side]
     crown = _ON_APPLICATION.match(" ".join(lines))
     if crown:
@@ -197,7 +221,8 @@ def _first_party(side: list[_Part]) -> str | None:
         return None
     party, is_list = lines[0], any(map(_NUMBER.match, lines[1:])) and bool(_NUMBER.match(lines[0]))
     for line in lines[1:]:
-        if _NUMBER.match(line) or not (_continues(party, line) or (is_list and line[0] != "(")):
+        goes_on = (is_list or is_one) and line[0] != "(" and line not in party
+        if _NUMBER.match(line) or not (goes_on or _continues(party, line)):
             break
         party += f" {line}"
     party = next(filter(None, map(str.strip, _NUMBER.split(party))), "")
