@@ -56,8 +56,10 @@ def scan(texts: Sequence[str], runs: Iterable[tuple[int, Endings]], full_folding
         run = slice(bounds[first], bounds[first + size])
         strip_endings(codes, ends[run], lengths[run], full_folding, endings, words[run])
         first += size
-    starts, ends, words, breaks, shapes = (column[: bounds[-1]] for column in (starts, ends, words, breaks, shapes))
-    return Tokens(codes, origins, bounds, starts, ends, words, breaks, shapes, full_folding)
+    used = slice(bounds[-1])
+    return Tokens(
+        codes, origins, bounds, starts[used], ends[used], words[used], breaks[used], shapes[used], full_folding
+    )
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:

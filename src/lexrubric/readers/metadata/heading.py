@@ -174,9 +174,10 @@ def _kind_headed(line: str, first: bool) -> str | None:
             and _first_word(line) not in in_any_language("function_words")
             and len(line) < _LONGEST_WITHOUT_NUMBER
         )
-        has_number = re.search(r"\d/\d", line[max(0, word.start() - 16) : word.end() + 20])
         has_number = (
-            has_number or (_OPENS_WITH_YEAR.match(line) and "§" not in line) or (first and after[:5] == " Nr. ")
+            re.search(r"\d/\d", line[max(0, word.start() - 16) : word.end() + 20])
+            or (_OPENS_WITH_YEAR.match(line) and "§" not in line)
+            or (first and after.startswith(" Nr. "))
         )
         return kind if (named or has_number) and not line.endswith((",", ".")) else None
     return (

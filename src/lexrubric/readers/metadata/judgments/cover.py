@@ -71,9 +71,7 @@ def _lines_before_body(text: str) -> Iterator[str]:
     held = ""
     for number, raw in enumerate(_LINE.finditer(text, 0, _MOST_CHARACTERS)):
         line = _tidied(raw[0])
-        is_body = (_FIRST_PARAGRAPH.match(line) and is_prose(line)) or _FIRST_PROVISION.match(line)
-        is_body = is_body or (len(line) > _MOST_PROSE and _LATER_PARAGRAPH.match(line) and is_prose(line))
-        if is_body or number == _MOST_LINES or heads_appealed_decision(line):
+        if _opens_body(line) or number == _MOST_LINES or heads_appealed_decision(line):
             break
         if _finishes_date(held, line):
             held = f"{held} {line}"
@@ -83,6 +81,11 @@ def _lines_before_body(text: str) -> Iterator[str]:
             yield from [held] if held else []
             held = line
     yield from [held] if held else []
+
+
+def _opens_body(line: str) -> bool:
+    is_numbered = _FIRST_PARAGRAPH.match(line) or (len(line) > _MOST_PROSE and _LATER_PARAGRAPH.match(line))
+    return bool((is_numbered and is_prose(line)) or _FIRST_PROVISION.match(line))
 
 
 def _finishes_date(start: str, line: str) -> bool:
