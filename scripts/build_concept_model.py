@@ -1,38 +1,198 @@
-"""Rebuild the concept model that ships: `python scripts/build_concept_model.py ../shared`."""
+"""Rebuild the concept model that ships: `python scripts/build_concept_model.py ../shared`.
 
+It has one stage for EU acts and one for national law, and tells which of the two it is reading.
+"""
+
+import argparse
 import logging
-import sys
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from lexrubric import models, open_thesaurus, read_all
-from lexrubric.concepts.labelled import labelled
-from lexrubric.concepts.training import TrainingOptions, train
+import numpy as np
+from concept_sources import CREDIT, SOURCES, Sources, Weighted, as_bills, homes
+from concept_teacher import english_words, teaching
+from threadpoolctl import threadpool_limits
 
-CORPORA = ("eurlex57k/train.en", "more/acts.en", "more/titles.en", "more/acts.fr", "more/acts.nl")
-CREDIT = [
-    "EU acts and their indexing: (c) European Union, reused under Decision 2011/833/EU",
-    "EuroVoc: (c) European Union, Publications Office, CC BY 4.0; a copy merged from several releases",
-    "EURLEX57K: Chalkidis et al., ACL 2019, CC BY-SA 4.0",
-    "SFHAJJI/lex-corpus-eu-eurlex and NihedB/EUR-Lex-Triples, CC BY 4.0",
-    "KingOfTheAce2/EUR-Lex-Dutch-Crawl, ermalaliraj/bigdata_and_ai, demetriodor/eur-lex",
-]
+from lexrubric import models, open_thesaurus
+from lexrubric.concepts.constants import Constants
+from lexrubric.concepts.everyday import Everyday
+from lexrubric.concepts.features import term_keys, word_keys
+from lexrubric.concepts.terms import KIND_COUNT, TermLexicon
+from lexrubric.concepts.training.corpus import label_rows, word_rows
+from lexrubric.concepts.training.embeddings import EmbeddingTrainer, Examples, Teaching
+from lexrubric.concepts.training.everyday import learn_everyday
+from lexrubric.concepts.training.holdout import held_out
+from lexrubric.concepts.training.kinds import learn_kinds
+from lexrubric.concepts.training.model import assembled, suggestible
+from lexrubric.concepts.training.recipes import Recipe
+from lexrubric.concepts.training.stages import StageTrainer, Trained
+from lexrubric.concepts.training.tables import kinship, outline
+from lexrubric.concepts.training.terms import train_lexicon
+from lexrubric.document import Document
+from lexrubric.evaluation.splits import families, fingerprints
+from lexrubric.text.languages import OFFICIAL_LANGUAGES
+from lexrubric.thesaurus import Concept
+
+LANGUAGES = list(dict.fromkeys(["en", *OFFICIAL_LANGUAGES]))
+EU = Recipe(
+    constants=Constants(half_weight_at=700, fading=2, least_count=0.03, most_features=500, from_cues=32),
+    most_features=450_000,
+    most_weights=2_400_000,
+)
+NATIONAL = Recipe(
+    constants=Constants(
+        half_weight_at=200,
+        fading=2,
+        least_count=0.04,
+        most_features=300,
+        from_neighbours=24,
+        from_centroids=16,
+        from_cues=20,
+        from_embeddings=40,
+        novel_share=0,
+    ),
+    most_features=200_000,
+    most_weights=500_000,
+    document_features=24,
+    centroid_features=60,
+    cost=0.7,
+    # Parliaments' indexers choose broader concepts than the labelling model did, and more often those that are named.
+    leanings={
+        "generality": 0.65,
+        "likely_kin": 1.2,
+        "named": 0.8,
+        "term_reliability": 1.5,
+        "preferred_term_in_title": 1,
+    },
+    doubts_unfamiliar=False,
+    simulates_translation=False,
+)
+_EU_ROUNDS, _NATIONAL_ROUNDS = 2, 1
+_UNION, _GEOGRAPHY = "10", "72"  # domains of EuroVoc
+_OF_THE_UNION = re.compile(r"\b(EU|EC|ECSC|EAEC|EP|European|Community)\b")
+_ACT_AS_LAW = 0.5  # how much an EU act counts for the embeddings, divided by the root of its rarest concept's uses
+_NAME_AS_LAW = 0.3  # and how much a concept's own name does
 
 
-def main(shared: Path) -> None:
-    """Unlike `lexrubric train`, this leaves the thesaurus out of the model: only hashes of its terms ship."""
+@dataclass
+class Build:
+    sources: Sources
+    last_year: int | None = None
+
+    @cached_property
+    def acts(self) -> Weighted:
+        return self.sources.eu_acts(self.last_year)
+
+    @cached_property
+    def national(self) -> list[dict]:
+        return self.sources.national_records()
+
+    @cached_property
+    def laws(self) -> Weighted:
+        laws = self.sources.laws(self.national)
+        return [*laws, *self.sources.written(), *as_bills(laws)]
+
+    @cached_property
+    def concepts(self) -> list[Concept]:
+        return suggestible(self.sources.thesaurus, [act for act, _ in self.acts])
+
+    @cached_property
+    def lexicon(self) -> TermLexicon:
+        examples = (*self.acts, *self.sources.laws(self.national), *self.sources.written())
+        return train_lexicon(self.concepts, LANGUAGES, [d for d, _ in examples], None, self.sources.aids())
+
+    @cached_property
+    def everyday(self) -> Everyday:
+        numbers = {concept.labels.get("en"): number for number, concept in enumerate(self.concepts)}
+        muted = {}
+        for lang, countries in homes().items():
+            codes = np.add.outer([numbers[name] * KIND_COUNT for name in countries], np.arange(KIND_COUNT))
+            words = self.lexicon.read(list(countries.values()), "en")[1].meanings
+            muted[lang] = np.append(term_keys(codes.ravel()), word_keys(words))
+        return learn_everyday([self.sources.document(record) for record in self.national], self.lexicon, muted)
+
+    @cached_property
+    def teaching(self) -> Teaching:
+        glossed = [english for aid in self.sources.aids().values() for english in aid.glossary.values() if english]
+        laws = [f"{law.title} {law.text}" for law, _ in self.laws if law.lang == "en"]
+        titles = [act.title for act, _ in self.acts if act.lang == "en"]
+        return teaching(self.concepts, english_words(self.concepts, [*glossed * 3, *laws, *titles], self.lexicon))
+
+    @cached_property
+    def kinds(self) -> np.ndarray:
+        acts = [act for act, _ in self.acts]
+        acts = [act for at, act in enumerate(acts) if at % 5 == 0 or act.lang not in ("en", "nl") or act.year > 2015]
+        laws = [*(law for law, _ in self.laws), *map(self.sources.document, self.national[::2])]
+        variants = [replace(d, **{field: ""}) for field in ("title", "text") for d in acts[::4] if d.title and d.text]
+        return learn_kinds([*acts, *variants], laws, self.lexicon)
+
+    @cached_property
+    def eu_stage(self) -> Trained:
+        # Only the first 65,536 can be stored as neighbours in two bytes each, so the lesser versions go last.
+        acts = sorted(((act, weight) for act, weight in self.acts if act.labels), key=lambda pair: -pair[1])
+        return self._trained(self._trainer(EU), acts, _EU_ROUNDS)
+
+    @cached_property
+    def national_stage(self) -> Trained:
+        domains = [{code[:2] for code in concept.microthesauri} for concept in self.concepts]
+        names = [concept.labels.get("en", "") for concept in self.concepts]
+        traits = {
+            "place": np.array([_GEOGRAPHY in own for own in domains]),
+            "european": np.array(
+                [_UNION in d or bool(_OF_THE_UNION.search(n)) for d, n in zip(domains, names, strict=True)]
+            ),
+        }
+        trainer = replace(self._trainer(NATIONAL), everyday=self.everyday, embedder=self.embedder, traits=traits)
+        return self._trained(trainer, self.laws, _NATIONAL_ROUNDS)
+
+    @cached_property
+    def embedder(self) -> EmbeddingTrainer:
+        acts = [replace(act, text=act.text[:1500]) for act, _ in self.acts if act.labels and act.lang == "en"]
+        names = [
+            Document("", name, "", "en", labels=(concept.id,))
+            for concept in self.concepts
+            for name in (concept.labels.get("en", ""), " ".join(concept.alt_labels.get("en", ())))
+            if name
+        ]
+        labels = label_rows([*acts, *names], [concept.id for concept in self.concepts])
+        rarest = np.minimum.reduceat(np.bincount(labels.columns)[labels.columns], labels.offsets[:-1])
+        importance = np.append(_ACT_AS_LAW / np.sqrt(rarest[: len(acts)]), np.full(len(names), _NAME_AS_LAW))
+        words = word_rows([*acts, *names], self.lexicon, NATIONAL, self.everyday, self.teaching.keys, None)
+        known = outline(self.concepts, self.lexicon, kinship(self.concepts))
+        return EmbeddingTrainer(self.teaching, known, Examples(words, labels, importance))
+
+    def model(self) -> models.StoredModel:
+        """Unlike `lexrubric train`, this leaves the thesaurus out: only hashes of its terms ship."""
+        stages, routes = [self.eu_stage, self.national_stage], {"eu": [0], "national": [1]}
+        real = [d for d, weight in (*self.acts, *self.laws) if d.labels and (d.year or weight == 1)]
+        stored = assembled(stages, routes, self.concepts, self.sources.thesaurus, self.lexicon, LANGUAGES, real)
+        stored.manifest["training"] |= {"sources": SOURCES, "credit": CREDIT}
+        return replace(stored, arrays={**stored.arrays, "kinds": self.kinds})
+
+    def _trainer(self, recipe: Recipe) -> StageTrainer:
+        kin = kinship(self.concepts)
+        return StageTrainer(concepts=self.concepts, kin=kin, lexicon=self.lexicon, multilingual=True, recipe=recipe)
+
+    def _trained(self, trainer: StageTrainer, examples: Weighted, rounds: int) -> Trained:
+        ids = {concept.id for concept in self.concepts}
+        documents = [replace(d, labels=tuple(label for label in d.labels if label in ids)) for d, _ in examples]
+        family, importance = families(documents, fingerprints(documents)), np.array([w for _, w in examples], "f4")
+        return trainer.train(documents, held_out(documents, family, rounds, 0), family, importance=importance)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder with data/ and thesaurus/")
+    parser.add_argument("--last-year", type=int, help="leave out later EU acts, to measure on them")
+    parser.add_argument("--output", type=Path, default=models.SHIPPED / "concepts")
+    options = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    thesaurus = open_thesaurus(shared / "thesaurus" / "eurovoc.jsonl.xz")
-    documents, failures = labelled(
-        read_all([shared / "data" / f"{name}.jsonl.xz" for name in CORPORA]), thesaurus, None, None
-    )
-    if failures:
-        sys.exit(str(failures[0]))
-    stored = train(documents, thesaurus, TrainingOptions(rounds=4))
-    training = stored.manifest["training"] | {"sources": CORPORA, "credit": CREDIT}
-    models.save(replace(stored, manifest={**stored.manifest, "training": training}), models.SHIPPED / "concepts")
-    print(stored.name, stored.manifest["scores"])
+    sources = Sources(options.shared / "data", open_thesaurus(options.shared / "thesaurus" / "eurovoc.jsonl.xz"))
+    with models.saving(options.output) as keep, threadpool_limits(1):
+        keep(Build(sources, options.last_year).model())
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared"))
+    main()

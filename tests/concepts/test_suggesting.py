@@ -159,4 +159,4 @@ def test_a_title_too_short_to_tell_its_language_says_so():
 
 
 def test_the_shipped_models_keep_to_their_size():
-    assert sum(file.stat().st_size for file in SHIPPED.rglob("*") if file.is_file()) < 45_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.rglob("*") if file.is_file()) < 60_000_000

@@ -18,10 +18,12 @@ def model_and_thesaurus(
 
     A vocabulary other than EuroVoc, given with no model, becomes a model that finds its terms.
     """
-    from lexrubric.concepts.vocabularies import term_finder, thesaurus_for
+    from lexrubric.concepts.vocabularies import thesaurus_for
 
     given = None if thesaurus is None else open_thesaurus(thesaurus)
     if is_shipped(model) and given is not None and given.name != "EuroVoc":
+        from lexrubric.concepts.term_finder import term_finder
+
         return term_finder(given), given
     scorer = model_for("concepts", model)
     return scorer, thesaurus_for(scorer, given, languages)

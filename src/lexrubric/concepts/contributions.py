@@ -92,7 +92,8 @@ def _add_nearness(
             for entry in range(offsets[document], offsets[document + 1]):
                 if values[entry] > _FAINTEST:
                     word = words[columns[entry]]
-                    if (product := _dot(word, concept)) > 0:
+                    product = _dot(word, concept)
+                    if product > 0:
                         nearness = product / np.sqrt(square * _dot(word, word)) - _CHANCE_NEARNESS
                         contributions[shift + entry] += _EMBEDDING_WEIGHT * values[entry] * max(nearness, 0.0)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexrubric.concepts.terms import KIND_COUNT, TermLexicon, strongest_break
+from lexrubric.concepts.terms import DOUBTFUL, KIND_COUNT, TermLexicon, strongest_break
 from lexrubric.document import Document
 from lexrubric.jit import int64, kernel
 from lexrubric.sparse.rows import offsets_of
@@ -35,6 +35,7 @@ class Features(NamedTuple):
     entries: np.ndarray  # for each occurrence, its position in `keys`
     places: np.ndarray  # and its token
     reaches: np.ndarray  # and how far from that its other end lies: back for a pair, ahead for a term
+    weights: np.ndarray  # and how far to believe its translation
 
 
 def extract(documents: Sequence[Document], lexicon: TermLexicon) -> Features:
@@ -54,19 +55,22 @@ def extract(documents: Sequence[Document], lexicon: TermLexicon) -> Features:
 
     room = 5 * int(lengths.sum() + lengths[::2].sum())
     keys, places, reaches = np.empty(room, np.uint32), np.empty(room, np.int32), np.empty(room, np.int8)
-    bounds = np.zeros(len(documents) + 1, np.int64)
-    _list_occurrences(offsets_of(lengths), *words, acts, tokens.breaks, bounds, keys, places, reaches)
+    weights, bounds = np.empty(room, np.float32), np.zeros(len(documents) + 1, np.int64)
+    _list_occurrences(offsets_of(lengths), *words, acts, tokens.breaks, bounds, keys, places, reaches, weights)
 
     total, offsets = bounds[-1], np.zeros_like(bounds)
     entries, table = np.empty(total, np.int32), np.empty(4 * int(np.diff(bounds).max(initial=0)) + 2, np.int64)
     _number(bounds, keys, table, offsets, entries)
-    return Features(offsets, keys[: offsets[-1]], tokens, bounds, entries, places[:total], reaches[:total])
+    return Features(
+        offsets, keys[: offsets[-1]], tokens, bounds, entries, places[:total], reaches[:total], weights[:total]
+    )
 
 
 def _words_and_terms(tokens: Tokens, lexicon: TermLexicon, lang: str) -> tuple[np.ndarray, ...]:
-    """For texts in one language: the number of words in each; and each word's token, meaning and terms."""
+    """For texts in one language: the number of words in each; and each word's token, meaning, weight and terms."""
     words = content_words(tokens, lexicon.dictionary(lang))
-    return np.diff(words.bounds), words.tokens, words.meanings, lexicon.find_terms(tokens, words, lang)
+    terms = lexicon.find_terms(tokens, words, lang)
+    return np.diff(words.bounds), words.tokens, words.meanings, words.weights, words.alternative, terms
 
 
 def word_keys(words: np.ndarray) -> np.ndarray:
@@ -104,6 +108,8 @@ def _list_occurrences(
     word_bounds: np.ndarray,
     sources: np.ndarray,
     meanings: np.ndarray,
+    word_weights: np.ndarray,
+    alternative: np.ndarray,
     matches: np.ndarray,
     acts: np.ndarray,
     breaks: np.ndarray,
@@ -111,34 +117,39 @@ def _list_occurrences(
     keys: np.ndarray,
     places: np.ndarray,
     reaches: np.ndarray,
+    weights: np.ndarray,
 ) -> None:
     count = 0
     for text in range(len(word_bounds) - 1):
-        opening = count
+        opening, before = count, -1
         for word in range(word_bounds[text], word_bounds[text + 1]):
-            first, token, meaning = count, sources[word], int64(meanings[word])
-            keys[count], reaches[count] = _key(meaning, int64(_WORD)), 0
+            first, token, meaning, weight = count, sources[word], int64(meanings[word]), word_weights[word]
+            keys[count], reaches[count], weights[count] = _key(meaning, int64(_WORD)), 0, weight
             count += 1
-            # A pair has no order, since languages disagree on it: "marché intérieur", "internal market".
-            if word > word_bounds[text] and strongest_break(breaks, sources[word - 1], token) < PUNCTUATION:
-                other = int64(meanings[word - 1])
-                keys[count] = join(min(meaning, other), max(meaning, other)) & ~7 | PAIR
-                reaches[count] = max(sources[word - 1] - token, -_LONGEST_REACH)
-                count += 1
+            if not alternative[word]:
+                # A pair has no order, since languages disagree on it: "marché intérieur", "internal market".
+                if before >= 0 and strongest_break(breaks, sources[before], token) < PUNCTUATION:
+                    other = int64(meanings[before])
+                    keys[count] = join(min(meaning, other), max(meaning, other)) & ~7 | PAIR
+                    reaches[count] = max(sources[before] - token, -_LONGEST_REACH)
+                    weights[count] = min(weight, word_weights[before])
+                    count += 1
+                before = word
             for search in range(matches.shape[1]):
                 code = matches[word, search, 0]
                 if code >= 0 and (search == 0 or code // KIND_COUNT != matches[word, 0, 0] // KIND_COUNT):
                     keys[count] = _key(int64(code), int64(_TERM))
                     reaches[count] = min(matches[word, search, 1] - token, _LONGEST_REACH)
+                    weights[count] = weight if search or code % KIND_COUNT == DOUBTFUL else 1
                     count += 1
             if acts[token]:
-                keys[count], reaches[count] = _key(acts[token], int64(_ACT)), 1
+                keys[count], reaches[count], weights[count] = _key(acts[token], int64(_ACT)), 1, 1
                 count += 1
             for occurrence in range(first, count):
                 places[occurrence] = token
         if text % 2 == 0:  # a title counts twice: as a field of its own, and as part of the document
             for occurrence in range(opening, count):
-                keys[count] = keys[occurrence] | IN_TITLE
+                keys[count], weights[count] = keys[occurrence] | IN_TITLE, weights[occurrence]
                 places[count], reaches[count] = places[occurrence], reaches[occurrence]
                 count += 1
         bounds[text // 2 + 1] = count

@@ -42,8 +42,11 @@ class TermLexicon(Lexicon):
         is for the translated words, since the model's own language may have synonyms that the other lacks.
         """
         matches = np.full((len(words.roots), 2, 2), -1, np.int32)
-        searches = [(words.roots, words.senses, lang), (words.meanings, words.meanings, self.own)]
-        for search, (roots, senses, language) in enumerate(searches[: 1 + (lang != self.own)]):
+        searches = [(words.roots, words.senses, lang)]
+        if lang != self.own:
+            likeliest = words.meanings * ~words.alternative
+            searches.append((likeliest, likeliest, self.own))
+        for search, (roots, senses, language) in enumerate(searches):
             place = words.tokens, words.whole, tokens.breaks, tokens.shapes
             _match(roots, senses, *place, *self._table(language), matches, search)
         return matches

@@ -77,7 +77,7 @@ def counts_of(found: Features, languages: Sequence[str], constants: Constants, e
     """How much each feature of each document counts: its later occurrences less, and an everyday one less."""
     counts = np.zeros(len(found.keys), np.float32)
     fading = constants.half_weight_at, constants.fading
-    _add_occurrences(found.bounds, found.entries, found.places, found.tokens.bounds, *fading, counts)
+    _add_occurrences(found.bounds, found.entries, found.places, found.weights, found.tokens.bounds, *fading, counts)
     if everyday:
         counts *= everyday.discounts(found.offsets, found.keys, languages)
     if constants.least_count:
@@ -90,6 +90,7 @@ def _add_occurrences(
     bounds: np.ndarray,
     entries: np.ndarray,
     places: np.ndarray,
+    weights: np.ndarray,
     token_bounds: np.ndarray,
     half_weight_at: int,
     fading: int,
@@ -101,7 +102,7 @@ def _add_occurrences(
             weight = share = half_weight_at / (half_weight_at + max(0, places[occurrence] - body))
             for _ in range(1, fading):
                 weight *= share
-            counts[np.uint32(entries[occurrence])] += weight
+            counts[np.uint32(entries[occurrence])] += weight * weights[occurrence]
 
 
 @kernel

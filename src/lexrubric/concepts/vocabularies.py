@@ -36,15 +36,6 @@ def with_shipped_replacements(thesaurus: Thesaurus, *, all_concepts: bool) -> Th
     return thesaurus.knowing(shipped["concepts"] if all_concepts else (), shipped["replacements"])
 
 
-@kept(4)
-def term_finder(thesaurus: Thesaurus) -> ConceptScorer:
-    """A model that has seen no documents, and finds the vocabulary's terms."""
-    from lexrubric.concepts.engine import restore
-    from lexrubric.concepts.training import train
-
-    return restore(train([], thesaurus))
-
-
 def _completed(thesaurus: Thesaurus, scorer: ConceptScorer) -> Thesaurus:
     manifest = scorer.stored.manifest
     return thesaurus.knowing(manifest["concepts"], manifest.get("replacements", {}))

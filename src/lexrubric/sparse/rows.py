@@ -87,9 +87,8 @@ def from_grid(columns: np.ndarray, values: np.ndarray, width: int) -> Rows:
 
 
 def from_entries(rows: np.ndarray, columns: np.ndarray, values: np.ndarray, height: int, width: int) -> Rows:
-    order = np.argsort(rows, kind="stable")
-    offsets = offsets_of(np.bincount(rows.astype(np.int64), minlength=height))
-    return Rows(offsets, columns[order].astype(np.int32), values[order].astype(np.float32), width)
+    offsets, order, *_ = from_grid(rows[:, None], np.ones(len(rows)), height).transposed()
+    return Rows(offsets, columns.astype(np.int32)[order], values.astype(np.float32)[order], width)
 
 
 def stacked(parts: Sequence[Rows]) -> Rows:

@@ -29,7 +29,7 @@ def table_arrays(table: Table) -> dict[str, np.ndarray]:
         "shape": np.array([table.height, table.width], np.int64),
         "filled": np.packbits(lengths > 0),
         "lengths": _narrowest(lengths[lengths > 0]),
-        "columns": (table.entries >> 8).astype(np.min_scalar_type(table.width)),
+        "columns": _narrowest(table.entries >> 8),
         "values": table.entries.astype(np.uint8),
         "levels": table.levels,
     }

@@ -1,4 +1,4 @@
-"""A fixed rule over the terms that a text names, for text unlike the training documents and concepts newer than them."""
+"""A fixed rule over the terms that a text names, for unfamiliar text and for concepts that training never saw."""
 
 import numpy as np
 

@@ -68,6 +68,22 @@ def vectorise(
     return space, Corpus(Vectors(*vectors), essences, labels, recency, np.ones_like(recency), acts)
 
 
+def word_rows(
+    documents: Sequence[Document],
+    lexicon: TermLexicon,
+    recipe: Recipe,
+    everyday: Everyday | None,
+    embedded: np.ndarray,
+    jobs: int | None,
+) -> Rows:
+    """Only the weights of the features that have embeddings."""
+    space = FeatureSpace(embedded[:1], np.zeros(1, np.uint8), 0, recipe.constants, everyday, embedded)
+    counted = count_features(documents, lexicon, recipe, everyday, jobs)
+    return stacked(
+        [space.vectors(offsets, keys, counts.astype(np.float32))[0].words for offsets, keys, counts in counted]
+    )
+
+
 def label_rows(documents: Sequence[Document], concept_ids: Sequence[str]) -> Rows:
     numbers = {id: number for number, id in enumerate(concept_ids)}
     assigned = np.array([numbers[label] for document in documents for label in document.labels], np.int32)

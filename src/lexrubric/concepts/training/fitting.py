@@ -11,7 +11,7 @@ from lexrubric.concepts.shortlist import shortlist
 from lexrubric.concepts.signals import SIGNALS, earlier, meaning, rule, signal_table
 from lexrubric.concepts.stage import Scored, Stage, in_order, sheet_of
 from lexrubric.concepts.tables import Tables
-from lexrubric.concepts.training.embeddings import Points, fitted
+from lexrubric.concepts.training.embeddings import EmbeddingTrainer, Examples
 from lexrubric.concepts.training.holdout import as_if_translated
 from lexrubric.concepts.training.linear import LinearTrainer
 from lexrubric.concepts.training.recipes import Recipe
@@ -60,7 +60,7 @@ class Fitter:
     recipe: Recipe
     foreignness: np.ndarray  # of each document
     earlier: Scored | None  # what the model being adapted makes of each
-    points: Points | None  # the embeddings to start from
+    embedder: EmbeddingTrainer | None
     seed: int
     jobs: int | None
 
@@ -81,7 +81,7 @@ class Fitter:
         del linear
 
         spared = families % 4 == 0  # a second re-ranker is fitted without these, to measure the first honestly
-        network, checker = thread_map(lambda used: self._network(trials, used), (everything, ~spared), self.jobs)
+        network, checker = thread_map(lambda used: self._network(trials, names, used), (everything, ~spared), self.jobs)
         least_familiar = _least_familiar(trials) if self.recipe.doubts_unfamiliar else _ALWAYS_TRUSTED
         stage = Stage(self.space, tables._replace(weights=weights, biases=biases), names, network, least_familiar, 0)
 
@@ -94,14 +94,14 @@ class Fitter:
 
     def _tables(self, included: np.ndarray) -> Tables:
         corpus = self.corpus
-        tables = learn(corpus, included, self.space, self.known, self.jobs)
-        if self.points is None:
+        tables = learn(corpus, included, self.space, self.known, self.recipe, self.jobs)
+        if self.embedder is None:
             return tables
-        points = fitted(self.points, corpus.vectors.words, corpus.labels, corpus.importance * included, self.seed)
-        return tables._replace(embeddings=points.embeddings())
+        examples = Examples(corpus.vectors.words, corpus.labels, corpus.importance * included)
+        return tables._replace(embeddings=self.embedder.fit(examples, self.seed))
 
     def _signal_names(self, tables: Tables) -> list[str]:
-        lacking = [*(() if self.earlier else earlier.SIGNALS), *(() if self.points else meaning.SIGNALS)]
+        lacking = [*(() if self.earlier else earlier.SIGNALS), *(() if self.embedder else meaning.SIGNALS)]
         return [name for name in (*SIGNALS, *tables.trait_names) if name not in lacking]
 
     def _examples(self, tables: Tables) -> Rows:
@@ -143,7 +143,7 @@ class Fitter:
         tasks += [(some[::4], True) for some, _ in tasks] if simulating else []
         return list(thread_map(trial, tasks, self.jobs))
 
-    def _network(self, trials: Sequence[Trial], used: np.ndarray) -> Network:
+    def _network(self, trials: Sequence[Trial], names: Sequence[str], used: np.ndarray) -> Network:
         """Three in four hopeless candidates are left out, and the fourth stands for them."""
         random = np.random.default_rng(self.seed)
         parts = []
@@ -152,7 +152,11 @@ class Fitter:
             kept = used[trial.documents].repeat(trial.sizes) & drawn
             parts.append((trial.signals[kept], trial.assigned[kept], np.where(trial.hopeless, 4.0, 1.0)[kept]))
         table, assigned, weights = map(np.concatenate, zip(*parts, strict=True))
-        return fit_network(table, assigned, weights, self.recipe.network_width, self.seed)
+        network = fit_network(table, assigned, weights, self.recipe.network_width, self.seed)
+        # The leanings change the order of the candidates, and leave the right ones as likely on average as they were.
+        leanings = np.array([self.recipe.leanings.get(name, 0) for name in names], np.float32)
+        usual = table[assigned].sum(axis=0) @ leanings / max(assigned.sum(), 1)
+        return network._replace(direct=network.direct + leanings, bias=network.bias - np.float32(usual))
 
 
 def _least_familiar(trials: Sequence[Trial]) -> float:

@@ -1,7 +1,7 @@
 """Training one stage on labelled documents."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from lexrubric.concepts.everyday import Everyday
 from lexrubric.concepts.stage import Scored, Stage
 from lexrubric.concepts.terms import TermLexicon
 from lexrubric.concepts.training.corpus import vectorise
-from lexrubric.concepts.training.embeddings import Points
+from lexrubric.concepts.training.embeddings import EmbeddingTrainer
 from lexrubric.concepts.training.fitting import Fitter
 from lexrubric.concepts.training.recipes import Recipe
 from lexrubric.concepts.training.tables import learn, outline
@@ -37,7 +37,8 @@ class StageTrainer:
     multilingual: bool
     recipe: Recipe = Recipe()  # noqa: RUF009 (it is frozen)
     everyday: Everyday | None = None
-    points: Points | None = None  # the embeddings to start from
+    embedder: EmbeddingTrainer | None = None
+    traits: Mapping[str, np.ndarray] = field(default_factory=dict)  # beside those that any thesaurus gives
     seed: int = 0
     jobs: int | None = None
 
@@ -52,15 +53,16 @@ class StageTrainer:
     ) -> Trained:
         """`rounds` mark the documents to hold out. `earlier` is what the model being adapted makes of each."""
         ids, known = [concept.id for concept in self.concepts], outline(self.concepts, self.lexicon, self.kin)
-        embedded = self.points.keys if self.points else np.zeros(0, np.uint32)
+        known.traits.update(self.traits)
+        embedded = self.embedder.teaching.keys if self.embedder else np.zeros(0, np.uint32)
         space, corpus = vectorise(documents, ids, self.lexicon, known, self.recipe, self.everyday, embedded, self.jobs)
         corpus = corpus if importance is None else corpus._replace(importance=importance)
         frequencies = np.bincount(corpus.labels.columns, minlength=len(ids)).astype(np.int32)
         if not documents:
-            tables = learn(corpus, np.zeros(0, np.bool_), space, known, self.jobs)
+            tables = learn(corpus, np.zeros(0, np.bool_), space, known, self.recipe, self.jobs)
             return Trained(Stage(space, tables, (), None, 0.0, _UNTRAINED_THRESHOLD), {}, frequencies)
         foreignness = self.lexicon.foreignness(documents)
-        fitter = Fitter(corpus, space, known, self.recipe, foreignness, earlier, self.points, self.seed, self.jobs)
+        fitter = Fitter(corpus, space, known, self.recipe, foreignness, earlier, self.embedder, self.seed, self.jobs)
         stage, checked, scored = fitter.fit(rounds, families, multilingual=self.multilingual)
         return Trained(*calibrated(stage, scored, [documents[at] for at in checked], ids, "held-out"), frequencies)
 

@@ -10,6 +10,7 @@ from lexrubric.concepts.features import CITATION, IN_TITLE, act_keys, term_keys,
 from lexrubric.concepts.tables import CITED, HINT_CHANNELS, MENTION_CHANNELS, NAME, RELIABILITY, Tables
 from lexrubric.concepts.terms import KIND_COUNT
 from lexrubric.concepts.training.linear import PRIOR
+from lexrubric.concepts.training.recipes import Recipe
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.parallel import slices, thread_map
 from lexrubric.sparse.products import Table, best_products, products_at, table_of
@@ -19,7 +20,6 @@ from lexrubric.thesaurus import Concept
 
 _DOCUMENTS_A_FEATURE = 150  # so that the search for neighbours does not slow down as the corpus grows
 _LEAST_OF_A_NEIGHBOUR = 0.45  # importance; the other versions of a document would crowd out all else
-_CENTROID_FEATURES = 100
 _KIND_STRENGTH = np.array([1.0, 0.8, 0.4, 0.3])  # of a term, by its kind
 
 
@@ -35,8 +35,9 @@ class Outline(NamedTuple):
 
     def cue_keys(self, acts: np.ndarray) -> np.ndarray:
         terms = term_keys(np.arange(len(self.groups) * KIND_COUNT))
-        keys = np.concatenate([terms, self.name_keys, act_keys(acts[acts > 0])])
-        return np.unique(np.concatenate([keys, keys | IN_TITLE]))
+        keys = np.sort(np.concatenate([terms, self.name_keys, act_keys(acts[acts > 0])]))
+        keys = keys[np.append(True, keys[1:] != keys[:-1])]  # many times quicker than `np.unique`
+        return np.column_stack([keys, keys | IN_TITLE]).ravel()
 
 
 class Corpus(NamedTuple):
@@ -70,18 +71,22 @@ def outline(concepts: Sequence[Concept], lexicon: Lexicon, kin: Rows) -> Outline
 def kinship(concepts: Sequence[Concept]) -> Rows:
     """Where a walk of one or two steps along the hierarchy and the related terms ends."""
     numbers = {concept.id: number for number, concept in enumerate(concepts)}
-    links = {}
-    for number, concept in enumerate(concepts):
-        for others, there, back in ((concept.related, 0.5, 0.5), (concept.broader, 1.0, 0.5)):
-            for other in (numbers[id] for id in others if id in numbers):
-                links[number, other], links[other, number] = there, back
-    ends = np.array(list(links), np.int64).reshape(-1, 2).T
-    steps = sparse.csr_array((np.array(list(links.values()), np.float32), tuple(ends)), (len(concepts),) * 2)
+
+    def links(targets: list[Sequence[str]]) -> sparse.csr_array:
+        starts = np.arange(len(concepts)).repeat(list(map(len, targets)))
+        ends = np.array([numbers.get(id, -1) for ids in targets for id in ids], np.int64)
+        entries = np.ones((ends >= 0).sum(), np.float32), (starts[ends >= 0], ends[ends >= 0])
+        return sparse.csr_array(entries, (len(concepts),) * 2).minimum(1)
+
+    broader, related = links([c.broader for c in concepts]), links([c.related for c in concepts])
+    steps = broader.maximum(0.5 * related.maximum(related.T).maximum(broader.T))
     step = sparse.csr_array(steps / np.sqrt(1 + steps.sum(axis=1))[:, None])
     return _without_diagonal(step + 0.5 * step @ step).strongest(16)
 
 
-def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outline, jobs: int | None) -> Tables:
+def learn(
+    corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outline, recipe: Recipe, jobs: int | None
+) -> Tables:
     """The tables of the documents that `included` marks, with no linear weights or embeddings yet."""
     concept_count = len(known.groups)
     essences, labels = (rows.where(included[rows.owners]) for rows in (corpus.essences, corpus.labels))
@@ -93,9 +98,10 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
     def centroids_of(concepts: slice) -> Rows:
         some = members.part(concepts)
         some = some.valued((importance * (0.3 + corpus.recency))[some.columns])
-        return from_grid(*best_products(some, by_document, _CENTROID_FEATURES), essences.width).normalised()
+        return from_grid(*best_products(some, by_document, recipe.centroid_features), essences.width).normalised()
 
-    centroids = stacked(list(thread_map(centroids_of, slices(concept_count, 512), jobs))).transposed()
+    chunks = slices(concept_count, max(512, concept_count // 16))
+    centroids = stacked(list(thread_map(centroids_of, chunks, jobs))).transposed()
     assigned = sparse.csr_array((labels.values, labels.columns, labels.offsets), (labels.height, concept_count))
     weighted = assigned * (importance * (0.2 + corpus.recency))[:, None]
     companions = _without_diagonal((weighted.T @ assigned) / (1 + weighted.sum(axis=0))[:, None]).strongest(24)
@@ -110,7 +116,7 @@ def learn(corpus: Corpus, included: np.ndarray, space: FeatureSpace, known: Outl
     findable = essences.where(importance[essences.owners] >= _LEAST_OF_A_NEIGHBOUR)
     return Tables(
         documents=table_of(findable.transposed().strongest(_DOCUMENTS_A_FEATURE)),
-        labels=table_of(labels),
+        labels=table_of(labels.where(importance[labels.owners] >= _LEAST_OF_A_NEIGHBOUR)),
         recency=corpus.recency,
         centroids=table_of(centroids),
         weights=table_of(centroids.part(slice(0, 0))),
@@ -148,10 +154,11 @@ def _cue_tables(
         1 + np.bincount(members.owners, attention[members.columns], concept_count)
     )
 
-    cited = corpus.labels.where((included & (corpus.acts > 0))[corpus.labels.owners])
+    citable = included & (corpus.acts > 0) & (corpus.importance >= _LEAST_OF_A_NEIGHBOUR)
+    cited = corpus.labels.where(citable[corpus.labels.owners])
     acts, cited_owners = act_keys(corpus.acts[cited.owners]), cited.owners
     # Translations of an act, and a directive and a decision of one number, share a citation.
-    copies = np.unique(corpus.acts * included, return_inverse=True, return_counts=True)
+    copies = np.unique(corpus.acts * citable, return_inverse=True, return_counts=True)
     citers = np.bincount(cues.columns, cues.values, space.cue_count)[space.number(acts)]
     inherited = 1 / copies[2][copies[1]][cited_owners]
 
@@ -177,7 +184,10 @@ def _cue_tables(
 
     def table(parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]], channels: int) -> Table:
         rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
-        return table_of(from_entries(rows, columns, values, space.cue_count, concept_count * channels))
+        kept = values != 0
+        return table_of(
+            from_entries(rows[kept], columns[kept], values[kept], space.cue_count, concept_count * channels)
+        )
 
     return table(mentions, MENTION_CHANNELS), table(hints, HINT_CHANNELS), table(pointers, 1), named, seen.sum(axis=1)
 

@@ -23,7 +23,7 @@ from lexrubric.parallel import thread_map
 from lexrubric.text.analyzer import Analyzer
 from lexrubric.text.lexicon import Lexicon, dictionary_arrays
 from lexrubric.text.lexicon.learning import Glossary, Pair, learn_dictionary, line_pairs, own_dictionary
-from lexrubric.text.lexicon.words import Words
+from lexrubric.text.lexicon.words import Entries, Words
 from lexrubric.text.table import positions
 from lexrubric.text.tokens import UPPER
 from lexrubric.thesaurus import Concept
@@ -65,7 +65,7 @@ def train_lexicon(
     originals = {d.id: d for d in documents if d.lang == own and d.id}
     names = [concept.labels.get(own, "") for concept in concepts]
 
-    def learn(lang: str) -> tuple[tuple[np.ndarray, np.ndarray], float]:
+    def learn(lang: str) -> tuple[Entries, float]:
         aid = (aids or {}).get(lang, LanguageAids())
         texts = [Pair(*sentence, _TEXT_WEIGHT) for sentence in aid.sentences]
         texts += _translated([document for document in documents if document.lang == lang], originals)
@@ -95,14 +95,14 @@ def extended_lexicon(
     if not taught:
         return dict(lexicon.arrays)
 
-    def learn(lang: str) -> tuple[np.ndarray, np.ndarray]:
+    def learn(lang: str) -> Entries:
         return learn_dictionary(lexicon, lang, _translated([d for d in documents if d.lang == lang], originals), {})
 
     dictionaries = {lang: lexicon.entries(lang) for lang in lexicon.languages}
     for lang, learned in zip(taught, thread_map(learn, taught, jobs), strict=True):
-        roots, translations = map(np.concatenate, zip(dictionaries[lang], learned, strict=True))
+        roots, translations, chances = map(np.concatenate, zip(dictionaries[lang], learned, strict=True))
         roots, first = np.unique(roots, return_index=True)
-        dictionaries[lang] = roots, translations[first]
+        dictionaries[lang] = Entries(roots, translations[first], chances[first])
     extended = Lexicon(lexicon.analyzer, lexicon.own, dictionary_arrays(dictionaries))
     # Terms are hashed by their words as the dictionary reads them, so they are hashed again if they are at hand.
     named = [lang for lang in taught if 2 * sum(lang in c.labels for c in concepts) > len(concepts)]

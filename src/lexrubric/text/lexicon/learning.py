@@ -15,6 +15,7 @@ from lexrubric.text.lexicon.words import (
     LONGEST_WORD,
     SHORTEST_ROOT,
     UNTRANSLATED,
+    Entries,
     beginning_key,
     spelling_key,
 )
@@ -23,7 +24,7 @@ from lexrubric.text.tokens import NUMBER, Tokens
 Glossary = Mapping[str, str | None]
 """Words and their translations. None marks an everyday or formulaic word, which tells no subject."""
 
-_Entries = dict[int, tuple[int, int]]  # a root and its two translations
+_Readings = dict[int, dict[int, float]]  # for each root, its translations and their chances, likeliest first
 
 _GLOSSARY_WEIGHT = 2.0
 _BEGINNING = 6  # letters
@@ -31,7 +32,10 @@ _BEGINNING = 6  # letters
 _LEAST_COUNT = 0.2
 _LEAST_COUNT_IF_DOUBTFUL = 0.9  # of a short word, a beginning, or a spelling against its stem
 _LEAST_SHARE, _LEAST_SHARE_OF_BEGINNING = 0.15, 0.4  # of the root's occurrences
-_SECOND_SHARE = 0.45  # of the first translation's count
+_FURTHER_SHARE = 0.25  # of the first translation's count, for a further one
+_MOST_TRANSLATIONS = 3
+_CAUTION = 0.15  # occurrences added to those of each root, so that one alone gives a lower chance
+_BESIDE_GLOSSARY = 0.4  # the most chance that a learned translation keeps where the glossary has another
 _OTHER_SENSE = 0.1  # a spelling that means its stem's translation less often than this is another word
 
 
@@ -52,17 +56,15 @@ def line_pairs(foreign: str, own: str, weight: float) -> Iterator[Pair]:
     return iter([Pair(foreign, own, weight)])
 
 
-def own_dictionary(analyzer: Analyzer, lang: str, terms: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The roots and translations of the language that the others are put into. Its terms help to split compounds."""
+def own_dictionary(analyzer: Analyzer, lang: str, terms: Sequence[str]) -> Entries:
+    """The entries of the language that the others are put into. Its terms help to split compounds."""
     tokens = analyzer.tokenize([] if lang == "en" else terms, lang)
     stems = tokens.words[tokens.shapes != NUMBER].tolist()
-    return _arrays(dict.fromkeys(stems, (UNTRANSLATED, 0)), analyzer.function_words(lang))
+    return _arrays(dict.fromkeys(stems, {UNTRANSLATED: 1.0}), analyzer.function_words(lang))
 
 
-def learn_dictionary(
-    lexicon: Lexicon, lang: str, pairs: Sequence[Pair], glossary: Glossary
-) -> tuple[np.ndarray, np.ndarray]:
-    """The roots and translations of a language. `lexicon` needs only its own."""
+def learn_dictionary(lexicon: Lexicon, lang: str, pairs: Sequence[Pair], glossary: Glossary) -> Entries:
+    """The entries of a language. `lexicon` needs only its own."""
     pairs = [*pairs, *(Pair(word, own, _GLOSSARY_WEIGHT) for word, own in glossary.items() if own)]
     tokens = lexicon.analyzer.tokenize([pair.foreign for pair in pairs], lang)
     own_tokens, own = lexicon.read([pair.own for pair in pairs], lexicon.own)
@@ -80,17 +82,16 @@ def learn_dictionary(
     edges = np.bincount(spans.starts, weights, len(stems) + 1) - np.bincount(spans.ends, weights, len(stems) + 1)
     occurrences = np.cumsum(edges)[:-1]
 
-    def believed(roots: np.ndarray, least_count: np.ndarray | float, least_share: float) -> _Entries:
+    def believed(roots: np.ndarray, least_count: np.ndarray | float, least_share: float) -> _Readings:
         distinct, first, root = np.unique(roots, return_index=True, return_inverse=True)
-        needed = np.maximum(
-            np.broadcast_to(least_count, len(roots))[first], least_share * np.bincount(root, occurrences)
-        )
-        return _likeliest(roots[links.foreign], meanings, links.counts, distinct, needed)
+        totals = np.bincount(root, occurrences)
+        needed = np.maximum(np.broadcast_to(least_count, len(roots))[first], least_share * totals)
+        return _likeliest(roots[links.foreign], meanings, links.counts, distinct, totals, needed)
 
     # A short word is mostly a pronoun or an abbreviation, and one synonym that holds it proves nothing.
     entries = believed(stems, np.where(lengths < SHORTEST_ROOT, _LEAST_COUNT_IF_DOUBTFUL, _LEAST_COUNT), _LEAST_SHARE)
-    usual = np.array([entries.get(stem, (0, 0)) for stem in stems[links.foreign].tolist()], np.uint32).reshape(-1, 2)
-    as_usual = (usual == meanings[:, None]).any(axis=1) | (usual[:, 0] == 0)
+    linked = zip(stems[links.foreign].tolist(), meanings.tolist(), strict=True)
+    as_usual = np.array([stem not in entries or meaning in entries[stem] for stem, meaning in linked], np.bool_)
     distinct, spelling = np.unique(spellings, return_inverse=True)
     agreement = np.bincount(spelling[links.foreign], links.counts * as_usual, len(distinct))
     needed = np.maximum(agreement[spelling] / _OTHER_SENSE, _LEAST_COUNT_IF_DOUBTFUL)
@@ -101,40 +102,45 @@ def learn_dictionary(
 
 
 def _likeliest(
-    foreign: np.ndarray, own: np.ndarray, counts: np.ndarray, roots: np.ndarray, needed: np.ndarray
-) -> _Entries:
-    """Each root's likeliest translation, if it has the count that the root needs, and a second nearly as likely."""
+    foreign: np.ndarray, own: np.ndarray, counts: np.ndarray, roots: np.ndarray, totals: np.ndarray, needed: np.ndarray
+) -> _Readings:
+    """The translations of each root whose likeliest has the count that it needs. `totals` are their occurrences."""
     foreign, own, pair = word_pairs(foreign, own)
     counts = np.bincount(pair, counts)
     order = np.lexsort((-counts, foreign))
     foreign, own, counts = foreign[order], own[order], counts[order]
-    best = np.unique(foreign, return_index=True)[1]
-    best = best[counts[best] >= needed[np.searchsorted(roots, foreign[best])]]
-    second = np.minimum(best + 1, len(own) - 1)
-    both = (second > best) & (foreign[second] == foreign[best]) & (counts[second] >= _SECOND_SHARE * counts[best])
-    translations = zip(own[best].tolist(), (own[second] * both).tolist(), strict=True)
-    return dict(zip(foreign[best].tolist(), translations, strict=True))
+    best, root = np.searchsorted(foreign, foreign), np.searchsorted(roots, foreign)
+    kept = (counts[best] >= needed[root]) & (counts >= _FURTHER_SHARE * counts[best])
+    kept &= np.arange(len(best)) - best < _MOST_TRANSLATIONS
+    chances = counts / (totals[root] + _CAUTION)
+    readings: _Readings = {}
+    for word, meaning, chance in zip(foreign[kept].tolist(), own[kept].tolist(), chances[kept].tolist(), strict=True):
+        readings.setdefault(word, {})[meaning] = chance
+    return readings
 
 
-def _follow_glossary(entries: _Entries, glossary: Glossary, lexicon: Lexicon, lang: str) -> None:
+def _follow_glossary(entries: _Readings, glossary: Glossary, lexicon: Lexicon, lang: str) -> None:
     """The glossary has the last word on its single words. Of several with one stem, the first stands for the stem."""
     tokens = lexicon.analyzer.tokenize(list(glossary), lang)
     own, spellings = lexicon.read([own or "" for own in glossary.values()], lexicon.own)[1], _keys(tokens)[0]
     settled = set()
     for number in np.flatnonzero(np.diff(tokens.bounds) == 1).tolist():
         stem, spelling = int(tokens.words[tokens.bounds[number]]), int(spellings[tokens.bounds[number]])
-        given = own.meanings[own.bounds[number] : own.bounds[number + 1]].tolist()[-2:]
-        learned = (entries.pop(spelling, None) or entries.get(stem, (0,)))[0] * (stem not in settled)
-        first, second, *_ = [*dict.fromkeys([*given, learned]), 0] if given else (UNTRANSLATED, 0)
-        if entries.get(stem) != (first, second):
-            entries[spelling if stem in settled else stem] = first, second
+        given = dict.fromkeys(own.meanings[own.bounds[number] : own.bounds[number + 1]].tolist(), 1.0)
+        learned = entries.pop(spelling, None) or ({} if stem in settled else entries.get(stem, {}))
+        others = {meaning: min(chance, _BESIDE_GLOSSARY) for meaning, chance in learned.items() if meaning not in given}
+        if stem not in settled or not given or not given.keys() <= entries[stem].keys():
+            entries[spelling if stem in settled else stem] = given | others if given else {UNTRANSLATED: 1.0}
         settled.add(stem)
 
 
-def _arrays(entries: _Entries, function_words: Iterable[int]) -> tuple[np.ndarray, np.ndarray]:
-    entries = entries | dict.fromkeys(map(int, function_words), (FUNCTION_WORD, 0))
+def _arrays(entries: _Readings, function_words: Iterable[int]) -> Entries:
+    entries = entries | {int(word): {FUNCTION_WORD: 1.0} for word in function_words}
     roots = sorted(entries)
-    return np.array(roots, np.uint32), np.array([entries[root] for root in roots], np.uint32).reshape(-1, 2)
+    rows = [[*entries[root].items(), *[(0, 0)] * _MOST_TRANSLATIONS][:_MOST_TRANSLATIONS] for root in roots]
+    translations, chances = np.array(rows, np.float64).reshape(-1, _MOST_TRANSLATIONS, 2).transpose(2, 0, 1)
+    steps = np.rint(255 * np.minimum(chances, 1))
+    return Entries(np.array(roots, np.uint32), translations.astype(np.uint32, "C"), steps.astype(np.uint8, "C"))
 
 
 def _keys(tokens: Tokens) -> np.ndarray:

@@ -22,29 +22,48 @@ LONGEST_WORD = 48
 SHORTEST_ROOT = 4  # shorter ones match only as whole words
 _PLURALS, _SLASH = tuple(b"sx"), ord("/")
 
+# Chances, in 255ths. Each word of a two-word translation gets about 180.
+_SURE = 150
+_ALWAYS_THERE = 135
+_GUESS_WEIGHT = 0.6
+
 
 class Dictionary(NamedTuple):
     """What is known of the words of one language."""
 
     table: np.ndarray  # of roots: stems, beginnings of words, and spellings that mean something else than their stem
-    translations: np.ndarray  # two words a root, since a compound may need both; 0 where there is no second
+    translations: np.ndarray  # a few words a root, likeliest first; 0 fills a row
+    chances: np.ndarray  # of each translation, in 255ths
     inflected: bool  # False for English as the lexicon's own language, whose tokens are their meanings
     by_stem: bool  # False in dictionaries of the first release, which had no stems and guessed at every word
+
+
+class Entries(NamedTuple):
+    """A dictionary as it is learned and stored."""
+
+    roots: np.ndarray
+    translations: np.ndarray
+    chances: np.ndarray
 
 
 class Words(NamedTuple):
     bounds: np.ndarray  # as in Tokens
     tokens: np.ndarray  # the token that each word comes from
-    roots: np.ndarray  # in the text's language; 0 for the second word of a translation
+    roots: np.ndarray  # in the text's language; 0 for the further words of a translation
     senses: np.ndarray  # the root, or the spelling where that decided: German "Rahm" and "Rahmen" share a stem
     meanings: np.ndarray  # in the lexicon's own language
     whole: np.ndarray  # False for a guess: a part of a compound, or a root with a long ending
+    weights: np.ndarray  # how far to believe the meaning, up to 1
+    alternative: np.ndarray  # True for another reading of the word before, as against the next word of a compound
 
 
 def content_words(tokens: Tokens, dictionary: Dictionary) -> Words:
-    # A token gives itself, and two words for each four letters. A ligature is up to three letters.
-    room = len(tokens.words) + (len(tokens.words) + 3 * len(tokens.codes) // 2 if dictionary.inflected else 0)
-    kinds = (np.int32, np.uint32, np.uint32, np.uint32, np.bool_)
+    # A token gives itself, and a translation for each root of four letters. A ligature is up to three letters.
+    first, last = tokens.bounds[0], tokens.bounds[-1]
+    letters = tokens.ends[last - 1] - tokens.starts[first] if last > first else 0
+    roots = last - first + 3 * int(letters) // SHORTEST_ROOT if dictionary.inflected else 0
+    room = last - first + roots * dictionary.translations.shape[1]
+    kinds = (np.int32, np.uint32, np.uint32, np.uint32, np.bool_, np.float32, np.bool_)
     found = Words(np.zeros_like(tokens.bounds), *(np.empty(room, kind) for kind in kinds))
     spelling = (tokens.codes, tokens.starts, tokens.ends, tokens.full_folding, np.empty(LONGEST_WORD, np.int64))
     count = _content_words(tokens.bounds, tokens.words, tokens.shapes, *spelling, *dictionary, *found)
@@ -95,6 +114,7 @@ def _content_words(
     letters: np.ndarray,
     table: np.ndarray,
     translations: np.ndarray,
+    chances: np.ndarray,
     inflected: bool,
     by_stem: bool,
     bounds: np.ndarray,
@@ -103,6 +123,8 @@ def _content_words(
     senses: np.ndarray,
     meanings: np.ndarray,
     whole: np.ndarray,
+    weights: np.ndarray,
+    alternative: np.ndarray,
 ) -> int:
     count = 0
     for text in range(len(token_bounds) - 1):
@@ -137,17 +159,20 @@ def _content_words(
                             continue
                         unknown = unknown and not (inflection and at == 0)
                         certain = at == 0 and rest <= 2 + (size > 6) and (size > 5 or not by_stem)
-                    for part in range(2):
+                    trust = _GUESS_WEIGHT if by_stem and not certain else 1.0
+                    for part in range(translations.shape[1]):
                         meaning = translations[entry, part]
                         if meaning != FUNCTION_WORD:
                             sources[count], whole[count] = token, certain
                             roots[count], senses[count] = (0, 0) if part else (root, sense)
                             meanings[count] = root if meaning == UNTRANSLATED else meaning
+                            weights[count] = trust * min(chances[entry, part] / _SURE, 1)
+                            alternative[count] = part > 0 and chances[entry, part] < _ALWAYS_THERE
                             count += 1
                     at = matched = end
             if unknown:
                 sources[count], roots[count], senses[count], meanings[count] = token, stem, stem, stem
-                whole[count] = True
+                whole[count], weights[count], alternative[count] = True, 1, False
                 count += 1
         bounds[text + 1] = count
     return count
