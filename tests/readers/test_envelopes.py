@@ -85,6 +85,7 @@ def test_an_opendocument_file_with_a_password_is_called_that(make, part):
         ("Content-Type: text/plain; format=flowed", "Bees stay in \nthe café."),
         ("Content-Type: text/plain; format=flowed; delsp=yes", "Bees stay in t \nhe café."),
         ("Content-Transfer-Encoding: quoted-printable", "Bees stay in t=\nhe caf=C3=A9."),
+        ("Content-Transfer-Encoding: base64 ", base64.b64encode("Bees stay in the café.".encode()).decode()),
     ],
 )
 def test_lines_that_a_mail_program_broke_are_joined(header, body):

@@ -130,6 +130,7 @@ def test_oversized_input_is_refused_under_a_memory_cap(tmp_path):
         ("<html><p>", "<script>a</script>", ""),
         ("<html><pre>", "<b>a</b>", ""),
         ("<akomaNtoso><p>", "<authorialNote>a</authorialNote>", "</p></akomaNtoso>"),
+        ("<law><p>", "<del>a</del>", "</p></law>"),
         ("<law><p>", "<footnote>a</footnote>", "</p></law>"),
     ],
 )
@@ -137,6 +138,13 @@ def test_fifty_thousand_siblings_are_read(start, piece, end):
     assert outcome(f"{start}{f'{piece} {SENTENCE}' * 50_000}{end}".encode()).count(SENTENCE) == 50_000
 
 
-def test_fifty_thousand_attributes_are_refused():
+@pytest.mark.parametrize("root", ["<html>", '<?xml version="1.0"?><law>'])
+def test_fifty_thousand_attributes_are_refused(root):
     attributes = " ".join(f'a{number}="1"' for number in range(50_000))
-    assert "more attributes on one element" in outcome(f"<html><p {attributes}>Bees.".encode())
+    assert "more attributes on one element" in outcome(f"{root}<p {attributes}>Bees.".encode())
+
+
+@pytest.mark.parametrize("root", ["html", "law"])
+def test_a_hundred_attributes_before_a_long_text_are_read(root):
+    attributes = " ".join(f'a{number}="1"' for number in range(100))
+    assert outcome(f"<{root}><p {attributes}>{SENTENCE * 100}</p></{root}>".encode()) == SENTENCE * 100

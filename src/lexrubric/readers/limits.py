@@ -7,7 +7,7 @@ from lexrubric.errors import InputError
 FILE_BYTES = 100_000_000  # one document, packed or unpacked; one line of a corpus
 CHARACTERS = 30_000_000  # the text of one document
 TAGS = 3_000_000  # in one HTML or XML file: a tree takes about 150 bytes a tag
-ATTRIBUTES = 1_000  # of one HTML element: the parser compares each with all the others
+ATTRIBUTES = 1_000  # of one element: lxml compares each with all the others
 RTF_DEPTH = 10_000
 STYLE_DEPTH = 20  # styles that are based on each other; any further ones are ignored
 PAGES = 20_000

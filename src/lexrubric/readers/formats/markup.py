@@ -9,8 +9,8 @@ from lexrubric.readers import limits
 from lexrubric.readers.decoding import as_utf8
 from lexrubric.readers.formats.trees import Element
 
-_ATTRIBUTE = rb"""\s++[\w:.-]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?"""
-_CROWDED_TAG = rb"<[A-Za-z][\w:-]*+(?:%s){%d}" % (_ATTRIBUTE, limits.ATTRIBUTES + 1)
+_ATTRIBUTE = rb"""\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?"""
+_CROWDED_TAG = rb"<[A-Za-z][\w:-]*+(?>%s){%d}" % (_ATTRIBUTE, limits.ATTRIBUTES + 1)
 
 
 class _Nothing(etree.Resolver):
@@ -57,7 +57,6 @@ def html_tree(data: bytes) -> Element | None:
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, no_network=True, huge_tree=True
     )
     _check_size(data := as_utf8(data))
-    _check_attributes(data)
     root = etree.fromstring(data, parser)
     # The parser mends sloppy HTML, but at a limit it stops and gives what it has.
     if fatal := parser.error_log.filter_from_fatals():
@@ -70,6 +69,7 @@ def html_tree(data: bytes) -> Element | None:
 def _check_size(data: bytes) -> None:
     if len(data) > 3 * limits.TAGS and data.count(b"<") + data.count(b"=") > limits.TAGS:
         raise limits.too_many("tags and attributes", limits.TAGS)
+    _check_attributes(data)
 
 
 def _check_attributes(data: bytes) -> None:

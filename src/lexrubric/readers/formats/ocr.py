@@ -76,7 +76,7 @@ class Scanner:
     def read(self, pictures: Iterable[bytes]) -> Iterator[list[list[str]]]:
         """The pages of each picture. One that is not legible has none."""
         pictures = iter(pictures)
-        readings = []
+        readings: list[Reading] = []
         while self._pack is None and (picture := next(pictures, None)):
             readings.append(self._find_language(picture, last_try=len(readings) + 1 == _PAGES_TO_TELL))
         for reading in chain(readings, thread_map(self._read, pictures, self._threads)):

@@ -23,8 +23,8 @@ def open_mail(data: bytes, origin: Origin) -> Iterator[Member]:
     """The attachments, and the message itself if it is more than a note that comes with them."""
     origin = origin.unwrapped()
     data = data.lstrip(b"\xef\xbb\xbf \r\n")
-    if not re.search(rb"(?i)Transfer-Encoding:\s*binary", data):  # an editor may have padded the empty lines
-        data = re.sub(rb"\n[ \t]++(?=\r?\n)", b"\n", data)
+    if not re.search(rb"(?i)Transfer-Encoding:\s*binary", data):  # an editor may have padded the lines
+        data = re.sub(rb"(?i)(\n|Transfer-Encoding: *[\w-]++)[ \t]++(?=\r?\n)", rb"\1", data)
     if data.startswith(b"From ") and len(mails := re.split(rb"(?m)^From \S+ .*\n(?=[\w-]+: )", data)[1:]) > 1:
         for number, mail in enumerate(mails, 1):  # a mailbox
             yield Member(replace(origin, given=False).member(str(number)), partial(io.BytesIO, mail))

@@ -72,7 +72,7 @@ class _Reader:
 
     def _changed(self, look: _Look, style: str) -> _Look:
         if style not in self._changes:
-            self._changes[style] = changes = {}
+            changes = self._changes.setdefault(style, {})
             for name in filter(self._styles.__contains__, self.lineage(style)):
                 if (properties := self._styles[name].find(f"{_STYLE}text-properties")) is None:
                     continue

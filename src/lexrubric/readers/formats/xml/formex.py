@@ -27,7 +27,7 @@ def text_in_force(data: bytes) -> Element:
     root = decoded_tree(data, instructions=True)
     for opening in root.xpath("//processing-instruction('CLG.MDFO')"):
         if opening.get("ACTION") == "DELETED" and (parent := opening.getparent()) is not None:
-            repealed = []
+            repealed: list[Element] = []
             for node in opening.itersiblings():
                 if node.get("IDREF", "") == opening.get("ID"):
                     opening.tail = None

@@ -3,6 +3,8 @@
 import re
 from itertools import islice
 
+from lxml import etree
+
 from lexrubric.document import Document
 from lexrubric.readers.formats.error_pages import error_page, only_metadata
 from lexrubric.readers.formats.trees import Element, anywhere, drop, line_of, remove, take_notes, text_of, unwrap
@@ -30,6 +32,7 @@ _METADATA_SPACES = ("{http://purl.org/dc/", "{http://data.europa.eu/eli/")
 _MACHINE_VALUE = re.compile(
     r"\d{4}-\d\d-\d\d\S*|\w+://\S+|urn:\S+|\S+\.(?:xsd|xml|dtd|pdf|html?)|true|false|\S*\d{6}\S*"
 )
+_VALUE = etree.XPath("normalize-space()")  # `text` takes quadratic time where many elements were dropped
 _FEWEST_FIELDS, _MOST_FIELDS = 4, 100
 _HEADINGS_IN_METADATA = ("enbez", "titel", "gliederungsbez", "gliederungstitel")  # in German federal law
 _INLINE = _names(
@@ -95,9 +98,9 @@ def _is_metadata(tag: str, name: str) -> bool:
 def _is_list_of_fields(part: Element) -> bool:
     """Metadata under a name that is not known: short values, each named once, of which several are a program's."""
     if not len(part):
-        return bool(_MACHINE_VALUE.fullmatch((part.text or "").strip()))
+        return bool(_MACHINE_VALUE.fullmatch(_VALUE(part)))
     fields = [field for field in islice(part.iterdescendants(), _MOST_FIELDS) if not len(field)]
-    values = [value for field in fields if (value := (field.text or "").strip())]
+    values = [value for field in fields if (value := _VALUE(field))]
     if len(values) < _FEWEST_FIELDS or any(value.count(" ") >= _SENTENCE_SPACES for value in values):
         return False
     if next(islice(part.iterdescendants(), _MOST_FIELDS, None), None) is not None or any(
