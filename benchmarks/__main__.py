@@ -11,7 +11,17 @@ import click
 import lexrubric
 from benchmarks.harness import PEER_SCRIPTS, Bench
 
-SUITES = ("headline", "concepts", "languages", "catchphrases", "precedents", "readers", "service", "interfaces")
+SUITES = (
+    "headline",
+    "concepts",
+    "languages",
+    "catchphrases",
+    "headnotes",
+    "precedents",
+    "readers",
+    "service",
+    "interfaces",
+)
 ON_REQUEST = ("audit", "batches", "collector", "covers", "detection", "reordering", "scale")
 folder = click.Path(path_type=Path, resolve_path=True)
 

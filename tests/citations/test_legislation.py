@@ -56,3 +56,12 @@ def test_short_forms_go_to_the_right_act_and_the_central_one_comes_first():
 
 def test_a_contract_and_a_bench_are_no_legislation():
     assert legislation("A Constitution Bench read Article 6 of the PPA and the Charter Party, and s 9.") == []
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["S.5 of the", "Chapter VI-A of the", "Effect of the", "The Constitution of the Trust is governed by the"],
+)
+def test_what_stands_before_a_title_is_no_part_of_it(before):
+    found = find_legislation(Document(f"{before} Coroners Act 2009, and again. {before} Coroners Act 2009.", lang="en"))
+    assert [act.name for act in found] == ["Coroners Act 2009"]

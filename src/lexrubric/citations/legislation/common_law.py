@@ -33,11 +33,11 @@ _LEADING = frozenset(
 # These stand before "of the ... Act" and are no part of its title.
 _DIVISION = re.compile(
     r"(?:Schedule|Sch|Part|Pt|Chapter|Division|Div|Preamble|Reasons|Explanation|List|Form|Appendix|Table|Court|Tribunal|"
-    r"Section|Article|Rule|Order|Act|Code|Rules|Constitution|Ordinance|Regulations|[IVXL]+[A-D]?|[A-Z]|\S*\d\S*|"
+    r"Section|Article|Rule|Order|Act|Code|Rules|Constitution|Ordinance|Regulations|[IVXL]+-?[A-D]?|[A-Z]|\S*\d\S*|"
     r"Effect|Scope|Purposes?|Objects?|Provisions|Application|Construction|Interpretation|History|Breach),?"
 )
 _NOT_A_TITLE = frozenset(
-    "amendment amending principal central state parent old new repealed local said impugned special english "
+    "amendment amending validating legislative principal central state parent old new repealed local said impugned special english "
     "indian australian council commission singapore uk federal commonwealth union".split()
 )
 _ALWAYS = (
@@ -52,6 +52,7 @@ _ALWAYS = (
     "Regulations",
     "Charter",
 )
+_OF_A_BODY = re.compile(r"^Constitution of the (?!Republic|United|Commonwealth|Kingdom|State|Fed|People|Russian)")
 _INSTRUMENTS = re.compile(r"Trade|Association|Partnership|Withdrawal|EEA|TRIPS|Model Law|Basic Law")
 
 
@@ -77,6 +78,8 @@ def _mention(text: str, found: re.Match[str]) -> Mention | None:
     if kind not in ("Act", "Ordinance", "Order", "Law", "Regulation") and (subject := _SUBJECT.match(text, end)):
         end = subject.start() + len(re.sub(r"(?: (?:and|of|the|for))+$", "", subject[0]))
     title = Span(start, end).wording(text)
+    if _OF_A_BODY.search(title):
+        return None
     if year := _YEAR.match(text, end):
         end = year.end() + (text[year.start() : year.end()].count("(") > 0 and text[year.end() : year.end() + 1] == ")")
     elif kind != "Act" and _NEXT_NAME.match(text, end):
