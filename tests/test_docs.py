@@ -1,5 +1,6 @@
 """Every `console` and `python` block of the README and the docs runs. Blocks that need more are marked `sh`."""
 
+import dataclasses
 import os
 import re
 import shutil
@@ -10,6 +11,8 @@ import sysconfig
 import pages
 import pytest
 from support import ROOT
+
+import lexrubric
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -57,3 +60,10 @@ def test_a_bad_example_fails(tmp_path, block, message):
     (page := tmp_path / "page.md").write_text(block, "utf-8")
     with pytest.raises(AssertionError, match=message):
         run_page(page, tmp_path)
+
+
+def test_the_reference_has_every_public_name_and_field():
+    listed = set(re.findall(r"`(\w+)", (ROOT / "docs" / "api.md").read_text(encoding="utf-8")))
+    values = filter(dataclasses.is_dataclass, (getattr(lexrubric, name) for name in lexrubric.__all__))
+    fields = {field.name for value in values for field in dataclasses.fields(value)}
+    assert {*lexrubric.__all__, *fields} - listed == set()

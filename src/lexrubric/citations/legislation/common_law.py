@@ -37,8 +37,8 @@ _DIVISION = re.compile(
     r"Effect|Scope|Purposes?|Objects?|Provisions|Application|Construction|Interpretation|History|Breach),?"
 )
 _NOT_A_TITLE = frozenset(
-    "amendment amending validating legislative principal central state parent old new repealed local said impugned special english "
-    "indian australian council commission singapore uk federal commonwealth union".split()
+    "amendment amending validating legislative principal central state parent old new repealed local said impugned "
+    "special english indian australian council commission singapore uk federal commonwealth union".split()
 )
 _ALWAYS = (
     "Act",
