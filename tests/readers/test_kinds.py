@@ -178,6 +178,12 @@ def test_national_xml_inside_a_sentence(markup, text):
     assert text_in(f"<law><p>{SENTENCE}</p><p>{markup}</p></law>") == f"{SENTENCE}\n{text}"
 
 
+def test_a_citation_that_akoma_ntoso_states():
+    meta = '<meta><proprietary><cite xmlns="uk">[2031] UKUT 7 (AAC)</cite></proprietary></meta>'
+    judgment = f"<akomaNtoso><judgment>{meta}<judgmentBody><p>{SENTENCE}</p></judgmentBody></judgment></akomaNtoso>"
+    assert read_bytes(judgment.encode(), "case").citation == "[2031] UKUT 7 (AAC)"
+
+
 def test_formex_raises_and_strikes():
     body = '<P>Article 12<HT TYPE="SUP">1</HT> <HT TYPE="STROKE">NOISE </HT>stays.</P>'
     assert text_in(f"<ACT>{body}</ACT>") == "Article 12¹ stays."
@@ -376,6 +382,8 @@ def test_the_letters_of_recitals_stay(make):
         "\n".join(f"{number} " + "\n".join(["Every keeper is bound to tell", *BILL[1:4]]) for number in range(1, 9)),
         "\n".join(f"{number} hives" for number in range(1, 12)),
         "\n".join(f"Rules on the keeping of bees, in Article {number}" for number in range(1, 12)),
+        "\n".join([SENTENCE, "Rank", *map(str, range(1, 21)), SENTENCE]),
+        "Sections *38* and *39(a)* apply.",
         "See 2031 WL 123, at *3, and again at *4. It costs 2*3 or 2*4, or **5** and **6**.",
     ],
 )

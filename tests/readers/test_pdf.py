@@ -228,3 +228,18 @@ def test_a_letter_spaced_title(spacing):
 def test_a_word_broken_before_a_line_number_is_joined(make):
     lines = [f"{number} keeper of bees shall enter each hive in the register of a bee-" for number in range(1, 9)]
     assert read_bytes(make.pdf(lines), "act").text.count("a beekeeper of") == 7
+
+
+def test_a_hyphen_and_an_ordinal_that_are_drawn_apart_stay_in_their_words():
+    def draw(canvas):
+        x = 40
+        for text, size, rise in [("Ash ", 12, 0), ("- ", 12, 0), ("Elm - the 1", 12, 0), ("st", 7, 6)]:
+            canvas.setFontSize(size)
+            canvas.drawString(x, 740 + rise, text)
+            x += width(text.strip())
+
+    assert drawn(draw).text.split("\n")[0] == "Ash-Elm - the 1st"
+
+
+def test_the_line_between_the_parties_is_no_broken_word(make):
+    assert read_bytes(make.pdf(["ASH", "-v-", "ELM"]), "act").text == "ASH\n-v-\nELM"

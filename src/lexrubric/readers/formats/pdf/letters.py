@@ -24,6 +24,8 @@ _NUMBER = re.compile(r"[0-9]+")
 _SPACED = re.compile(r"(?<!\S)\w(?: \w){2,}(?!\w)")
 _BROKEN_HEADING = re.compile(r"\n((?:[^\s]{1,4}+ ){3,40}[^\s]{1,4}+)(?=\r|\Z)")
 _LONE_LETTERS = re.compile(r" \w \w\b")
+_SPACED_HYPHEN = re.compile(r" [-‑] (?<=\w...)(?=\w)")
+_LETTERS_BELOW_A_NUMBER = re.compile(r"\r\n(?<=\d\r\n)[a-zèé]{1,6}\b")
 # The rest are shares of the height of a line of type.
 _LIFT = (0.15, 0.75)  # of a raised number, above the baseline
 _STRIKE_HEIGHT = (0.1, 0.45)  # of a line through words; an underline is below it
@@ -69,6 +71,7 @@ class Letters:
         self._part_spaced_words()
         self._close_up_headings()
         self._mark_raised_numbers()
+        self._close_false_gaps()
         for rule in _merged(rules):
             self._strike(rule)
 
@@ -171,6 +174,22 @@ class Letters:
                     self._changed |= {end: "" if self._touch(end - 1, end + 2) else " ", end + 1: ""}
             elif text[end : end + 1].isalpha() and self._is_above(end - 1, end):  # it numbers the sentence that follows
                 self._changed[end - 1] = f"{text[end - 1]} "
+
+    def _close_false_gaps(self) -> None:
+        """A hyphen in another font may get spaces of no width, and the raised end of "1st" a line of its own."""
+        for hyphen in _SPACED_HYPHEN.finditer(self.text):
+            if self._touch((at := hyphen.start()) - 1, at + 1) and self._touch(at + 1, at + 3):
+                self._changed |= {at: "", at + 2: ""}
+        for ending in _LETTERS_BELOW_A_NUMBER.finditer(self.text):
+            start, end = ending.span()
+            if self._touch(start - 1, start + 2) and self._is_above(start + 2, start - 1):
+                self._changed |= {start: "", start + 1: ""}
+                if (
+                    self.text[end : end + 2] == "\r\n"
+                    and end + 2 < len(self.text)
+                    and self._on_one_line(start - 1, end + 2)
+                ):
+                    self._changed |= {end: " ", end + 1: ""}
 
     def _is_above(self, at: int, other: int) -> bool:
         """On a page that lies on its side, letters follow each other upwards, so it must also stand beside `other`."""

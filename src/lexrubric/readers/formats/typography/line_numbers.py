@@ -98,7 +98,10 @@ def _numbers_lines(run: Sequence[_Number], page: Sequence[str], step: int) -> bo
     if (len(run) - 1) * step < _SURE_LINES - 1:
         return False
     if run[-1].line - run[0].line < len(run) and not any(number.rest for number in run):  # drawn as one block
-        return run[0].value == step and run[-1].value >= _BARE_LINES[step]
+        # A table may have such a column too, but not beside running text.
+        around = page[max(0, run[0].line - run[-1].value) : run[-1].line + run[-1].value]
+        running = sum(line[:1].islower() and len(line) >= _PROSE_CHARACTERS for line in around)
+        return run[0].value == step and run[-1].value >= _BARE_LINES[step] and running > 1
     if step > 1 and ((len(run) < 3 and run[0].value != step) or not _is_even(run)):
         return False
     rests = {number.line: number.rest for number in run}

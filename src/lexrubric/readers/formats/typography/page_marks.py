@@ -20,7 +20,7 @@ def without_page_marks(text: str) -> str:
         (start, end), kind, page = mark.span(), mark[1], int(mark[2])
         if text[start - 1 : start] + text[end : end + 1] in _BRACKETS:
             start, end = start - 1, end + 1
-        elif text[end : end + 1] == "*" or not {(kind, page - 1), (kind, page + 1)} & pages:
+        elif text[end : end + 1] in ("*", "(") or not {(kind, page - 1), (kind, page + 1)} & pages:
             continue
         if text[end : end + 1] == " " and text[start - 1 : start] in " \n":
             end += 1

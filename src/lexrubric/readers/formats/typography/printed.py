@@ -121,6 +121,7 @@ def _keeps_step(earlier: tuple[int, str], later: tuple[int, str]) -> bool:
 
 def _dehyphenated(text: str) -> str:
     """Words that a line's end broke are joined. A hyphen stays where the word has it elsewhere, or a name follows."""
+    text = re.sub(f"(\n- ?\\w{{1,3}} ?){_BREAK}", r"\1-", text)  # the "-v-" between the parties breaks no word
     pieces = text.replace("\xad\n", "").replace("\xad", "").replace(f"{_BREAK}\n", _BREAK).split(_BREAK)
     if len(pieces) == 1:
         return pieces[0]

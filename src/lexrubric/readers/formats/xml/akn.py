@@ -33,6 +33,7 @@ def read_akn(root: Element, data: bytes) -> Document:
     # National publishers put Dublin Core into `proprietary`.
     meta = root.find(f"*/{space}meta")
     name = (name if " " in name else "") or line_of(None if meta is None else first(meta, "title"))
+    citation = line_of(None if meta is None else first(meta, "cite")) or None  # as Find Case Law states it
     date = None if work is None else _own_date(work.findall(f"{space}FRBRdate"))
     drop(root, f"{space}meta", f"{space}toc")
     settle_inline(root, data, [f"{space}{name}" for name in ("del", "sup", "noteRef")], [f"{space}inline"])
@@ -46,7 +47,7 @@ def read_akn(root: Element, data: bytes) -> Document:
     notes = take_notes(root, f"{space}authorialNote")
     text = "\n".join([text_of(root), *notes])
     title = (name or marked) if root.find(f"{space}judgment") is not None else (marked or name)
-    return Document(text, title, date=date, identifier=identifier)
+    return Document(text, title, date=date, identifier=identifier, citation=citation)
 
 
 def _own_date(dates: list[Element]) -> str | None:
