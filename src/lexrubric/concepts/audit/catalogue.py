@@ -27,6 +27,10 @@ class Catalogue:
                     self._with[id][indexing] += 1
         self._least = _USUAL_PRECEDENT * _SMALL / (_SMALL + size)
 
+    def is_habit(self, id: str, indexing: frozenset[str]) -> bool:
+        """Whether many documents have just these concepts, which is then no slip, whatever the model thinks."""
+        return id in self._with and self._with[id][indexing] >= _OFTEN
+
     def precedent(self, id: str, indexing: frozenset[str]) -> float:
         """From 0 to 1: how like this document's other concepts are those of the most similar one that has `id`."""
         others = (other for other, count in self._with.get(id, {}).items() if count > (other == indexing))

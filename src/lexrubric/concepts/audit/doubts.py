@@ -37,23 +37,24 @@ def doubts(
 ) -> dict[str, float]:
     """The concepts that look wrong, worst first, each with the chance that it is.
 
-    One whose score is 0 is unknown to the model, and is never doubted.
+    Never doubted are the catalogue's habits, and a concept whose score is 0, which the model does not know.
     """
     domains = [set(thesaurus.at_level(id, "domain")) for id in ids]
     in_domain = [sum(bool(own & other) for other in domains) - bool(own) for own in domains]
-    known, text = scores > 0, f"{document.title}\n{document.text}".lower()
+    judged = (scores > 0) & ~np.array([catalogue.is_habit(id, frozenset(ids)) for id in ids], bool)
+    text = f"{document.title}\n{document.text}".lower()
     names = [thesaurus.concepts[id].labels.get(document.lang or "") if id in thesaurus.concepts else None for id in ids]
     log_odds = (
         _BASE
-        + _BY_LOG_SCORE * np.log(np.where(known, scores, 1), dtype=np.float64)
+        + _BY_LOG_SCORE * np.log(np.where(judged, scores, 1), dtype=np.float64)
         + _BY_SAME_DOMAIN * np.log1p(in_domain)
         + _BY_KINSHIP * np.sqrt(kinship)
         + _BY_PRECEDENT * np.array([catalogue.precedent(id, frozenset(ids)) for id in ids])
         + _BY_NAME * np.array([_share_in(text, name) for name in names])
     )
-    odds = np.exp(log_odds) * known
+    odds = np.exp(log_odds) * judged
     log_odds += _BY_RIVALS * np.log(odds.sum() - odds + _LEAST_RIVALRY)
-    doubted = [at for at in np.argsort(-log_odds).tolist() if known[at] and log_odds[at] >= _DOUBTFUL_FROM]
+    doubted = [at for at in np.argsort(-log_odds).tolist() if judged[at] and log_odds[at] >= _DOUBTFUL_FROM]
     return {ids[at]: float(probability(log_odds[at])) for at in doubted}
 
 
