@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 from lexrubric.readers.metadata.act_kinds import kinds_in, own_part
 from lexrubric.readers.metadata.dates import PrintedDate, dates_in
 from lexrubric.text.folding import folded
-from lexrubric.text.languages import KNOWN_LANGUAGES, facts_of, in_any_language
+from lexrubric.text.languages import in_any_language, spelled_in_any_language
 
 _HEAD = 3000  # characters in which the title is looked for
 _DATE_LINE = 80  # characters of the line below it that are read
@@ -22,11 +22,6 @@ _MOST_WORDS_BEFORE_OWN_KIND = 2  # where the last of them is a word such as "of"
 _EARLIER_DATE = re.compile(r"\d\.? [^\W\d]{3,} \d{4}/\d")  # "vom 30. August 2030/31. Januar 2031"
 _WORD = re.compile(r"[^\W\d_]+")
 _ENDS_WITH_NUMBER = re.compile(r"(?:\d\S*|[,(])\s*$")
-# What leads up to an act's date, in folded text: "of", "vom", "z dnia", "annettu", "av den".
-_INTRODUCERS = frozenset(
-    "of dated the du en date vom del dell de van af av den z ze zo dnia dne dna od din τησ от annettu an tal tas tat "
-    "tad".split()
-)
 # These tell that a date is written day first, even in figures.
 _DAY_FIRST = re.compile(r"(?i)\b(?:du|del|de|van|vom|din|της|από|от)\s+\d\d?[/-]")
 # "[22nd July 2004]" closes the long title of an Act; "Made - - 4th March 2031" heads a statutory instrument.
@@ -46,7 +41,7 @@ def own_date(title: str, text: str) -> str | None:
         return dates[0].iso if _is_part_of_name(dates[0], name) else None
     lines = list(islice(filter(None, map(str.strip, text[:_HEAD].splitlines())), _TOP_LINES))
     dates = dates_in(_below(title, text, lines)[:_DATE_LINE])
-    if dates and _INTRODUCERS.issuperset(_WORD.findall(dates[0].before)):
+    if dates and in_any_language("date_introducers").issuperset(_WORD.findall(dates[0].before)):
         return None if re.search(r"\d", dates[0].before) else dates[0].iso
     return _labelled_date(lines[:_LABEL_LINES]) or _date_of_assent(title, text)
 
@@ -70,7 +65,7 @@ def _labelled_date(lines: list[str]) -> str | None:
 
 @cache
 def _labels() -> tuple[str, ...]:
-    return tuple(label.lower() for lang in KNOWN_LANGUAGES for label in facts_of(lang).enacted)
+    return tuple(label.lower() for label in spelled_in_any_language("enacted"))
 
 
 def _is_part_of_name(date: PrintedDate, name: str) -> bool:
@@ -83,7 +78,12 @@ def _is_part_of_name(date: PrintedDate, name: str) -> bool:
     if not any(kinds_in(date.before)):  # "4 MARS 2031. - Arrêté ...", or "Commission, of 4 March 2031"
         return not words or any(kinds_in(date.after[:60]))
     # German puts the date after the subject. Elsewhere it follows a number or a word such as "of".
-    return not words or words[-1] in _INTRODUCERS or bool(_ENDS_WITH_NUMBER.search(date.before)) or _ends_name(words)
+    return (
+        not words
+        or words[-1] in in_any_language("date_introducers")
+        or bool(_ENDS_WITH_NUMBER.search(date.before))
+        or _ends_name(words)
+    )
 
 
 def _has_subject(words: list[str]) -> bool:
@@ -92,16 +92,11 @@ def _has_subject(words: list[str]) -> bool:
     if kind_at > _MOST_WORDS_BEFORE_OWN_KIND and folded(words[kind_at - 1]) in in_any_language("function_words"):
         return True  # a title that is all subject: "Attuazione dell'articolo 3 del decreto 4 marzo 2031"
     return any(
-        word in _subject_openers()
+        word in spelled_in_any_language("subject_openers")
         and not (word == "implementing" and at < kind_at)  # an "Implementing Regulation" is a kind
         and words[at - 1 : at + 1] != ["n", "o"]  # "n.o 12"
         for at, word in enumerate(words)
     )
-
-
-@cache
-def _subject_openers() -> frozenset[str]:
-    return frozenset(word for lang in KNOWN_LANGUAGES for word in facts_of(lang).subject_openers)
 
 
 def _ends_name(words: list[str]) -> bool:

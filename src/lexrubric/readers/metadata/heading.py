@@ -12,7 +12,7 @@ from lexrubric.readers.metadata.act_kinds import JUDGMENT, is_only_a_kind, kinds
 from lexrubric.readers.metadata.judgments.cover import heads_appealed_decision, is_menu
 from lexrubric.readers.metadata.judgments.name_line import names_parties
 from lexrubric.text.folding import folded
-from lexrubric.text.languages import in_any_language
+from lexrubric.text.languages import in_any_language, spelled_in_any_language
 
 # In lines:
 MASTHEAD_LINES = 14  # that may stand above a title
@@ -42,11 +42,6 @@ _FULL_LINE = 0.85  # of the page's width
 
 # These open a sentence too, but in lower case they go on with a title.
 _LINKS = frozenset("on in as for by under pursuant after before that with".split())
-_JOINS = frozenset("the of and to for in on et de du des la und der die von e y del di van en".split())
-_VERBS = frozenset(
-    "is are was were shall must may has have had does should will applies lays provides requires est sont doit ont "
-    "ist sind wird werden gilt hat HAR wordt worden heeft sono deve jest kehtestatakse säädetään".split()
-)
 _AUTHOR_OPENERS = ("The ", "Der ", "Die ", "Das ", "Le ", "Nous ", "Wij ")  # of the line that opens the preamble
 _LABELS = frozenset("title titre titel titolo titulo".split())  # alone on a line, they announce the title
 
@@ -272,7 +267,8 @@ def _continues_in_capitals(title: str, last: str, line: str) -> bool:
         return False
     if not title.isupper():
         return len(title) < 25 and last_word.islower()  # "Proposal for a"
-    if last_word.lower() in _JOINS or _first_word(line) in _JOINS - {"the", "la", "de"}:
+    joins = in_any_language("title_joins")
+    if last_word.lower() in joins or _first_word(line) in joins - {"the", "la", "de"}:
         return True
     return (" " not in title or _is_date(last.partition(" ")[2])) and not line.startswith("THE ")
 
@@ -280,7 +276,11 @@ def _continues_in_capitals(title: str, last: str, line: str) -> bool:
 def _is_broken_off(last: str, line: str, last_is_full: bool) -> bool:
     """Whether the edge of a page, rather than the end of the title, ended the last line."""
     last_word = last.rpartition(" ")[2]
-    if last_word in _JOINS or last_word == "No" or (last.rfind("(") > last.rfind(")") and ")" in line):
+    if (
+        last_word in in_any_language("title_joins")
+        or last_word == "No"
+        or (last.rfind("(") > last.rfind(")") and ")" in line)
+    ):
         return not _NUMBERED.match(line)
     if not last_is_full or last.endswith(".") or _opens_body(line) or _has_verb(line):
         return False
@@ -324,4 +324,4 @@ def _opens_body(line: str) -> bool:
 
 
 def _has_verb(line: str) -> bool:
-    return not _VERBS.isdisjoint(line[:200].split())
+    return not spelled_in_any_language("title_verbs").isdisjoint(line[:200].split())

@@ -33,6 +33,9 @@ class LanguageFacts:
     kinds: dict[str, Words] = field(default_factory=dict)
     body_openers: Words = ()
     subject_openers: Words = ()
+    title_verbs: Words = ()
+    title_joins: Words = ()
+    date_introducers: Words = ()
     enacted: Words = ()
     courts: Words = ()
     versus: Words = ()
@@ -63,7 +66,10 @@ def facts_of(lang: str | None) -> LanguageFacts:
         invariable=entries.get("invariable", ""),
         months=tuple(tuple(forms.split()) for forms in entries["dates"]["months"]),
         enacted=tuple(entries["dates"].get("enacted", ())),
+        date_introducers=tuple(entries["dates"].get("introducers", "").split()),
         kinds=kinds,
+        title_verbs=titles.get("verbs", ()),
+        title_joins=titles.get("joins", ()),
         body_openers=titles["body_openers"],
         subject_openers=titles["subject_openers"],
         courts=tuple(entries["judgments"]["courts"]),
@@ -74,6 +80,12 @@ def facts_of(lang: str | None) -> LanguageFacts:
 
 
 @cache
+def spelled_in_any_language(entry: str) -> frozenset[str]:
+    """The words of one entry of LanguageFacts, for a text whose language is not yet known."""
+    return frozenset(word for lang in KNOWN_LANGUAGES for word in getattr(facts_of(lang), entry))
+
+
+@cache
 def in_any_language(entry: str) -> frozenset[str]:
-    """The folded words of one entry of LanguageFacts, for a text whose language is not yet known."""
-    return frozenset(folded(word) for lang in KNOWN_LANGUAGES for word in getattr(facts_of(lang), entry))
+    """The same words, folded."""
+    return frozenset(map(folded, spelled_in_any_language(entry)))
