@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import lexrubric
 from benchmarks.harness import Bench, print_table
@@ -14,15 +15,16 @@ _SEEDS = 5
 
 def run(bench: Bench) -> None:
     acts = [act for act in lexrubric.read_all(bench.data("test/recent.en")) if act.year >= 2024]
-    model = bench.work / "models" / "concepts-to-2023"
-    measure(acts, model if model.is_dir() else None)
+    if not (model := bench.work / "earlier").is_dir():
+        raise SystemExit("Run `python -m benchmarks languages --slow` first. It builds a model without these acts.")
+    measure(acts, model)
 
 
-def measure(acts: Sequence[Document], model: object = None) -> None:
+def measure(acts: Sequence[Document], model: Path) -> None:
     def audits(documents: Sequence[Document]) -> list[Audit]:
         results = list(audit_all(documents, model=model))
         if sum("trained on" in note for result in results for note in result.document.notes) > len(results) / 10:
-            raise SystemExit("The model was trained on these acts. Put one that was not in the work folder.")
+            raise SystemExit("The model was trained on these acts, so the figures would flatter it.")
         by_id = {result.document.id: result.audit for result in results}
         return [by_id[document.id] for document in documents]
 

@@ -83,6 +83,11 @@ class Client(requests.Session):
         change = {"reviewer": reviewer, "revision": self.get(address).json()["listing"]["revision"], **settings}
         self.patch(address, json={"decisions": decisions, **change}).raise_for_status()
 
+    def show(self, address, count):
+        """Move the cut-off so that the page has that many concepts, whatever the model's own choice."""
+        scores = sorted(row["score"] for row in self.get(address).json()["rows"] if row["kind"] == "concept")
+        self.decide(address, {}, cutoff=scores[-count])
+
     def upload(self, files, batch="Inbox"):
         """Begin an upload, send those of its files that have contents, and return its address."""
         number = self.post("/api/review/uploads", json={"files": [*files], "batch": batch}).json()["number"]

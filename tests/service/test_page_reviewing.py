@@ -110,7 +110,7 @@ def test_evidence_and_selections_are_exact_in_a_million_characters(client, visit
 
 
 def test_keys_and_clicks_act_where_the_reviewer_looks(client, visit):
-    address = client.queue()
+    client.show(address := client.queue(), 3)
     page = visit(client)
     rows, keys = page.locator("#concepts .row"), page.keyboard
     first, second, third = (rows.nth(place).locator(".name").inner_text() for place in range(3))
@@ -140,7 +140,7 @@ def test_keys_and_clicks_act_where_the_reviewer_looks(client, visit):
 def test_a_step_of_the_cutoff_and_one_back_show_the_same_concepts(client, visit):
     address = client.queue()
     scores = [row["score"] for row in client.get(address).json()["rows"] if row["kind"] == "concept"]
-    cutoff = max(score for score in scores if 0.1 < score < 0.9 and round(score, 2) > score)
+    cutoff = max(score for score in scores if score < 0.9 and round(score, 2) > score)
     client.decide(address, {}, cutoff=cutoff)
     page = visit(client)
     shown = page.locator("#concepts .name").all_inner_texts()

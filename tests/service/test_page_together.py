@@ -7,11 +7,6 @@ from browsing import button, eventually, saved
 from playwright.sync_api import expect
 
 
-def first_rows(client, address, count):
-    sheet = client.get(address).json()
-    return [row for row in sheet["rows"] if row["score"] >= sheet["listing"]["cutoff"]][:count]
-
-
 def acknowledge(page):
     page.locator("#acknowledge").click()
     expect(page.locator("#refusal")).to_be_hidden()
@@ -20,8 +15,10 @@ def acknowledge(page):
 @pytest.mark.parametrize("typist", ["quick", "slow"])
 def test_a_colleagues_decisions_stop_the_keys_and_other_decisions_merge(client, visit, typist):
     address = client.queue()
-    one, two, three = first_rows(client, address, 3)
+    client.show(address, 3)
     page = visit(client, "second")
+    rows = {row["label"]: row for row in client.get(address).json()["rows"] if row["kind"] == "concept"}
+    one, two, three = (rows[page.locator("#concepts .name").nth(place).inner_text()] for place in range(3))
     client.decide(address, {two["id"]: "rejected", three["id"]: "rejected"})
 
     page.keyboard.type("ja")
