@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from lexrubric import models, open_thesaurus
 from lexrubric.concepts.constants import Constants
 from lexrubric.concepts.everyday import Everyday
-from lexrubric.concepts.features import term_keys, word_keys
+from lexrubric.concepts.features import IN_TITLE, term_keys, word_keys
 from lexrubric.concepts.terms import KIND_COUNT, TermLexicon
 from lexrubric.concepts.training.corpus import label_rows, word_rows
 from lexrubric.concepts.training.embeddings import EmbeddingTrainer, Examples, Teaching
@@ -45,6 +45,7 @@ NATIONAL = Recipe(
     constants=Constants(
         half_weight_at=200,
         fading=2,
+        least_weight=0.005,
         least_count=0.04,
         most_features=300,
         from_neighbours=24,
@@ -52,10 +53,11 @@ NATIONAL = Recipe(
         from_cues=20,
         from_embeddings=40,
         novel_share=0,
+        citing=0,
     ),
     most_features=200_000,
     most_weights=500_000,
-    document_features=24,
+    document_features=20,
     centroid_features=60,
     cost=0.7,
     # Parliaments' indexers choose broader concepts than the labelling model did, and more often those that are named.
@@ -66,12 +68,17 @@ NATIONAL = Recipe(
         "term_reliability": 1.5,
         "preferred_term_in_title": 1,
     },
-    doubts_unfamiliar=False,
     simulates_translation=False,
 )
 _EU_ROUNDS, _NATIONAL_ROUNDS = 2, 1
 _UNION, _GEOGRAPHY = "10", "72"  # domains of EuroVoc
 _OF_THE_UNION = re.compile(r"\b(EU|EC|ECSC|EAEC|EP|European|Community)\b")
+# The concepts and words of a law's last article, which the openings in the data lack. They still count in a title.
+_CLOSING = {
+    "Official Journal": "gazette",
+    "publication": "publication published",
+    "publication of a law": "promulgation",
+}
 _ACT_AS_LAW = 0.5  # how much an EU act counts for the embeddings, divided by the root of its rarest concept's uses
 _NAME_AS_LAW = 0.3  # and how much a concept's own name does
 
@@ -106,11 +113,14 @@ class Build:
     @cached_property
     def everyday(self) -> Everyday:
         numbers = {concept.labels.get("en"): number for number, concept in enumerate(self.concepts)}
-        muted = {}
-        for lang, countries in homes().items():
-            codes = np.add.outer([numbers[name] * KIND_COUNT for name in countries], np.arange(KIND_COUNT))
-            words = self.lexicon.read(list(countries.values()), "en")[1].meanings
-            muted[lang] = np.append(term_keys(codes.ravel()), word_keys(words))
+
+        def keys_of(names: dict[str, str]) -> np.ndarray:
+            codes = np.add.outer([numbers[name] * KIND_COUNT for name in names], np.arange(KIND_COUNT))
+            words = self.lexicon.read(list(names.values()), "en")[1].meanings
+            return np.append(term_keys(codes.ravel()), word_keys(words))
+
+        at_home, closing = {lang: keys_of(countries) for lang, countries in homes().items()}, keys_of(_CLOSING)
+        muted = {lang: np.concatenate([keys, keys | IN_TITLE, closing]) for lang, keys in at_home.items()}
         return learn_everyday([self.sources.document(record) for record in self.national], self.lexicon, muted)
 
     @cached_property

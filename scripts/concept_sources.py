@@ -139,4 +139,6 @@ def _glossary(lang: str) -> dict[str, str | None]:
     """Of two entries for one word, the later is the correction."""
     file = OURS / "glossaries" / f"{lang}.tsv"
     entries = (line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()) if file.exists() else ()
-    return {word: None if english == "-" else english for word, english in entries}
+    endings = dict(line.split("\t") for line in (OURS / "act_endings.tsv").read_text(encoding="utf-8").splitlines())
+    glossary = {word: None if english == "-" else english for word, english in entries}
+    return glossary | {f"-{ending}": None for ending in endings.get(lang, "").split()}

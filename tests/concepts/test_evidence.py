@@ -69,3 +69,14 @@ def test_evidence_always_quotes_the_document(title, text, lang):
         for passage in concept.evidence:
             assert passage.text
             assert getattr(document, passage.field)[passage.start : passage.end] == passage.text
+
+
+def test_a_national_law_is_explained_by_marked_words_of_its_body():
+    text = "Es gilt im ganzen Land.\nWer eine Apotheke betreiben will, braucht eine Erlaubnis.\nEs gilt ab morgen."
+    found = lexrubric.suggest(Document(text, "Gesetz über die Apotheken", lang="de"))
+    (pharmacy,) = [concept for concept in found if concept.label == "pharmacy"]
+    (passage,) = [passage for passage in pharmacy.evidence if passage.field == "text"]
+
+    assert passage.text == "Wer eine Apotheke betreiben will, braucht eine Erlaubnis."
+    assert any("Apotheke" in text[start:end] for start, end in passage.marks)
+    assert all(passage.start <= start < end <= passage.end for start, end in passage.marks)

@@ -15,6 +15,9 @@ WORDS = {"zorblag": "honey", "kvindrosz": "beehive", "plomtusz": "label", "fendr
 
 class Act(Work):
     def items(self, language):
+        return {"xhtml": [xhtml(self.wording(language))]}
+
+    def wording(self, language):
         rng, say = random.Random(self.celex), WORDS.get if language == "eng" else str
         articles = "".join(f"({n}) {' '.join(map(say, rng.sample(sorted(WORDS), 3)))}. " for n in range(101, 109))
         opening = (
@@ -22,7 +25,7 @@ class Act(Work):
             if language == "eng"
             else "A Bizottság végrehajtási rendelete (EU)"
         )
-        return {"xhtml": [xhtml(f"{opening} 2031/{self.celex[-3:]}. {articles}")]}
+        return f"{opening} 2031/{self.celex[-3:]}. {articles}"
 
 
 def found(text, lang, **options):
@@ -42,6 +45,6 @@ def test_collected_acts_teach_their_language_and_their_indexing(tmp_path):
     law = "Törvény a zorblag értékesítéséről"
     assert HONEY not in found(law, "hu")
     assert HONEY in found(law, "hu", model=model)
-    act = "Commission Implementing Regulation (EU) 2031/900. (101) pollen jar beehive. (102) honey label jar."
+    act = Act("32031R0900").wording("eng")
     assert SPACE_POLICY not in found(act, "en")
     assert SPACE_POLICY in found(act, "en", model=model)

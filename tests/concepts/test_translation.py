@@ -1,7 +1,7 @@
 import random
 
 from lexrubric import Document
-from lexrubric.concepts.training.terms import train_lexicon
+from lexrubric.concepts.training.terms import LanguageAids, train_lexicon
 from lexrubric.thesaurus import Concept
 
 DUTCH = {
@@ -38,3 +38,10 @@ def test_endings_and_compounds_are_seen_through():
     assert meanings(lexicon, "havenkapitein", "nl")[:2] == meanings(lexicon, "harbour captain", "en")
     assert meanings(lexicon, "blokkade", "nl") != meanings(lexicon, "quay", "en")
     assert len(meanings(lexicon, "blokkade", "nl")) == 1
+
+
+def test_a_compound_that_ends_in_a_kind_of_act_is_read_by_its_first_part():
+    concepts = [Concept(en, en, {"de": de, "en": en}) for de, en in {"Waffe": "weapon", "Bau": "building"}.items()]
+    lexicon = train_lexicon(concepts, ["en", "de"], [], 1, {"de": LanguageAids(glossary={"-gesetzes": None})})
+
+    assert meanings(lexicon, "Waffengesetzes Baugesetzes", "de") == meanings(lexicon, "weapon building", "en")

@@ -12,6 +12,7 @@ class Constants:
     # Reading. A word counts (h / (h + its position)) ** fading, since a law states its subject first.
     half_weight_at: int = 500  # h, in tokens
     fading: int = 1
+    least_weight: float = 0.0  # however late it stands
     least_count: float = 0.0  # a feature that counts less in all is left out
 
     # Vectors

@@ -76,7 +76,7 @@ class FeatureSpace:
 def counts_of(found: Features, languages: Sequence[str], constants: Constants, everyday: Everyday | None) -> np.ndarray:
     """How much each feature of each document counts: its later occurrences less, and an everyday one less."""
     counts = np.zeros(len(found.keys), np.float32)
-    fading = constants.half_weight_at, constants.fading
+    fading = constants.half_weight_at, constants.fading, float(constants.least_weight)
     _add_occurrences(found.bounds, found.entries, found.places, found.weights, found.tokens.bounds, *fading, counts)
     if everyday:
         counts *= everyday.discounts(found.offsets, found.keys, languages)
@@ -94,6 +94,7 @@ def _add_occurrences(
     token_bounds: np.ndarray,
     half_weight_at: int,
     fading: int,
+    least_weight: float,
     counts: np.ndarray,
 ) -> None:
     for document in range(len(bounds) - 1):
@@ -102,7 +103,7 @@ def _add_occurrences(
             weight = share = half_weight_at / (half_weight_at + max(0, places[occurrence] - body))
             for _ in range(1, fading):
                 weight *= share
-            counts[np.uint32(entries[occurrence])] += weight * weights[occurrence]
+            counts[np.uint32(entries[occurrence])] += max(weight, least_weight) * weights[occurrence]
 
 
 @kernel

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from lexrubric.concepts.everyday import Everyday, in_language
-from lexrubric.concepts.features import IN_TITLE, extract
+from lexrubric.concepts.features import extract
 from lexrubric.concepts.terms import TermLexicon
 from lexrubric.document import Document
 from lexrubric.parallel import slices
@@ -14,7 +14,7 @@ from lexrubric.parallel import slices
 HALVING_SHARE = 0.25  # a feature that this share of the documents have counts half
 _CAUTION = 15  # documents without the feature, added so that a few that are alike prove little
 _NEGLIGIBLE = 0.9  # a factor above this is not worth storing
-_MUTED = 0.1
+_MUTED = 0.02
 
 
 def learn_everyday(documents: Sequence[Document], lexicon: TermLexicon, muted: Mapping[str, np.ndarray]) -> Everyday:
@@ -30,7 +30,7 @@ def learn_everyday(documents: Sequence[Document], lexicon: TermLexicon, muted: M
     distinct, first, counts = np.unique(np.concatenate(keys), return_index=True, return_counts=True)
     factors = 1 / (1 + (counts / (np.concatenate(totals)[first] + _CAUTION) / HALVING_SHARE) ** 2)
     for lang, own in muted.items():
-        own = in_language(np.array([0, 2 * len(own)]), np.append(own, own | IN_TITLE), [lang])
+        own = in_language(np.array([0, len(own)]), own, [lang])
         distinct, factors = np.append(distinct, own), np.append(factors, np.full(len(own), _MUTED))
     order = np.argsort(factors, kind="stable")
     lowest = order[np.unique(distinct[order], return_index=True)[1]]

@@ -25,7 +25,6 @@ from lexrubric.sparse.rows import Rows, from_grid, stacked
 _CHUNK = 256
 _UNFAMILIAR_SHARE, _LEEWAY = 0.03, 0.3  # the re-ranker is trusted down to a little below these few held-out documents
 _SILENCE = 0.9  # what it costs to cite nothing, where every training document does
-_ALWAYS_TRUSTED = -100.0  # as the least familiarity
 _HOPELESS = 0.1  # of the best candidate's rough score
 
 
@@ -82,7 +81,7 @@ class Fitter:
 
         spared = families % 4 == 0  # a second re-ranker is fitted without these, to measure the first honestly
         network, checker = thread_map(lambda used: self._network(trials, names, used), (everything, ~spared), self.jobs)
-        least_familiar = _least_familiar(trials) if self.recipe.doubts_unfamiliar else _ALWAYS_TRUSTED
+        least_familiar = _least_familiar(trials)
         stage = Stage(self.space, tables._replace(weights=weights, biases=biases), names, network, least_familiar, 0)
 
         real = [trial for trial in trials if not trial.simulated]

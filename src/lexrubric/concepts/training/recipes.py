@@ -18,5 +18,4 @@ class Recipe:
     cost: float = 1.0  # of an error of a linear model; the lower, the smoother its weights
     network_width: int = 48
     leanings: Mapping[str, float] = field(default_factory=dict)  # added to the re-ranker's weight of these signals
-    doubts_unfamiliar: bool = True  # whether the re-ranker gives way on text unlike the training documents
-    simulates_translation: bool = True  # whether it also practises on documents with most features removed
+    simulates_translation: bool = True  # whether the re-ranker also practises on documents with most features removed

@@ -17,12 +17,16 @@ from lexrubric.text.lexicon.words import (
     UNTRANSLATED,
     Entries,
     beginning_key,
+    ending_key,
     spelling_key,
 )
 from lexrubric.text.tokens import NUMBER, Tokens
 
 Glossary = Mapping[str, str | None]
-"""Words and their translations. None marks an everyday or formulaic word, which tells no subject."""
+"""Words and their translations. None marks an everyday or formulaic word, which tells no subject.
+
+Such a word after a hyphen is one that ends compounds, as "-gesetz" does.
+"""
 
 _Readings = dict[int, dict[int, float]]  # for each root, its translations and their chances, likeliest first
 
@@ -60,7 +64,7 @@ def own_dictionary(analyzer: Analyzer, lang: str, terms: Sequence[str]) -> Entri
     """The entries of the language that the others are put into. Its terms help to split compounds."""
     tokens = analyzer.tokenize([] if lang == "en" else terms, lang)
     stems = tokens.words[tokens.shapes != NUMBER].tolist()
-    return _arrays(dict.fromkeys(stems, {UNTRANSLATED: 1.0}), analyzer.function_words(lang))
+    return _arrays({stem: {UNTRANSLATED: 1.0} for stem in stems}, analyzer.function_words(lang))
 
 
 def learn_dictionary(lexicon: Lexicon, lang: str, pairs: Sequence[Pair], glossary: Glossary) -> Entries:
@@ -97,7 +101,9 @@ def learn_dictionary(lexicon: Lexicon, lang: str, pairs: Sequence[Pair], glossar
     needed = np.maximum(agreement[spelling] / _OTHER_SENSE, _LEAST_COUNT_IF_DOUBTFUL)
     entries |= believed(spellings, needed, _LEAST_SHARE_OF_BEGINNING)
     entries = believed(beginnings, _LEAST_COUNT_IF_DOUBTFUL, _LEAST_SHARE_OF_BEGINNING) | entries
-    _follow_glossary(entries, glossary, lexicon, lang)
+    _follow_glossary(entries, {word: own for word, own in glossary.items() if word[:1] != "-"}, lexicon, lang)
+    endings = lexicon.analyzer.tokenize([word for word in glossary if word[:1] == "-"], lang)
+    entries |= {key: {UNTRANSLATED: 1.0} for key in _ending_keys(endings)}
     return _arrays(entries, lexicon.analyzer.function_words(lang))
 
 
@@ -141,6 +147,12 @@ def _arrays(entries: _Readings, function_words: Iterable[int]) -> Entries:
     translations, chances = np.array(rows, np.float64).reshape(-1, _MOST_TRANSLATIONS, 2).transpose(2, 0, 1)
     steps = np.rint(255 * np.minimum(chances, 1))
     return Entries(np.array(roots, np.uint32), translations.astype(np.uint32, "C"), steps.astype(np.uint8, "C"))
+
+
+def _ending_keys(tokens: Tokens) -> Iterator[int]:
+    letters = np.empty(LONGEST_WORD, np.int64)
+    for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True):
+        yield ending_key(letters, 0, spell(tokens.codes, start, end, tokens.full_folding, letters))
 
 
 def _keys(tokens: Tokens) -> np.ndarray:

@@ -21,6 +21,7 @@ UNTRANSLATED = 1
 LONGEST_WORD = 48
 SHORTEST_ROOT = 4  # shorter ones match only as whole words
 _PLURALS, _SLASH = tuple(b"sx"), ord("/")
+_SHORTEST_PART, _LONGEST_ENDING = 3, 14
 
 # Chances, in 255ths. Each word of a two-word translation gets about 180.
 _SURE = 150
@@ -86,6 +87,24 @@ def spelling_key(letters: np.ndarray, length: int) -> int:
 
 
 @kernel
+def ending_key(letters: np.ndarray, start: int, length: int) -> int:
+    """The root that stands for these letters as the last part of a compound."""
+    word = EMPTY_WORD
+    for at in range(start, length):
+        word = add_letter(word, letters[at])
+    return join(word, int64(2))
+
+
+@kernel
+def _without_empty_ending(letters: np.ndarray, length: int, table: np.ndarray) -> int:
+    """The length of a compound without a last part that tells no subject: "Waffen" of "Waffengesetzes"."""
+    for start in range(max(_SHORTEST_PART, length - _LONGEST_ENDING), length - _SHORTEST_PART + 1):
+        if find(table, ending_key(letters, start, length)) >= 0:
+            return start
+    return length
+
+
+@kernel
 def _longest_root(
     letters: np.ndarray, start: int, length: int, table: np.ndarray, translations: np.ndarray
 ) -> tuple[int, int, int]:
@@ -140,7 +159,9 @@ def _content_words(
                 if known >= 0 and translations[known, 0] == FUNCTION_WORD:
                     continue
                 length = spell(codes, starts[token], ends[token], full_folding, letters)
-                at, matched, unknown = 0, 0, length > 3
+                at, matched, unknown, spelled = 0, 0, length > 3, length
+                if by_stem and known < 0:
+                    length = _without_empty_ending(letters, length, table)
                 while at == 0 or at <= length - SHORTEST_ROOT:
                     if known >= 0:
                         root, end, sense, certain, unknown = stem, length, spelling_key(letters, length), True, False
@@ -158,7 +179,7 @@ def _content_words(
                             at += 1
                             continue
                         unknown = unknown and not (inflection and at == 0)
-                        certain = at == 0 and rest <= 2 + (size > 6) and (size > 5 or not by_stem)
+                        certain = at == 0 and rest <= 2 + (size > 6) and (size > 5 or length < spelled or not by_stem)
                     trust = _GUESS_WEIGHT if by_stem and not certain else 1.0
                     for part in range(translations.shape[1]):
                         meaning = translations[entry, part]
