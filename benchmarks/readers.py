@@ -7,13 +7,14 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from unittest.mock import patch
 
 import pypdfium2 as pdfium
 from lxml import etree
 
 import lexrubric
 from benchmarks.harness import Bench, print_table, timed
-from lexrubric.readers import Columns, read_bytes
+from lexrubric.readers import Columns, read_bytes, worker
 
 TEXT_COLUMNS = {"tables/cjeu-data-protection-holdings-en.csv": "core_holding"}
 
@@ -80,7 +81,8 @@ def speed(folder: Path, manifest: list[dict]) -> None:
         if kind in bare and entry["has_legal_text"] and not entry["file"].endswith(".zip"):
             data = (folder / entry["file"]).read_bytes()
             calls = (lambda: read_bytes(data, "file"), lambda: bare[kind](data))  # noqa: B023
-            times[kind].append(_fastest(*calls, repeat=5 if kind == "pdf" else 30))
+            with patch.object(worker, "is_this_process", True):  # else a PDF's time would be spent in another process
+                times[kind].append(_fastest(*calls, repeat=5 if kind == "pdf" else 30))
     times["all XML"] = times["formex"] + times["akn"] + times["xml"]
     rows = []
     for kind, pairs in times.items():
