@@ -91,3 +91,8 @@ def test_an_opendocument_file_with_a_password_is_called_that(make, part):
 def test_lines_that_a_mail_program_broke_are_joined(header, body):
     (document,) = read_all_bytes(f"From: a@example.org\n{header}\n\n{body}".encode(), "mail")
     assert document.text == "Bees stay in the café."
+
+
+def test_an_email_from_before_mime_loses_its_headers():
+    mail = b"From: clerk@example.org\nSubject: Bees\nDate: Tue, 4 Mar 2031 10:00:00 +0100\n\nBees shall stay.\n"
+    assert read_bytes(mail, "act").text.strip() == "Bees shall stay."

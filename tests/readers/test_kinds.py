@@ -87,6 +87,10 @@ def test_one_act_as_a_word_processor_saves_it(suffix):
         '<span style="opacity: 0;">NOISE</span>',
         '<span style="height:0; overflow:hidden">NOISE</span>',
         '<span style="position:fixed; transform:rotate(-45deg)">NOISE</span>',
+        '<span style="position:absolute; clip:rect(0, 0, 0, 0)">NOISE</span>',
+        '<span style="width:1px; overflow:hidden">NOISE</span>',
+        '<span class="msoDel">NOISE</span>',
+        "*412",
         '<span class="watermark">NOISE</span>',
         '<span class="line-number">5</span>',
         '<span class="note"><b><i class="x y">NOISE</i></b></span>',
@@ -172,6 +176,7 @@ def test_xml_inside_a_sentence(root, markup, text):
         ("Bees <page>411</page>stay <page>412</page>here <lineNumber>5</lineNumber>now", "Bees stay here now"),
         ("AC <page>562</page> and KB <page>223</page>.", "AC 562 and KB 223."),
         ('v<ccaron/>ely<apos/> caf<char code="233"/>', "včely' café"),
+        ('bee<shy/>keeper at the caf<entity ref="eacute"/>', "beekeeper at the café"),
     ],
 )
 def test_national_xml_inside_a_sentence(markup, text):
@@ -199,6 +204,29 @@ def test_metadata_under_an_unknown_name_goes_and_a_cover_stays():
     cover = "<court>High Court</court><case>Ash v Elm</case><judge>Oak J</judge><place>Leeds</place>"
     law = f"<law><zz>{fields}</zz><id>urn:NOISE</id><top>{cover}</top><p>{SENTENCE}</p><footer>NOISE</footer></law>"
     assert text_in(law).split("\n") == ["High Court", "Ash v Elm", "Oak J", "Leeds", SENTENCE]
+
+
+@pytest.mark.parametrize(
+    ("head", "date"),
+    [
+        ("<date>2031-03-04</date>", "2031-03-04"),
+        ('<date type="consolidated">2035-01-01</date><date type="adopted">2031-03-04</date>', "2031-03-04"),
+        ("<meta><version><date>2035-01-01</date></version></meta>", None),
+        ("<date>2035-01-01</date><title>Act of 4 March 2031 on bees</title>", "2031-03-04"),
+        ('<p>The whole of the Act of <date value="1999-01-02">2 January 1999</date> is repealed.</p>', None),
+    ],
+)
+def test_the_act_s_own_date_in_xml_of_any_vocabulary(head, date):
+    assert read_bytes(f"<law>{head}<p>{SENTENCE}</p></law>".encode(), "act").date == date
+
+
+def test_a_title_in_xml_takes_in_its_subtitle():
+    law = f"<law><title>Act of 4 March 2031</title><subtitle>on bees</subtitle><p>{SENTENCE}</p></law>"
+    assert read_bytes(law.encode(), "act").title == "Act of 4 March 2031 on bees"
+
+
+def test_markdown_strikes_out():
+    assert words_in("The fee is ~~forty~~ <del>ten</del> sixty. ~~~~~~ Or ~5.") == "The fee is sixty. ~~~~~~ Or ~5."
 
 
 def test_a_word_style_hides_unless_the_run_says_otherwise(word):
@@ -320,7 +348,9 @@ def numbered(how):
         numbered(lambda number, line: line if number % 5 else f"{number} {line}"),
         numbered(lambda number, line: line if number % 5 else f"{line} {number}"),
         numbered(lambda number, line: f"{number}\n{line}"),
+        *(numbered(form.format) for form in ("2.{} {}", "2-{} {}", "line {} {}")),
         [*map(str, range(1, 29)), *BILL],
+        [*map(str, range(1, 11)), *BILL],
     ],
 )
 @pytest.mark.parametrize("format", ["text", "html", "pdf"])
@@ -328,6 +358,10 @@ def test_line_numbers_go(make, lines, format):
     text = "\n".join(lines)
     data = {"text": text, "html": f"<html><pre>{text}</pre>"}.get(format) or make.pdf(text.split("\n"))
     assert words_in(data) == " ".join(BILL)
+
+
+def test_line_numbers_go_from_a_bill_in_capitals():
+    assert words_in("\n".join(numbered("{} {}".format)).upper()) == " ".join(BILL).upper()
 
 
 @pytest.fixture(params=["html", "xml", "docx", "odt", "rtf"])
@@ -380,9 +414,11 @@ def test_the_letters_of_recitals_stay(make):
     [
         "\n".join(f"{number} {SENTENCE}" for number in range(1, 12)),
         "\n".join(f"{number} " + "\n".join(["Every keeper is bound to tell", *BILL[1:4]]) for number in range(1, 9)),
+        "\n".join(f"2.{number} the keeper shall warn every grower whose orchard is near;" for number in range(1, 12)),
         "\n".join(f"{number} hives" for number in range(1, 12)),
         "\n".join(f"Rules on the keeping of bees, in Article {number}" for number in range(1, 12)),
         "\n".join([SENTENCE, "Rank", *map(str, range(1, 21)), SENTENCE]),
+        "A caller may dial *611 for help.",
         "Sections *38* and *39(a)* apply.",
         "See 2031 WL 123, at *3, and again at *4. It costs 2*3 or 2*4, or **5** and **6**.",
     ],
@@ -397,7 +433,7 @@ def test_page_marks_go_from_plain_text():
     )
 
 
-@pytest.mark.parametrize("mark", [" [page{}] ", " [410 U.S. 113, {}] ", " ∗{} ", "\nPage 410 U. S. {}\n"])
+@pytest.mark.parametrize("mark", [" [page{}] ", " [S. {}] ", " [410 U.S. 113, {}] ", " ∗{} ", "\nPage 410 U. S. {}\n"])
 def test_page_marks_of_other_publishers(mark):
     assert words_in(f"unfair{mark.format(114)}dismissal and{mark.format(115)}no pay") == "unfair dismissal and no pay"
 
@@ -428,6 +464,10 @@ def test_a_portals_list_is_no_document(build):
         ("<p>Bees&nbsp;stay.</p><p>Wax<del> not</del> too.</p>", "Bees stay.\nWax too."),
         ("Bees <b>stay</b>.\nWax too.", "Bees stay.\nWax too."),
         ("&lt;p&gt;Caf&amp;eacute;&lt;/p&gt;", "Café"),
+        ("<?xml version='1.0'?><opinion><para>Bees stay.</para><para>Wax.</para></opinion>", "Bees stay.\nWax."),
+        ("<al>Bees stay.</al><al>Wax.</al>", "Bees stay.\nWax."),
+        (r"{\rtf1{\fonttbl{\f0 Arial;}}Bees stay.\par}", "Bees stay."),
+        ("The report has the form <hive>7</hive>", None),
         ("Smith &amp; Sons", "Smith & Sons"),
         ("if a <b and c> d, R&D; <name> signs", None),
     ],

@@ -98,6 +98,22 @@ def pale(canvas):
     canvas.drawString(100, 680, "NOISE")
 
 
+def small_and_pale(canvas):
+    canvas.setFillGray(0.8)
+    canvas.setFontSize(22)
+    canvas.drawString(100, 690, "NOISE")
+
+
+def outlined(canvas):
+    canvas.setFontSize(70)
+    canvas.drawString(100, 680, "NOISE", mode=1)
+
+
+def up_the_margin(canvas):
+    canvas.rotate(90)
+    canvas.drawString(400, -570, "NOISE")
+
+
 def huge_and_upright(canvas):
     canvas.rotate(90)
     canvas.setFontSize(90)
@@ -129,7 +145,11 @@ def struck(canvas):
 
 
 @pytest.mark.parametrize(
-    "draw", [slanted, slanted_form, pale, huge_and_upright, huge_and_red, off_the_page, white, invisible, struck]
+    "draw",
+    [
+        *(slanted, slanted_form, pale, small_and_pale, outlined, up_the_margin, huge_and_upright, huge_and_red),
+        *(off_the_page, white, invisible, struck),
+    ],
 )
 def test_what_is_no_part_of_the_page_is_left_out(draw):
     assert drawn(draw).text.split("\n") == LINES
@@ -139,6 +159,13 @@ def white_on_a_band(canvas):
     canvas.setLineWidth(20)
     canvas.line(30, 744, 300, 744)
     canvas.setFillGray(1)
+    canvas.drawString(40, 740, "Heading")
+
+
+def pale_on_a_band(canvas):
+    canvas.rect(30, 730, 300, 40, fill=1)
+    canvas.setFillGray(0.8)
+    canvas.setFontSize(22)
     canvas.drawString(40, 740, "Heading")
 
 
@@ -161,7 +188,7 @@ def upright(canvas):
     canvas.drawString(720, -100, "Heading")
 
 
-@pytest.mark.parametrize("draw", [white_on_a_band, underlined_and_ruled, coloured_initial, upright])
+@pytest.mark.parametrize("draw", [white_on_a_band, pale_on_a_band, underlined_and_ruled, coloured_initial, upright])
 def test_what_only_resembles_that_stays(draw):
     assert "Heading" in drawn(draw).text
 

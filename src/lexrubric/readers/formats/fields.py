@@ -1,16 +1,21 @@
-"""HTML that stands where text should: in a field of a record, or escaped inside an XML element."""
+"""Markup that stands where text should: in a field of a record, or escaped inside an XML element."""
 
 import re
 
 _BLOCK = r"(?:p|div|li|td|tr|h[1-6]|pre|blockquote|body)"
 _MARKUP = re.compile(
     rf"(?i)</(?:{_BLOCK}|span|font|a|[bisu]|em|strong|su[pb]|del|ins|strike)>|<br ?/?>|<(?:p|div|span) \w+=|^\s*<p>"
+    r"|^\s*<(?:\?xml |([\w:-]++)[^<>]*+>(?s:.*)</\1>)"  # XML of any vocabulary
 )
 _ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#[xX][0-9A-Fa-f]{2,4});")
 
 
 def without_markup(text: str) -> str:
-    """The text itself, unless it is HTML."""
+    """The text itself, unless it is HTML, XML or RTF."""
+    if text.startswith("{\\rtf"):  # as databases keep formatted text
+        from lexrubric.readers.formats.office.rtf import parse_rtf
+
+        return parse_rtf(text.encode(errors="replace")).text
     if "<" not in text and "&" not in text:
         return text
     if not _MARKUP.search(text):

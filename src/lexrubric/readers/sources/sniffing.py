@@ -30,6 +30,8 @@ _MAIL_FIELD = (
     r"(?im)^(?:MIME-Version: *1|Content-Type:\s*\w+/[\w.+-]+|Content-Transfer-Encoding:|Message-ID:\s*<"
     r"|Received: (?:from|by) )"
 )
+# A memorandum has "From" and "Date" too, but not with an address and a time zone.
+_OLD_MAIL = r"(?ims)(?=.*^From:[^\n]*@)(?=.*^Date:[^\n]*:\d\d (?:[+-]\d{4}|GMT))"
 _HTML_TAG = r"(?i)</(?:p|div|td|li|h[1-6]|span|font)>|<br ?/?>"
 _HTML_ROOTS = {"html", "head", "body", "meta", "link", "script", "style", "title", "div", "p", "table", "span", "pre"}
 _HTML_ROOTS |= {"h1", "h2", "h3", "a", "b", "br", "center", "font", "article", "section", "main", "ul", "ol"}
@@ -109,7 +111,7 @@ def text_format(head: str, name: str) -> str:
     elif (
         ":" in start[:100]
         and (header := re.match(_MAIL_HEADER, re.sub("\r\n?", "\n", start)))
-        and re.search(_MAIL_FIELD, header[0])
+        and (re.search(_MAIL_FIELD, header[0]) or re.match(_OLD_MAIL, header[0]))
     ):
         return "mhtml" if re.search(r"(?im)^Content-Type:\s*multipart/related", header[0]) else "mail"
     # A corpus whose first line is broken is still a corpus.

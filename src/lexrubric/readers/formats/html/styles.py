@@ -12,7 +12,9 @@ from lexrubric.readers.formats.html.selectors import Selector, selector_of
 from lexrubric.readers.formats.trees import Element, local_name
 
 _LOOKS = {
-    "hidden": re.compile(r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)|mso-hide\s*:\s*all"),
+    "hidden": re.compile(
+        r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))|mso-hide\s*:\s*all"
+    ),
     "struck": re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]*line-through"),
     "raised": re.compile(
         r"(?i)vertical-align\s*:\s*(?:super|[1-9][\d.]*(?:%|p[tx])|0?\.[2-9]\d*em)|mso-text-raise\s*:\s*[2-9]"
@@ -22,16 +24,17 @@ _LOOKS = {
 # Sites also use these to lay out or fade in what is seen, so they count only in the style of a short element.
 _UNSEEN = re.compile(
     r"(?i)(?<![\w-])(?:(?:opacity|font-size)\s*:\s*0(?:p[tx]|em)?\s*(?:[;!]|$)|(?:left|top|text-indent)\s*:\s*-\d{4})"
-    r"|^(?=.*overflow\s*:\s*hidden).*(?<!line-)(?<!min-)height\s*:\s*0(?:px)?\s*(?:;|$)"
+    r"|^(?=.*overflow\s*:\s*hidden).*(?<!line-)(?<!min-)(?<!border-)(?:height|width)\s*:\s*(?:0|[01]px)\s*(?:;|$)"
+    r"|(?<![\w-])clip\s*:\s*rect\([01px, ]+\)"
     r"|^(?=.*:\s*(?:fixed|absolute)).*rotate\(\s*(?:-?[2-6]\d|3[0-3]\d)deg"  # a watermark
 )
-_MAY_MATTER = re.compile("none|hid|through|vertical|raise|relative|opacity|size ?: ?0|: ?-\\d{4}|rotate")
+_MAY_MATTER = re.compile("none|hid|collapse|clip|through|vertical|raise|relative|opacity|size ?: ?0|: ?-\\d{4}|rotate")
 _RAISABLE = ("span", "a", "font", "small", "i", "b", "em", "inline")
 _SHOWN = re.compile(r"(?i)display\s*:\s*(?!none)\w|visibility\s*:\s*visible")
 # A saved page seldom has its style sheets, but these names mean the same everywhere.
 _USUAL_NAMES = {
     "hidden": ".hidden .d-none .sr-only .visually-hidden .visuallyhidden .screen-reader-text .watermark",
-    "struck": ".strike .strikethrough .line-through .struck .deleted .lbexDeleted",
+    "struck": ".strike .strikethrough .line-through .struck .deleted .msoDel .lbexDeleted",
     "raised": ".super .oj-super .superscript .sup .footnote-ref .footnote-reference .footnotereference .fnref .noteref",
 }
 _MARKS_OF_THE_PAPER = (

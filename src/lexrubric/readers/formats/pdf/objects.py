@@ -19,8 +19,11 @@ _DEPTH = 5  # forms within each other
 _SLANT = (12, 78)  # degrees; a scan's text layer leans by less, and a table's heading stands upright
 _WHITE = 250  # of 255, in each colour
 _PALE, _COLOURED = 170, 120
-# Text is a watermark from the first size if it is pale, and from the second if it is coloured, upright or in a form.
+_SHOWS_ON = {"white": _WHITE, "pale": _COLOURED}  # such text is a heading if its ground is darker than this
+# Text is a watermark from the first size if pale, and from the second if coloured, upright, outlined or in a form.
 _PALE_POINTS, _HUGE_POINTS = 30, 48
+_PALE_ON_PAPER_POINTS = 20  # from this size too, unless it stands on a dark band
+_MARGIN = 0.1  # of the page's width, in which upright text is a stamp
 _PROBED_WHOLE = 80  # pieces, as on a page that is drawn line by line
 _RULE_POINTS = 2.5  # the thickness of a line that may strike text out
 _GLANCE_PIXELS = 600
@@ -51,7 +54,7 @@ def survey(page: pdfium.PdfPage) -> Drawn:
     rules = [box for box in shapes if box[3] - box[1] < _RULE_POINTS < box[2] - box[0]] + list(_struck_by_hand(page))
     has_text_layer = False
     probes = [*texts[:_ENDS], *texts[_ENDS : -_ENDS : len(texts) // _PROBES + 1], *texts[_ENDS:][-_ENDS:]]
-    oddity = _Oddities(page.get_bbox())
+    oddity = _Oddities(page.get_bbox(), probes)
     if len(texts) <= _PROBED_WHOLE or any(map(oddity, probes)):
         odd = [(text, reason) for text in texts if (reason := oddity(text))]
         if len(odd) == len(texts) > _PROBES and all(reason == "slanted" for _, reason in odd):
@@ -60,7 +63,7 @@ def survey(page: pdfium.PdfPage) -> Drawn:
         for text, reason in odd:
             if reason == "invisible" and _lies_on(_bounds(text), pictures + shapes):
                 has_text_layer = True
-            elif reason != "white" or not ink.is_under(_bounds(text)):
+            elif reason not in _SHOWS_ON or not ink.is_under(_bounds(text), _SHOWS_ON[reason]):
                 raw.FPDFPageObj_SetIsActive(text[0], False)
     return Drawn(pictures, rules, len(paths), has_text_layer)
 
@@ -93,8 +96,8 @@ def _bounds(item: _Object) -> Box:
 class _Oddities:
     """Tells why a piece of text may be no part of the document."""
 
-    def __init__(self, page: Box) -> None:
-        self._page = page
+    def __init__(self, page: Box, sample: list[_Object]) -> None:
+        self._page, self._sample = page, sample
         self._matrix, self._size = raw.FS_MATRIX(), ctypes.c_float()
         self._colour = [ctypes.c_uint() for _ in "RGBA"]
 
@@ -106,6 +109,8 @@ class _Oddities:
             matrix = _matrix(handle, outer)
         if matrix.b and _SLANT[0] < math.degrees(math.atan2(matrix.b, matrix.a)) % 90 < _SLANT[1]:
             return "slanted"
+        if abs(matrix.b) > abs(matrix.a) and self._is_in_margin(text) and self._is_level:
+            return "stamp"
         if outer is None and not _holds(self._page, matrix.e, matrix.f) and not _overlap(self._page, _bounds(text)):
             return "off the page"
         if (mode := raw.FPDFTextObj_GetTextRenderMode(handle)) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
@@ -114,14 +119,26 @@ class _Oddities:
         if lightness >= _WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL:
             return "white" if self._colour[-1].value else "invisible"
         # A form may be made translucent as a whole, which does not show in the colour of its text.
-        if brightness >= _COLOURED or matrix.b or outer is not None:
+        if brightness >= _COLOURED or matrix.b or outer is not None or mode == raw.FPDF_TEXTRENDERMODE_STROKE:
             raw.FPDFTextObj_GetFontSize(handle, self._size)
             scale = math.hypot(matrix.c, matrix.d)
             if (size := self._size.value * scale) >= (_PALE_POINTS if lightness >= _PALE else _HUGE_POINTS):
                 left, _, right, _ = _bounds(text)
                 is_initial = lightness < _PALE and not matrix.b and right - left < size
                 return None if is_initial else "watermark"
+            if lightness >= _PALE and size >= _PALE_ON_PAPER_POINTS:
+                return "pale"
         return None
+
+    def _is_in_margin(self, text: _Object) -> bool:
+        (left, _, right, _), (start, _, end, _) = self._page, _bounds(text)
+        return min(end - left, right - start) < _MARGIN * (right - left)
+
+    @cached_property
+    def _is_level(self) -> bool:
+        """Whether most of the text runs across the page, which it does not on a page that lies on its side."""
+        matrices = [_matrix(*text) for text in self._sample]
+        return sum(abs(matrix.a) > abs(matrix.b) for matrix in matrices) > len(matrices) / 2
 
     def _shades(self, handle: Any) -> tuple[float, float]:
         """The least and the most of red, green and blue in its fill, as it shows on white paper."""
@@ -145,14 +162,14 @@ class _Ink:
         bitmap = self._page.render(scale=_GLANCE_PIXELS / max(1, *self._page.get_size()), grayscale=True)
         return bitmap, bytes(bitmap.buffer)
 
-    def is_under(self, box: Box) -> bool:
+    def is_under(self, box: Box, darker_than: int) -> bool:
         bitmap, pixels = self._picture
         place = bitmap.get_posconv(self._page).to_bitmap
         (x, y), (other_x, other_y) = place(*box[:2]), place(*box[2:])
         left, right = max(0, min(x, other_x)), min(bitmap.width, max(x, other_x) + 1)
         rows = range(max(0, min(y, other_y)), min(bitmap.height, max(y, other_y) + 1))
         under = b"".join(pixels[row * bitmap.stride + left : row * bitmap.stride + max(left, right)] for row in rows)
-        return 2 * sum(shade < _WHITE for shade in under) > len(under)
+        return 2 * sum(shade < darker_than for shade in under) > len(under)
 
 
 def _lies_on(text: Box, backgrounds: list[Box]) -> bool:

@@ -5,17 +5,20 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-_LEADING = re.compile(r"\s*(\d{1,4})(?:\s+|$)")
+_BEFORE_NUMBER = r"(?:line |\d{1,3}[.-])?"  # some parliaments print "line 7", and some the page too: "2.7" or "2-7"
+_LEADING = re.compile(rf"\s*{_BEFORE_NUMBER}(\d{{1,4}})(?:\s+|$)")
 _TRAILING = re.compile(r"\s(\d{1,4})$")
 # Either every line is numbered or every fifth. For each step, how many lines on the next number may stand.
 _REACH = {1: 4, 5: 9}
 _SURE_LINES = 5  # numbered in a row, in sentences that run on, before any number in the document is taken away
-_BARE_LINES = {1: 15, 5: 10}  # how far numbers must count if they stand alone on their lines, as on pleading paper
+_BARE_LINES = {1: 8, 5: 10}  # how far numbers must count if they stand alone on their lines, as on pleading paper
 _RUNNING_SHARE = 0.25  # of numbered lines that go on with a sentence, which numbered paragraphs and rows do not
+_OPEN_ENDS = tuple(f" {word}" for word in "A AN THE OF TO IN BY FOR AND OR THAT WITH SHALL".split())
+_OPEN_END_WEIGHT = 3  # about one running line in three ends so
 _PROSE_CHARACTERS = 30  # in the average line of running text
 _FULL_LINE, _FULL_SHARE = 0.7, 0.6  # text is wrapped if this share of its unfinished lines fill that much of the width
 _GLANCE = 20_000  # characters
-_STARTS_AMID_SENTENCE = re.compile(r"\n(?<=[^.:;\d]\n)\d\d?\s[a-zß-ÿά-ώа-я]{2}")
+_STARTS_AMID_SENTENCE = re.compile(rf"\n(?<=[^.:;\d]\n){_BEFORE_NUMBER}\d\d?\s[a-zß-ÿά-ώа-я]{{2}}")
 _ENDS_AMID_SENTENCE = re.compile(r"\n[a-zß-ÿά-ώа-я]{2}.{25,120}+(?:(?<= \d)|(?<= \d\d))(?!.)")
 
 
@@ -47,7 +50,7 @@ def without_line_numbers(pages: Sequence[Sequence[str]]) -> list[list[str]]:
 def text_without_line_numbers(text: str) -> str:
     """For text whose pages are not known."""
     # Most texts fail this quick look for the numbers that every numbered page has.
-    if not re.search(r"\n[ \t]*5\s|\s5\n", text[:_GLANCE]):
+    if not re.search(rf"\n[ \t]*{_BEFORE_NUMBER}5\s|\s5\n", text[:_GLANCE]):
         return text
     return "\n".join(without_line_numbers([text.split("\n")])[0])
 
@@ -115,6 +118,8 @@ def _numbers_lines(run: Sequence[_Number], page: Sequence[str], step: int) -> bo
     elif len(lines) > 1.5 * len(run):
         return False
     running = sum(line[:1].islower() and not re.match(r"\w{1,3}[.)]", line) for line in numbered)
+    # Bills print new wording in capitals, where only a line's last word shows that the sentence goes on.
+    running += sum(line.isupper() and line.endswith(_OPEN_ENDS) for line in lines) * _OPEN_END_WEIGHT
     return running >= _RUNNING_SHARE * len(numbered) and is_wrapped(lines)
 
 

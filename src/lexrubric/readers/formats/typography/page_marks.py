@@ -6,13 +6,14 @@ from collections.abc import Iterator
 _STARRED = {"*": re.compile(r"(\*\*?\*?)(\d{1,5})(?!\d)"), "∗": re.compile(r"(∗)(\d{1,5})(?!\d)")}
 # "At *3" cites a page, "2*3" is a product, and "(*1)" is a footnote of the Official Journal.
 _NO_MARK_AFTER = r"(?:\bat |\d|\d[-–]|\( ?)$"
-_BRACKETED = re.compile(r"\[((?:[Pp]age|Seite) ?|\d+ U\. ?S\. \d+, )(\d{1,5})\]")
+_BRACKETED = re.compile(r"\[((?:[Pp]age|Seite|p\.|S\.|[Pp][aá]g\.) ?|\d+ U\. ?S\. \d+, )(\d{1,5})\]")
 _ON_ITS_OWN_LINE = r"\n(Page \d+ U\. S\. )(\d{1,5})(?=\n)"
 _BRACKETS = ("[]", "{}")
+_NEAR = (-3, -2, -1, 1, 2, 3)  # a page that starts in a footnote or a table may have no mark
 
 
 def without_page_marks(text: str) -> str:
-    """Without marks such as *412, [*412] and [page 412]. Most count only if the page before or after has one too."""
+    """Without marks such as *412, [*412] and [page 412]. Most count only if a page near theirs has one too."""
     marks = sorted(_possible_marks(text), key=re.Match.start)
     pages = {(mark[1], int(mark[2])) for mark in marks}
     pieces, done = [], 0
@@ -20,13 +21,20 @@ def without_page_marks(text: str) -> str:
         (start, end), kind, page = mark.span(), mark[1], int(mark[2])
         if text[start - 1 : start] + text[end : end + 1] in _BRACKETS:
             start, end = start - 1, end + 1
-        elif text[end : end + 1] in ("*", "(") or not {(kind, page - 1), (kind, page + 1)} & pages:
+        elif text[end : end + 1] in ("*", "(") or (
+            pages.isdisjoint((kind, page + step) for step in _NEAR) and not _is_inside_a_word(mark)
+        ):
             continue
         if text[end : end + 1] == " " and text[start - 1 : start] in " \n":
             end += 1
         pieces.append(text[done:start])
         done = end
     return "".join([*pieces, text[done:]])
+
+
+def _is_inside_a_word(mark: re.Match[str]) -> bool:
+    around = mark.string[max(0, mark.start() - 2) : mark.start()] + mark.string[mark.end() : mark.end() + 2]
+    return len(mark[2]) > 1 and len(around) == 4 and around.isalpha() and around.islower()
 
 
 def _possible_marks(text: str) -> Iterator[re.Match[str]]:

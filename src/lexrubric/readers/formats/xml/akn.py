@@ -1,13 +1,12 @@
 """Akoma Ntoso 2 and 3, including AKN4EU."""
 
-import re
 from copy import copy
 from functools import lru_cache
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
+from lexrubric.readers.formats.xml.dating import own_date_among
 from lexrubric.readers.formats.xml.inline import settle_inline
-from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import identifier_in
 from lexrubric.readers.metadata.title import joined_title
 
@@ -19,9 +18,6 @@ _INLINE_NAMES = (
     "affectedDocument relatedDocument placeholder omissis remark change decoration outcome vote marker noteRef "
     "fillIn opinion recordedTime embeddedText extractText eol eop"
 )
-# A work may have several dates. Publishers name the act's own in many ways, but name the others alike.
-_OWN_DATE = re.compile("(?i)document|enact|adopt|sign|judgment|decision|made")
-_OTHER_DATE = re.compile("(?i)applicab|force|effect|version|consolid|transform|modif|amend|repeal|valid")
 
 
 def read_akn(root: Element, data: bytes) -> Document:
@@ -34,7 +30,8 @@ def read_akn(root: Element, data: bytes) -> Document:
     meta = root.find(f"*/{space}meta")
     name = (name if " " in name else "") or line_of(None if meta is None else first(meta, "title"))
     citation = line_of(None if meta is None else first(meta, "cite")) or None  # as Find Case Law states it
-    date = None if work is None else _own_date(work.findall(f"{space}FRBRdate"))
+    dates = () if work is None else work.iterfind(f"{space}FRBRdate")
+    date = own_date_among((date.get("name", ""), date.get("date")) for date in dates)
     drop(root, f"{space}meta", f"{space}toc")
     settle_inline(root, data, [f"{space}{name}" for name in ("del", "sup", "noteRef")], [f"{space}inline"])
     for end in root.iter(f"{space}eol", f"{space}eop"):  # of a printed line or page, which may fall inside a word
@@ -48,12 +45,6 @@ def read_akn(root: Element, data: bytes) -> Document:
     text = "\n".join([text_of(root), *notes])
     title = (name or marked) if root.find(f"{space}judgment") is not None else (marked or name)
     return Document(text, title, date=date, identifier=identifier, citation=citation)
-
-
-def _own_date(dates: list[Element]) -> str | None:
-    possible = [date for date in dates if not _OTHER_DATE.search(date.get("name", ""))]
-    own = min(possible, key=lambda date: not _OWN_DATE.search(date.get("name", "")), default=None)
-    return None if own is None else stated_date(own.get("date"))
 
 
 def _marked_title(front: list[Element], space: str) -> str:

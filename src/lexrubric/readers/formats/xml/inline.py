@@ -25,8 +25,9 @@ _PUNCTUATION = {
     **{"euro": "€", "pound": "£", "bull": "•", "bullet": "•", "deg": "°", "degree": "°", "times": "×"},
     **{"apos": "'", "quot": '"', "amp": "&", "laquo": "«", "raquo": "»", "hyphen": "-", "half": "½", "frac12": "½"},
     **dict.fromkeys("nbsp nonbreakingspace thinspace emspace enspace space tab dotpadding lb nl".split(), " "),
+    **dict.fromkeys(("shy", "softhyphen"), "\xad"),
 }
-_NAMING_ATTRIBUTES = ("Name", "name")
+_NAMING_ATTRIBUTES = ("Name", "name", "ref")
 _CODE_ATTRIBUTES = ("ch", "code", "CODE", "unicode")
 _ESCAPED_HTML = etree.XPath("//text()[contains(., '</') or contains(., '<br') or contains(., '&nbsp;')]")
 _REMOVED = {b"removed": etree.XPath("//*[@status = 'removed']"), b"changed=": etree.XPath("//*[@changed = 'deleted']")}
@@ -97,13 +98,13 @@ def _spell(element: Element) -> None:
     code = next(filter(None, map(element.get, _CODE_ATTRIBUTES)), "")
     numbered = chr(int(code, 16 if len(code) == 4 else 10)) if re.fullmatch("[0-9A-Fa-f]{4}|[0-9]{2,3}", code) else " "
     character = next(filter(None, map(_character, names)), numbered)
-    element.tag, element.text = _SPELLED, character if character.isprintable() else " "
+    element.tag, element.text = _SPELLED, character if character.isprintable() or character == "\xad" else " "
 
 
 def _character(name: str) -> str | None:
     if re.fullmatch("[AEIOUaeiou]fada", name):
         return unicodedata.normalize("NFC", f"{name[0]}\u0301")
     # Of HTML's names only those of Latin letters: others, such as "sect" and "part", also name parts of an act.
-    if "À" <= (letter := html5.get(f"{name};", "")) <= "ž" and letter.isalpha():
+    if "À" <= (letter := html5.get(f"{name.replace('-', '')};", "")) <= "ž" and letter.isalpha():
         return letter
     return _PUNCTUATION.get(name.lower())

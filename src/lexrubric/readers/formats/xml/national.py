@@ -7,11 +7,23 @@ from lxml import etree
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.error_pages import error_page, only_metadata
-from lexrubric.readers.formats.trees import Element, anywhere, drop, line_of, remove, take_notes, text_of, unwrap
+from lexrubric.readers.formats.trees import (
+    Element,
+    anywhere,
+    drop,
+    line_of,
+    local_name,
+    remove,
+    take_notes,
+    text_of,
+    unwrap,
+)
 from lexrubric.readers.formats.typography.line_numbers import prose_without_line_numbers
+from lexrubric.readers.formats.xml.dating import own_date_among
 from lexrubric.readers.formats.xml.inline import settle_inline
-from lexrubric.readers.metadata.dates import stated_date
+from lexrubric.readers.metadata.act_date import own_date
 from lexrubric.readers.metadata.identifiers import CELEX, ECLI
+from lexrubric.readers.metadata.title import joined_title
 
 
 def _names(names: str) -> frozenset[str]:
@@ -25,7 +37,8 @@ _METADATA = _names(
     "bwb-inputbestand bwb-wijzigingen redactionele-correcties metadata-eli doknr gertyp gerort spruchkoerper "
     "entsch-datum doktyp region identifier coverage language publisher accessrights "
     "layoutdaten kzinhalt fzinhalt footer pagefooter page-footer pageheader page-header runninghead running-head "
-    "kopfzeile fusszeile dokumentstatus dokuppgift dublincore docinfo"
+    "kopfzeile fusszeile dokumentstatus dokuppgift dublincore docinfo fileinfo documentinfo docproperties "
+    "lastmodified lastupdated schemaversion generator pieddepage piedepagina voettekst"
 )
 _METADATA_SPACES = ("{http://purl.org/dc/", "{http://data.europa.eu/eli/")
 # A value that a program wrote: a code, a date, an address or a file's name.
@@ -33,7 +46,7 @@ _MACHINE_VALUE = re.compile(
     r"\d{4}-\d\d-\d\d\S*|\w+://\S+|urn:\S+|\S+\.(?:xsd|xml|dtd|pdf|html?)|true|false|\S*\d{6}\S*"
 )
 _VALUE = etree.XPath("normalize-space()")  # `text` takes quadratic time where many elements were dropped
-_FEWEST_FIELDS, _MOST_FIELDS = 4, 100
+_FEWEST_FIELDS, _MOST_FIELDS = 3, 100
 _HEADINGS_IN_METADATA = ("enbez", "titel", "gliederungsbez", "gliederungstitel")  # in German federal law
 _INLINE = _names(
     "a b i u em strong span sup sub emphasis nadruk extref intref term citation citationsubref internallink "
@@ -48,10 +61,13 @@ _OWN_TITLES = (
     *("documenttitle", "doctitle", "aktinimi"),
 )
 _TITLES = ("title", "titulo", "titre", "titel", "tytul", "shorttitle", "longtitle")
+_SUBTITLES = ("subtitle", "sub-title", "soustitre", "sous-titre", "untertitel", "sottotitolo", "subtitulo")
 _DATES = (
     *("date_dec", "date_texte", "ausfertigung-datum", "entsch-datum", "fecha_disposicion", "ondertekeningsdatum"),
-    *("enactmentdate", "dateofenactment", "aktikuupaev", "made", "datadoc", "date", "datum"),
+    *("enactmentdate", "dateofenactment", "aktikuupaev", "made", "datadoc"),
 )
+_ANY_DATES = ("date", "datum")  # of the act, of this version of it, or of an act that it cites
+_MOST_DATES = 20
 _IDENTIFIERS = ("ecli", "celex", "identifier")
 _SENTENCE_SPACES = 7  # a file with no line that has as many is a list of fields
 _LONGEST_ERROR = 300  # characters
@@ -68,7 +84,7 @@ def read_national(root: Element, data: bytes) -> Document:
     inline = [tag for tag, name in names.items() if name in _INLINE or (tag in amid_text and name not in _BLOCKS)]
     settle_inline(root, data, names, inline)
     by_name = {name: firsts[tag] for tag, name in reversed(names.items())}
-    date = next(filter(None, (_date(by_name[name]) for name in _DATES if name in by_name)), None)
+    date, any_date = (_date(root, [by_name.get(name) for name in group]) for group in (_DATES, _ANY_DATES))
     identifier = next(filter(None, (_identifier(by_name[name]) for name in _IDENTIFIERS if name in by_name)), None)
     metadata = [tag for tag, name in names.items() if _is_metadata(tag, name) and firsts[tag] is not root]
     title = _title(by_name, metadata)
@@ -87,6 +103,8 @@ def read_national(root: Element, data: bytes) -> Document:
     has_error_status = "code" in by_name and (by_name["code"].text or "").startswith(("4", "5"))
     if len(text) < _LONGEST_ERROR and ("error" in by_name or has_error_status):
         raise error_page(text)
+    if any_date and not date:
+        date = own_date(title, text) or any_date
     return Document(text, title, date=date, identifier=identifier)
 
 
@@ -122,12 +140,28 @@ def _title(by_name: dict[str, Element], metadata: list[str]) -> str:
             drop(element, *metadata)
             unwrap(element, *anywhere(_INLINE))
             if " " in (title := line_of(element)):
-                return title
+                below = element.getnext()
+                goes_on = below is not None and local_name(below).lower() in _SUBTITLES
+                return joined_title([title, line_of(below)]) if goes_on else title
     return ""
 
 
-def _date(element: Element) -> str | None:
-    return next(filter(None, map(stated_date, [element.text, *element.values()])), None)
+def _date(root: Element, firsts: list[Element | None]) -> str | None:
+    """From the first of these elements, or another of its name, that gives the act's own date."""
+    for tag in (first.tag for first in firsts if first is not None):
+        dates = [
+            (" ".join([*element.values(), local_name(parent) if parent is not root else ""]), value)
+            for element in islice(root.iterdescendants(tag), _MOST_DATES)
+            if not _is_sentence(parent := element.getparent())
+            for value in (element.text, *element.values())
+        ]
+        if date := own_date_among(dates):
+            return date
+    return None
+
+
+def _is_sentence(element: Element) -> bool:
+    return bool((element.text or "").strip()) and _VALUE(element).count(" ") >= _SENTENCE_SPACES
 
 
 def _identifier(element: Element) -> str | None:
