@@ -48,4 +48,5 @@ def test_a_keyword_line_does_not_reach_the_list(lease):
     plain, headed = catchphrases(lease, raw=True), catchphrases(line + lease, raw=True)
 
     assert [(one.phrase, one.score) for one in headed] == [(one.phrase, one.score) for one in plain]
-    assert headed[0].evidence[0].start == plain[0].evidence[0].start + len(line)
+    starts = [[place.start for one in found for place in one.evidence] for found in (headed, plain)]
+    assert starts[0] and starts[0] == [start + len(line) for start in starts[1]]

@@ -36,7 +36,8 @@ def test_the_list_names_the_issues_and_points_to_them(lease):
     assert len(found) == 10
     assert {"arrears of rent", "relief against forfeiture", "mesne profits"} <= {one.phrase for one in found}
     assert [one.score for one in found] == sorted((one.score for one in found), reverse=True)
-    assert all(0 < one.score <= 1 and one.quoted for one in found)
+    assert all(0 < one.score <= 1 and one.quoted == bool(one.evidence) for one in found)
+    assert (found[0].phrase, found[0].quoted) == ("landlord and tenant", False)
     (arrears,) = (one for one in found if one.phrase == "arrears of rent")
     assert len(arrears.evidence) == lease.count("arrears of rent")
     assert all(lease[place.start : place.end] == place.text == "arrears of rent" for place in arrears.evidence)
@@ -99,18 +100,18 @@ def test_a_text_with_nothing_to_index_gets_an_empty_list(text):
     assert catchphrases(text, lang="en") == catchphrases(text, lang="en", raw=True) == []
 
 
-def test_another_language_is_refused_by_name_and_the_batch_goes_on(lease):
+def test_a_language_that_the_model_lacks_is_refused_by_name_and_the_batch_goes_on(lease, model_folder):
     with pytest.raises(InputError, match="French"):
-        catchphrases(FRENCH)
-    refused, done = catchphrases_all([Document(FRENCH, id="a"), Document(lease, id="b")])
+        catchphrases(FRENCH, model=model_folder)
+    refused, done = catchphrases_all([Document(FRENCH, id="a"), Document(lease, id="b")], model=model_folder)
 
     assert isinstance(refused, Failure) and done.catchphrases
     with pytest.raises(UsageError, match="only en"):
-        catchphrases(lease, lang="fr")
+        catchphrases(lease, lang="fr", model=model_folder)
 
 
 def test_a_judgment_gets_the_same_list_alone_and_in_a_batch(lease, judgments):
-    documents = [judgments[0], Document(""), Document(lease), judgments[1]]
+    documents = [judgments[0], Document(""), Document(lease), Document(FRENCH), judgments[1]]
 
     together = [list(result.catchphrases) for result in catchphrases_all(documents, raw=True, jobs=2)]
     assert together == [catchphrases(document, raw=True) for document in documents]
@@ -149,20 +150,20 @@ PIECES = [
 def test_any_text_gets_phrases_that_it_really_holds(pieces, raw):
     text = " ".join(pieces).replace("( ", "(").replace(" - ", "-")
     for found in catchphrases(text, lang="en", raw=raw):
-        assert found.evidence and 0 <= found.score <= 1
+        assert found.quoted == bool(found.evidence) and 0 <= found.score <= 1
         for place in found.evidence:
             assert text[place.start : place.end] == place.text
             assert words(place.text) == words(found.phrase)
 
 
-def test_the_shipped_model_is_small_and_holds_no_phrase():
+def test_the_shipped_model_is_small_and_holds_no_text_but_its_glossaries():
     files = [file for file in (SHIPPED / "catchphrases").rglob("*") if file.is_file()]
     stored = load(SHIPPED / "catchphrases")
 
-    assert sum(file.stat().st_size for file in files) < 5_000_000
-    assert not any(court["borrows"] for court in stored.manifest["courts"])
+    assert sum(file.stat().st_size for file in files) <= 11_000_000
     assert all(np.issubdtype(array.dtype, np.number) or array.dtype == bool for array in stored.arrays.values())
-    assert not any(b"preliminary" in file.read_bytes().lower() for file in files)
+    assert not any("spellings" in name for name in stored.arrays)
+    assert not any(b"preliminary" in file.read_bytes().lower() for file in files if "glossary" not in file.name)
 
 
 def test_predicting_imports_no_training_library():

@@ -12,7 +12,7 @@ from support import SHARED, needs_shared, run_cli
 
 from lexrubric import Document, catchphrases, catchphrases_all, load_model, models, train_catchphrases, write
 from lexrubric.api.catchphrase_training import evaluate_catchphrases
-from lexrubric.errors import InputError, ModelError, UsageError
+from lexrubric.errors import InputError, LexrubricError, ModelError, UsageError
 from lexrubric.evaluation.catchphrases import judgment_measures
 from lexrubric.phrases.ranking.forest import grow
 
@@ -44,7 +44,7 @@ def test_unquoted_catchphrases_are_borrowed_from_similar_cases_only(headed_judgm
     for judgment in headed_judgments[30:]:
         borrowed = [found for found in catchphrases(judgment, model=model, limit=4) if not found.quoted]
         assert [(found.phrase, found.evidence) for found in borrowed] == [(judgment.catchphrases[0], ())]
-    assert all(found.quoted for found in catchphrases(lease, model=model, raw=True))
+    assert not {"Criminal law", "Revenue"} & {found.phrase for found in catchphrases(lease, model=model, raw=True)}
 
 
 def test_odd_catchphrases_do_not_break_training(judgments, tmp_path, caplog):
@@ -93,6 +93,34 @@ def test_a_model_of_another_language_declares_it(lease, tmp_path):
         catchphrases(lease, model=model)
 
 
+def test_a_language_with_no_files_of_its_own_can_be_trained(tmp_path):
+    issues, sentence = (
+        ["leiga", "skaðabætur", "erfðaskrá", "uppsögn", "fyrning"],
+        "Í málinu er deilt um {} og það er ljóst.",
+    )
+
+    def ruling(number):
+        chosen = random.Random(number).sample(issues, 2)
+        text = " ".join(sentence.format(word) for word in (*chosen, "borðið", "húsið") * 2)
+        return Document(f"{number}. {text}", id=str(number), lang="is", catchphrases=tuple(chosen))
+
+    model = train_catchphrases(map(ruling, range(20)), tmp_path)
+
+    assert {one.phrase for one in catchphrases(ruling(20), model=model, limit=2)} == set(ruling(20).catchphrases)
+
+
+def test_an_output_that_is_in_use_or_cannot_be_written_is_refused_before_any_judgment_is_read(tmp_path):
+    def unread():
+        pytest.fail("the corpus was read")
+        yield
+
+    (tmp_path / "file").write_text("mine")
+    with pytest.raises(LexrubricError):
+        train_catchphrases(unread(), tmp_path / "file" / "model")
+    with models.saving(tmp_path / "model"), pytest.raises(LexrubricError, match="nother"):
+        train_catchphrases(unread(), tmp_path / "model")
+
+
 def test_the_command_trains_past_a_broken_line_and_says_so(judgments, corpus_file, tmp_path):
     corpus = corpus_file(judgments[:12])
     corpus.write_text(corpus.read_text() + "{broken\n")
@@ -111,12 +139,13 @@ def test_arrays_that_point_outside_the_model_are_refused(model_folder, tmp_path,
         load_model(tmp_path)
 
 
-def test_a_model_of_other_features_is_refused(model_folder, tmp_path):
+def test_a_model_that_needs_an_unknown_feature_asks_for_an_upgrade(model_folder, lease, tmp_path):
     stored = models.load(model_folder)
-    models.save(replace(stored, manifest={**stored.manifest, "features": 99}), tmp_path)
+    general = {**stored.manifest["general"], "features": ["novel", *stored.manifest["general"]["features"][1:]]}
+    models.save(replace(stored, manifest={**stored.manifest, "general": general}), tmp_path)
 
-    with pytest.raises(ModelError, match="version 99"):
-        load_model(tmp_path)
+    with pytest.raises(ModelError, match=r"novel.*Upgrade"):
+        catchphrases(lease, model=tmp_path)
 
 
 def test_stored_trees_predict_what_lightgbm_does():
@@ -128,7 +157,8 @@ def test_stored_trees_predict_what_lightgbm_does():
     settings = {"num_leaves": 9, "num_iterations": 20, "objective": "binary", "verbose": -1, "num_threads": 1}
     expected = lightgbm.train(settings, lightgbm.Dataset(columns.T, gold)).predict(columns.T, raw_score=True)
 
-    assert grow("abcd", columns, gold, np.ones(700), settings).predict(columns) == pytest.approx(expected, abs=1e-4)
+    named = dict(zip("abcd", columns, strict=True))
+    assert grow(named, gold, np.ones(700), settings).predict(named, 700) == pytest.approx(expected, abs=1e-4)
 
 
 def test_measures_ignore_case_punctuation_and_repeats():

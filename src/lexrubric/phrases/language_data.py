@@ -15,15 +15,18 @@ class Traits:
     """How a language builds a noun phrase. The defaults are those of English, and of every version-1 model."""
 
     head_first: bool = False  # "bail commercial", not "commercial lease"
+    short_words_join: bool = False  # "l'arrêt" and "n. 44" are two words with nothing between them
     articles: bool = True
     capitalises_nouns: bool = False
     plural_forms: bool = True  # the singular is the plural less its ending, so each is ranked on its own
     base_form_share: float = 0.0  # otherwise, the shortest form that has this share of the mentions is printed
+    base_endings: str = ""  # "ksen>s": how the last word of a phrase is put back in its dictionary form
+    agreeing_endings: str = ""  # the same for the words before it, which then follow
 
 
 @dataclass(frozen=True)
 class WordLists:
-    traits: Traits = Traits(articles=False, plural_forms=False)
+    traits: Traits = Traits(short_words_join=True, articles=False, plural_forms=False)
     roles: dict[str, str] = field(default_factory=dict)
     cover: dict[str, str] = field(default_factory=dict)
     editing: dict[str, str] = field(default_factory=dict)
@@ -35,7 +38,7 @@ def word_lists(lang: str | None) -> WordLists:
     if lang not in KNOWN_LANGUAGES or not (file := _DATA / lang / "words.toml").exists():
         return WordLists()
     entries = tomllib.loads(file.read_text(encoding="utf-8"))
-    return WordLists(**entries | {"traits": Traits(**entries["traits"])})
+    return WordLists(Traits(**entries.pop("traits")), **entries)
 
 
 def glossary_source(lang: str | None) -> str:

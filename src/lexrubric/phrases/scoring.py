@@ -7,12 +7,12 @@ from lexrubric.document import Document, Failure
 from lexrubric.evaluation.catchphrases import AVERAGES, DEPTH, summarise
 from lexrubric.evaluation.report import Report
 from lexrubric.phrases.options import CatchphraseOptions
-from lexrubric.phrases.proposals import PhraseRanker
+from lexrubric.phrases.proposals import PhraseModel
 from lexrubric.phrases.task import listing_task
 
 
 def score_model(
-    model: PhraseRanker, items: Iterable[Document | Failure], *, lang: str | None = None, jobs: int | None = None
+    model: PhraseModel, items: Iterable[Document | Failure], *, lang: str | None = None, jobs: int | None = None
 ) -> Report:
     task = listing_task(model, CatchphraseOptions(limit=DEPTH, raw=True, lang=lang))
     trial = run_trial(task, items, "catchphrases", jobs)

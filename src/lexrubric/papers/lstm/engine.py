@@ -15,7 +15,7 @@ from lexrubric.papers.lstm.ngrams import NGrams, Phrase, candidates, phrase_vect
 from lexrubric.parallel import slices
 from lexrubric.phrases.candidates.background import Background
 from lexrubric.phrases.engine import shipped_background
-from lexrubric.phrases.proposals import MOST_PLACES, Proposal
+from lexrubric.phrases.proposals import MOST_PLACES, Proposals
 
 _WINDOWS_AT_ONCE = 32
 
@@ -61,10 +61,10 @@ class Engine:
         """The paper's method is for English alone."""
         return self
 
-    def rank(self, texts: Sequence[str], depth: int) -> list[list[Proposal]]:
-        return [self._rank(text, depth) for text in texts]
+    def rank(self, texts: Sequence[str], depth: int, *, to_print: bool) -> list[tuple[range, Proposals]]:
+        return [(range(len(texts)), Proposals.plain([self._rank(text, depth) for text in texts]))]
 
-    def _rank(self, text: str, depth: int) -> list[Proposal]:
+    def _rank(self, text: str, depth: int) -> list[tuple[str, float, list[list[int]]]]:
         words, spans = self.dictionary.clean(text)
         grams = candidates(words, self.stored.arrays["stop"])
         windows = self._embed.windows(words, grams)
@@ -80,6 +80,6 @@ class Engine:
         offsets = np.column_stack([spans[grams.starts, 0], spans[grams.starts + grams.lengths - 1, 1]])
         proposals = []
         for phrase in sorted(scores, key=scores.__getitem__, reverse=True)[:depth]:
-            spelled, found = self.dictionary.spell(phrase), offsets[places[phrase][:MOST_PLACES]].ravel().tolist()
-            proposals.append(Proposal(spelled, round(scores[phrase], 4), found, spelled))
+            spelled, found = self.dictionary.spell(phrase), offsets[places[phrase][:MOST_PLACES]].tolist()
+            proposals.append((spelled, round(scores[phrase], 4), found))
         return proposals

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from lexrubric.parallel import slices, thread_map
-from lexrubric.phrases.candidates.spans import NOTHING_KNOWN, USES, Candidates, find_candidates, phrase_keys, tally
+from lexrubric.phrases.candidates.spans import USES, Candidates, find_candidates, tally
 from lexrubric.phrases.candidates.words import Grammar, Words
 from lexrubric.phrases.language_data import Traits
-from lexrubric.text.analyzer import VERSION_1, Analyzer
+from lexrubric.text.analyzer import Analyzer
 from lexrubric.text.table import index_keys, positions
 
 HABITS = (
@@ -22,23 +22,30 @@ HABITS = (
 COLUMNS = ("spread", "repeated", *HABITS, "in_thesaurus")
 """`spread` is log2 of the share of texts that use the phrase; the rest are shares, from 0 to 1."""
 
-_ENGLISH = Traits()
-_MOST_PHRASES = 170_000  # at 15 bytes each, what fits a shipped model
+_FEWEST_TEXTS = 3  # so that a training text does not make its own rare phrases known
+_WORD_WORTH = 3  # against a phrase, since words tell the most about phrases that are not in the table
 RAREST = -16.0  # the spread of a phrase that no text used
 
 
 class Background:
-    def __init__(
-        self,
-        arrays: Mapping[str, np.ndarray],
-        analyzer: Analyzer = VERSION_1,
-        lang: str | None = None,
-        traits: Traits = _ENGLISH,
-    ) -> None:
-        self.arrays = {name: arrays[name] for name in ("function_words", "roles", "common_keys", "common_habits")}
-        self.grammar = Grammar(analyzer, lang, traits, arrays["function_words"], arrays["roles"])
-        self._table = index_keys(arrays["common_keys"])
-        self._habits = arrays["common_habits"]
+    def __init__(self, grammar: Grammar, keys: np.ndarray, habits: np.ndarray) -> None:
+        if habits.shape != (len(COLUMNS), len(keys) + 1):
+            raise ValueError("its word statistics do not fit together")
+        self.grammar, self._keys, self._habits = grammar, keys, habits
+        self._table = index_keys(keys)
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, np.ndarray], analyzer: Analyzer, lang: str, traits: Traits) -> "Background":
+        grammar = Grammar(analyzer, lang, traits, arrays["function_words"], arrays["roles"])
+        return cls(grammar, arrays["common_keys"], arrays["common_habits"])
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        grammar = {"function_words": self.grammar.keys, "roles": self.grammar.roles}
+        return grammar | {"common_keys": self._keys, "common_habits": self._habits}
+
+    @property
+    def term_keys(self) -> np.ndarray:
+        return self._keys[self.column("in_thesaurus", np.arange(len(self._keys))) > 0.5]
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each phrase's entry, or -1."""
@@ -51,23 +58,26 @@ class Background:
 
 
 def learn_background(
-    grammar: Grammar, texts: Sequence[str], *, terms: Sequence[str] = (), jobs: int | None = None
+    grammar: Grammar, texts: Sequence[str], *, term_keys: np.ndarray, most: int = 150_000, jobs: int | None = None
 ) -> Background:
-    """Read the texts twice: to choose the phrases, then to tally them. `terms` are those of a thesaurus."""
+    """Read the texts twice: to choose the phrases, then to tally them.
+
+    `term_keys` are the terms of a thesaurus. The `most` phrases are kept, at 15 bytes each.
+    """
 
     def parse(texts: Sequence[str]) -> tuple[Words, Candidates]:
         words = grammar.read(texts)
-        return words, find_candidates(words, *NOTHING_KNOWN)
+        return words, find_candidates(words)
 
     def parsed() -> Iterator[tuple[Words, Candidates]]:
         return thread_map(parse, (texts[part] for part in slices(len(texts), 16)), jobs)
 
-    # A word counts three times, since words tell the most about phrases that are not in the table.
-    seen = [np.concatenate([found.keys, *[found.keys[found.lengths == 1]] * 2]) for _, found in parsed()]
-    keys, counts = np.unique(np.concatenate(seen), return_counts=True)
-    floor = np.partition(counts, -_MOST_PHRASES)[-_MOST_PHRASES] if len(keys) > _MOST_PHRASES else 1
-    term_keys = phrase_keys(grammar.read(terms))
-    keys = keys[(counts > floor) | np.isin(keys, term_keys)]
+    seen = [found.keys.astype(np.int64) << 1 | (found.lengths == 1) for _, found in parsed()]
+    marked, counts = np.unique(np.concatenate(seen), return_counts=True)
+    worth = np.where(marked & 1, _WORD_WORTH, 1) * counts * (counts >= _FEWEST_TEXTS)
+    floor = np.partition(worth, -most)[-most] if len(worth) > most else 0
+    keys = (marked >> 1).astype(np.uint32)
+    keys = np.unique(keys[(worth > floor) | ((counts > 1) & np.isin(keys, term_keys))])
 
     table = index_keys(keys)
     sums = np.zeros((len(COLUMNS) - 1, len(keys)))
@@ -87,9 +97,4 @@ def learn_background(
         .astype(np.uint8)
     )
     habits = np.pad(habits, ((0, 0), (0, 1)))  # entry -1, the unknown phrase, reads this last column
-    return Background(
-        {"function_words": grammar.keys, "roles": grammar.roles, "common_keys": keys, "common_habits": habits},
-        grammar.analyzer,
-        grammar.lang,
-        grammar.traits,
-    )
+    return Background(grammar, keys, habits)

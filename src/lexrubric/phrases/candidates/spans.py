@@ -25,13 +25,12 @@ from lexrubric.phrases.candidates.words import (
     Words,
 )
 from lexrubric.text.hashing import join
-from lexrubric.text.table import find, slot_of
+from lexrubric.text.table import find, index_keys, slot_of
 from lexrubric.text.tokens import LOWER, NUMBER, SENTENCE, SPACE
 
 LONGEST = 7  # tokens; a phrase that editors have used is found at any length
 _PER_TOKEN = LONGEST + 1
 _PLURAL_SALT = 0x5BD1E995
-_OPENING, _CLOSING = 500, 200  # tokens: where a judgment says what it is about, and what it decides
 
 USES = (
     *("count", "plural", "closed_left", "closed_right", "closed", "determined", "after_auxiliary", "before_object"),
@@ -39,8 +38,20 @@ USES = (
 )
 """The columns of `tally`: how many of a candidate's places are of each kind."""
 
-NOTHING_KNOWN = (np.zeros(1, np.int64), np.zeros(1, np.bool_))
-"""For `find_candidates`, where there are no editors' phrases."""
+
+class Known(NamedTuple):
+    """Phrases that are candidates wherever they stand, and every beginning of one."""
+
+    keys: np.ndarray
+    whole: np.ndarray  # true at the phrases
+
+
+class KnownTable(NamedTuple):
+    table: np.ndarray
+    whole: np.ndarray
+
+
+NOTHING_KNOWN = KnownTable(np.zeros(1, np.int64), np.zeros(1, np.bool_))
 
 
 class Candidates(NamedTuple):
@@ -67,8 +78,18 @@ class WordPairs(NamedTuple):
     keys: np.ndarray
 
 
-def find_candidates(words: Words, known: np.ndarray, whole: np.ndarray) -> Candidates:
-    """`known` is a key table of editors' phrases and their beginnings; `whole` is true at the phrases."""
+def known_phrases(starts: np.ndarray, phrases: np.ndarray) -> Known:
+    keys = np.unique(starts)
+    return Known(keys, np.isin(keys, phrases))
+
+
+def known_table(*parts: Known) -> KnownTable:
+    starts = np.concatenate([part.keys for part in parts])
+    keys, whole = known_phrases(starts, np.concatenate([part.keys[part.whole] for part in parts]))
+    return KnownTable(index_keys(keys), whole)
+
+
+def find_candidates(words: Words, known: KnownTable = NOTHING_KNOWN) -> Candidates:
     sizes = np.diff(words.tokens.bounds)
     room = int(sizes.sum()) * _PER_TOKEN
     lengths, counts, prefixes, suffixes, firsts, lasts, place_tokens, next_places = np.empty((8, room), np.int32)
@@ -76,7 +97,7 @@ def find_candidates(words: Words, known: np.ndarray, whole: np.ndarray) -> Candi
     rows = (keys, lengths, counts, regular, prefixes, suffixes, firsts, lasts)
     table = np.empty(2 * _PER_TOKEN * int(sizes.max(initial=0)) + 2, np.int64)
     longer = np.full(len(words.roles), -1, np.int32)
-    _find(words, known, whole, table, longer, Candidates(bounds, *rows, place_tokens, next_places))
+    _find(words, known.table, known.whole, table, longer, Candidates(bounds, *rows, place_tokens, next_places))
     return Candidates(bounds, *(row[: bounds[-1]] for row in rows), place_tokens, next_places)  # type: ignore[call-arg]
 
 
@@ -105,10 +126,10 @@ def word_pairs(words: Words) -> WordPairs:
     return WordPairs(len(tokens.bounds) - 1, pairs >> 32, pairs.astype(np.uint32))
 
 
-def tally(words: Words, found: Candidates, rows: np.ndarray) -> np.ndarray:
-    """The USES of some candidates, a column for each candidate."""
+def tally(words: Words, found: Candidates, rows: np.ndarray, opening: int = 0, closing: int = 0) -> np.ndarray:
+    """The USES of some candidates, a column for each. A text's `opening` and `closing` are so many tokens long."""
     uses = np.zeros((len(USES), len(rows)), np.float32)
-    _tally(words, found, rows, uses)
+    _tally(words, found, rows, opening, closing, uses)
     return uses
 
 
@@ -190,7 +211,7 @@ def _find(
 
 
 @kernel
-def _tally(words: Words, found: Candidates, rows: np.ndarray, uses: np.ndarray) -> None:
+def _tally(words: Words, found: Candidates, rows: np.ndarray, opening: int, closing: int, uses: np.ndarray) -> None:
     tokens, roles, marks = words
     breaks, shapes = tokens.breaks, tokens.shapes
     text = 0
@@ -223,8 +244,8 @@ def _tally(words: Words, found: Candidates, rows: np.ndarray, uses: np.ndarray) 
                 marks[start] & QUOTE_BEFORE != 0 and marks[end] & QUOTE_AFTER != 0,
                 begins and finishes,
                 marks[start] & IN_CUE_SENTENCE != 0,
-                start - first < _OPENING,
-                limit - start < _CLOSING,
+                start - first < opening,
+                limit - start < closing,
             )
             for kind in range(len(kinds)):
                 uses[kind, column] += kinds[kind]

@@ -12,7 +12,7 @@ from lexrubric.text.hashing import EMPTY_WORD, add_letter
 from lexrubric.text.languages import facts_of
 from lexrubric.text.letters import INVISIBLE, LETTER_BITS, LETTER_MASK, letters_of
 from lexrubric.text.table import find, index_keys
-from lexrubric.text.tokens import HYPHEN, PUNCTUATION, SENTENCE, SLASH, Tokens
+from lexrubric.text.tokens import HYPHEN, LOWER, NUMBER, PARAGRAPH, PUNCTUATION, SENTENCE, SLASH, SPACE, Tokens
 
 # A word's role. Those from DETERMINER on are function words, and those from BEFORE_VERB on are in no phrase.
 CONTENT, CUE, ACT, DETERMINER, GENITIVE, LINK, BEFORE_VERB, POINTER, BREAK = range(9)
@@ -29,6 +29,8 @@ QUOTE_AFTER = 64
 IN_CUE_SENTENCE = 128
 
 _SHORT_WORD, _MOST_TEXTS = 4, 0.7  # letters, and a share
+_ABBREVIATION = 4  # letters, as in "lett."
+_STOP, _COMMA = 0x2E, 0x2C
 _QUOTES = (0x22, 0x27, 0x60, 0xAB, 0xBB, 0x2018, 0x2019, 0x201C, 0x201D, 0x201E)
 
 
@@ -72,9 +74,37 @@ class Grammar:
 
     def read(self, texts: Sequence[str]) -> Words:
         tokens = self.tokenize(texts)
+        if self.traits.short_words_join:
+            _join_short_words(tokens)
         roles, marks = np.zeros((2, len(tokens.words)), np.uint8)
         _mark(tokens, self._table, self.roles, self.traits.plural_forms, roles, marks)
         return Words(tokens, roles, marks)
+
+
+@kernel
+def _join_short_words(tokens: Tokens) -> None:
+    """An apostrophe parts words as a space does, and so do the stops and commas of "art. 5, n. 1, lett. b)"."""
+    codes, starts, ends, breaks, shapes = tokens.codes, tokens.starts, tokens.ends, tokens.breaks, tokens.shapes
+    for token in range(1, len(starts)):
+        if breaks[token] in (SPACE, PARAGRAPH):
+            continue
+        end, joined = ends[token - 1], False
+        if codes[end] in (0x27, 0x2019):
+            joined = breaks[token] == HYPHEN
+        elif codes[end] == _STOP:
+            abbreviated = shapes[token - 1] != NUMBER and end - starts[token - 1] <= _ABBREVIATION
+            joined = abbreviated and _is_numbering(tokens, token)
+        elif codes[end] == _COMMA and token + 1 < len(starts) and breaks[token + 1] != PARAGRAPH:
+            joined = shapes[token - 1] == NUMBER and shapes[token] == LOWER and _is_numbering(tokens, token + 1)
+        if joined:
+            breaks[token] = SPACE
+
+
+@kernel
+def _is_numbering(tokens: Tokens, token: int) -> bool:
+    end = tokens.ends[token]
+    lettered = end - tokens.starts[token] == 1 and end < len(tokens.codes) and tokens.codes[end] == 0x29
+    return lettered or tokens.shapes[token] == NUMBER
 
 
 @kernel
@@ -106,7 +136,7 @@ def _mark(
                 mark |= PLURAL * (as_written != tokens.words[token])
             # The "a" of "Article 3(a)" and the "No" of "No 44/2001" belong to their numbers.
             numbering = end - start <= 2 and (
-                (mark & BRACKET_BEFORE and mark & BRACKET_AFTER)
+                ((mark & BRACKET_BEFORE or not plurals) and mark & BRACKET_AFTER)
                 or (codes[start] == 0x4E and token + 1 < limit and 0x30 <= codes[starts[token + 1]] <= 0x39)
             )
             known = find(table, np.int64(tokens.words[token]))  # type: ignore[arg-type]

@@ -1,35 +1,33 @@
 """What a law reporter would strike out of a list: fragments, names and boilerplate."""
 
-from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
 from lexrubric.phrases.candidates.background import RAREST, Background
 from lexrubric.phrases.candidates.spans import phrase_keys
 from lexrubric.phrases.candidates.words import ACT, DETERMINER, GENITIVE, Grammar
-from lexrubric.phrases.language_data import items, word_lists
-from lexrubric.phrases.proposals import Proposal
-from lexrubric.text.tokens import LOWER, NUMBER, UPPER
+from lexrubric.phrases.language_data import Traits, items, word_lists
+from lexrubric.phrases.proposals import Kind, Proposals
+from lexrubric.text.tokens import LOWER, NUMBER, SPACE, UPPER
 
-_CAPITALISE_NOUNS = ("de", "lb")
+_SELDOM = 0.08
 _STOCK_WORD, _STOCK_TERM = 0.35, 0.6  # the share of all legal texts above which a word tells nothing about one
 
 
 class Phrases:
     """The proposals of several texts, as words. Every test gives one answer for each proposal."""
 
-    def __init__(self, proposals: Sequence[Proposal], languages: np.ndarray, background: Background) -> None:
-        self.words = background.grammar.read([proposal.wording for proposal in proposals])
+    def __init__(self, proposals: Proposals, lang: str, background: Background) -> None:
+        self.words = background.grammar.read(proposals.wordings)
         tokens = self.words.tokens
-        self._background, self._languages = background, languages
+        self._background, self._lang = background, lang
         self._firsts, self._lasts = tokens.bounds[:-1], tokens.bounds[1:] - 1
         self._keys = phrase_keys(self.words)
         self._entries, self._word_entries = background.find(self._keys), background.find(tokens.words)
-        self._places = np.array([len(proposal.places) // 2 for proposal in proposals])
-        self._complete = np.array([proposal.complete for proposal in proposals])
+        self._places, self._complete = np.diff(proposals.place_bounds), proposals.complete
+        self._endorsed, self._kinds = proposals.endorsed, proposals.kinds
         self._term = self._usually("in_thesaurus") > 0.5
-        self.endorsed = np.array([proposal.endorsed for proposal in proposals])
         self.single = self._firsts == self._lasts
         self.rare = self._usually("spread") < np.log2(0.08)
         self.numbered = self._somewhere(tokens.shapes == NUMBER)
@@ -38,35 +36,61 @@ class Phrases:
         self._capital = content & (tokens.shapes != LOWER) & (tokens.shapes != NUMBER)
         self._all_capitals = ~self._somewhere(content & (tokens.shapes == LOWER) & (tokens.ends - tokens.starts > 1))
         self._is_act = (self.words.roles == ACT) & self._capital
-        self._legislation = (self._is_act[self._firsts] | self._is_act[self._lasts]) & self._all_capitals & ~self.single
+        self.legislation = (self._is_act[self._firsts] | self._is_act[self._lasts]) & self._all_capitals & ~self.single
 
     def struck(self) -> np.ndarray:
-        """A borrowed phrase is an editor's own wording, and stands."""
-        english = self._languages == "en"
-        name = self._name() & ~np.isin(self._languages, _CAPITALISE_NOUNS)
-        return (self._places > 0) & (self._fragment() | (english & self._no_noun_phrase()) | name | self._boilerplate())
+        """A borrowed phrase is an editor's own wording, and a heading or term is the glossary's. Both stand."""
+        traits = word_lists(self._lang).traits
+        faulty = self._fragment() | self._boilerplate()
+        if traits.plural_forms:
+            faulty |= self._no_noun_phrase()
+        elif traits.articles and not self._background.grammar.traits.plural_forms:  # version 1 knew no articles
+            faulty |= self._no_head_noun(traits)
+        faulty |= self._rare_capitalised() if traits.capitalises_nouns else self._name()
+        whole = self._complete | (not traits.plural_forms)  # outside English the word after it may well be a verb
+        vouched = np.isin(self._kinds, (Kind.HEADING, Kind.SUBJECT)) | ((self._kinds == Kind.TERM) & whole)
+        vouched |= (self._kinds == Kind.STATUTE) & self._somewhere(
+            np.isin(self.words.tokens.words, self._stock("statutes"))
+        )
+        return ((self._places > 0) & faulty & ~vouched) | ((self._kinds == Kind.FORMULA) & ~self._endorsed)
+
+    def _no_head_noun(self, traits: Traits) -> np.ndarray:
+        """For a language other than English: its head seldom follows an article, or it ends with a verb."""
+        heads = self._firsts if traits.head_first else self._lasts
+        habit, head, last = self._background.column, self._word_entries[heads], self._word_entries[self._lasts]
+        no_noun = (habit("spread", head) > RAREST) & (habit("determined", head) < _SELDOM)
+        if traits.capitalises_nouns:
+            no_noun = ~self._capital[heads]
+        verb = (habit("after_auxiliary", last) + habit("before_object", last) > 0.3) & (habit("determined", last) < 0.2)
+        return (no_noun | (verb & ~self._capital[self._lasts])) & ~self._endorsed & ~self._term & ~self.numbered
+
+    def _rare_capitalised(self) -> np.ndarray:
+        """Where every noun has a capital, a name shows by an abbreviation or by two capitalised words together."""
+        tokens = self.words.tokens
+        pairs = self._capital & np.append(False, self._capital[:-1]) & (tokens.breaks == SPACE)
+        return self._somewhere(pairs | (tokens.shapes == UPPER)) & ~self._endorsed
 
     def _fragment(self) -> np.ndarray:
         tokens, roles = self.words.tokens, self.words.roles
         loose_end = (roles[self._firsts] >= DETERMINER) | (roles[self._lasts] >= DETERMINER)
         letters = self.single & (tokens.ends[self._lasts] - tokens.starts[self._lasts] < 3)
         unnumbered_act = self._is_act[self._lasts] & (self.single | (roles[self._lasts - 1] == GENITIVE))
-        clause = (self._lasts - self._firsts >= 4) & (self._places == 1) & ~self.endorsed & ~self._legislation
+        clause = (self._lasts - self._firsts >= 4) & (self._places == 1) & ~self._endorsed & ~self.legislation
         return loose_end | letters | unnumbered_act | clause | ~self._complete
 
     def _no_noun_phrase(self) -> np.ndarray:
         """It starts with a verb, or ends with a verb or an adjective. An unknown word has the benefit of the doubt."""
         first, last = self._word_entries[self._firsts], self._word_entries[self._lasts]
         habit = self._background.column
-        seldom_determined = (habit("determined", last) < 0.05) & ~self.endorsed
+        seldom_determined = (habit("determined", last) < 0.05) & ~self._endorsed
         adjective = ((habit("closed_right", last) < 0.45) | seldom_determined) & (habit("plural", last) < 0.05)
         verb = (habit("after_auxiliary", last) + habit("before_object", last) > 0.3) & (habit("determined", last) < 0.2)
-        used_as_noun = ~self.single & (self._usually("determined") >= 0.5) & self.endorsed
+        used_as_noun = ~self.single & (self._usually("determined") >= 0.5) & self._endorsed
         bad_end = (habit("spread", last) > RAREST) & (adjective | verb) & ~used_as_noun & ~self.numbered
-        bad_end |= (habit("before_object", last) > 0.25) & (habit("plural", last) < 0.01) & ~self.endorsed
+        bad_end |= (habit("before_object", last) > 0.25) & (habit("plural", last) < 0.01) & ~self._endorsed
         bad_start = (habit("after_auxiliary", first) > 0.3) & (habit("determined", first) < 0.1)
         bad_start &= self._usually("determined") < 0.3  # "the unfair dismissal" shows an adjective
-        return (bad_end | bad_start) & ~self._legislation & ~self._term
+        return (bad_end | bad_start) & ~self.legislation & ~self._term
 
     def _name(self) -> np.ndarray:
         """A phrase is spelled from its place with the fewest capitals, so any that remain are always there."""
@@ -75,14 +99,14 @@ class Phrases:
         ordinary = ~self.single & ((self._usually("lower_case") > 0.5) & ~self._somewhere(proper) | self._term)
         lone_name = self.single & proper[self._firsts] & (tokens.shapes[self._firsts] != UPPER)
         body = self._somewhere(np.isin(tokens.words, self._stock("bodies"))) & self._all_capitals
-        return (lone_name | body | (self._somewhere(self._capital) & ~ordinary & ~self.endorsed)) & ~self._legislation
+        return (lone_name | body | (self._somewhere(self._capital) & ~ordinary & ~self._endorsed)) & ~self.legislation
 
     def _boilerplate(self) -> np.ndarray:
         stock = np.isin(self._keys, self._stock("boilerplate"))
         stock |= self._somewhere(np.isin(self.words.tokens.words, self._stock("participants")))
         stock |= self.single & (self._usually("spread") > np.log2(np.where(self._term, _STOCK_TERM, _STOCK_WORD)))
-        stock |= self.numbered & ~self._legislation  # a date, a sum, or a provision of no named act
-        return stock & ~self.endorsed
+        stock |= self.numbered & ~self.legislation  # a date, a sum, or a provision of no named act
+        return stock & ~self._endorsed
 
     def _usually(self, habit: str) -> np.ndarray:
         return self._background.column(habit, self._entries)
@@ -91,9 +115,9 @@ class Phrases:
         return np.logical_or.reduceat(marked, self._firsts)
 
     def _stock(self, name: str) -> np.ndarray:
-        return _listed(self._background.grammar, name)
+        return _listed(self._background.grammar, self._lang, name)
 
 
-@cache
-def _listed(grammar: Grammar, name: str) -> np.ndarray:
-    return phrase_keys(grammar.read(items(word_lists("en").editing[name])))
+@lru_cache(maxsize=128)
+def _listed(grammar: Grammar, lang: str, name: str) -> np.ndarray:
+    return phrase_keys(grammar.read(items(word_lists(lang).editing.get(name, ""))))

@@ -1,75 +1,136 @@
 """From a ranking to a list that a law reporter would print: striking out, then merging."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from lexrubric.jit import kernel
 from lexrubric.phrases.candidates.background import Background
 from lexrubric.phrases.candidates.words import DETERMINER
 from lexrubric.phrases.editing.rejection import Phrases
-from lexrubric.phrases.proposals import Proposal
+from lexrubric.phrases.proposals import Kind, Proposals
 
 _SUPERSEDES = 0.6  # a longer phrase takes the place of a part of it, if it has this share of that part's score
 
-# Citations and single words say little, unless editors vouch for them. Each kind may fill this much of a list.
-_CITATION, _RARE_WORD, _COMMON_WORD = 1, 2, 3
-_SHARES = {_CITATION: 0.2, _RARE_WORD: 0.3, _COMMON_WORD: 0.2}
+# Citations, single words and subjects say little. Each group may fill so much of a list.
+_FREE, _CITATION, _RARE_WORD, _COMMON_WORD, _SUBJECT, _STATUTE = range(6)
+_SHARES = (1, 0.2, 0.3, 0.2, 0.3, 1)
 
 
-class _Entry(NamedTuple):
-    proposal: Proposal
-    words: list[int]
-    content: frozenset[int]
-    kind: int
+class Edited(NamedTuple):
+    kept: np.ndarray  # true at the proposals that are printed
+    variant_of: np.ndarray  # for one that is not: the proposal that has the same words, or -1
 
 
-def edit(
-    rankings: Sequence[Sequence[Proposal]], languages: Sequence[str], background: Background, limit: int
-) -> list[list[Proposal]]:
-    """Each text's best phrases, without names, fragments, boilerplate or repetition."""
-    proposals = [proposal for ranking in rankings for proposal in ranking]
-    if not proposals:
-        return [[] for _ in rankings]
-    phrases = Phrases(proposals, np.repeat(languages, [len(ranking) for ranking in rankings]), background)
-    struck = phrases.struck().tolist()
-    conditions = [phrases.endorsed, phrases.numbered, phrases.single & phrases.rare, phrases.single]
-    kinds = np.select(conditions, [0, _CITATION, _RARE_WORD, _COMMON_WORD]).tolist()
+class _Entries(NamedTuple):
+    """A row for each proposal."""
+
+    bounds: np.ndarray  # of its words
+    words: np.ndarray
+    content: np.ndarray  # the same, with 0 for a function word
+    sketches: np.ndarray  # a bit for each content word, which rules out most comparisons at once
+    scores: np.ndarray
+    lines: np.ndarray
+    groups: np.ndarray
+    is_doctrine: np.ndarray
+
+
+def edit(proposals: Proposals, allowed: np.ndarray, lang: str, background: Background, limit: int) -> Edited:
+    """Each text's best phrases among those `allowed`, without names, fragments, boilerplate or repetition."""
+    edited = Edited(np.zeros(len(allowed), np.bool_), np.full(len(allowed), -1))
+    if not len(allowed):
+        return edited
+    phrases, kinds = Phrases(proposals, lang, background), proposals.kinds
+    by_group = {
+        _SUBJECT: kinds == Kind.SUBJECT,
+        _STATUTE: kinds == Kind.STATUTE,
+        _FREE: proposals.endorsed | (kinds != Kind.PLAIN),
+        _CITATION: phrases.numbered,
+        _RARE_WORD: phrases.single & phrases.rare,
+        _COMMON_WORD: phrases.single,
+    }
+    groups = np.select(list(by_group.values()), list(by_group), _FREE)
     tokens, roles, _ = phrases.words
-    words, bounds = tokens.words.tolist(), tokens.bounds.tolist()
-    content = np.where(roles < DETERMINER, tokens.words, 0).tolist()
-
-    edited, first = [], 0
-    for ranking in rankings:
-        kept: list[_Entry] = []
-        for at in range(first, first + len(ranking)):
-            if len(kept) == limit:
-                break
-            kind = kinds[at]
-            if struck[at] or (kind and sum(entry.kind == kind for entry in kept) >= _SHARES[kind] * limit):
-                continue
-            span = slice(bounds[at], bounds[at + 1])
-            _merge(kept, _Entry(proposals[at], words[span], frozenset(content[span]) - {0}, kind))
-        edited.append([entry.proposal for entry in kept])
-        first += len(ranking)
+    content = np.where(roles < DETERMINER, tokens.words, 0)
+    sketches = np.bitwise_or.reduceat((content != 0) << content.astype(np.int64) % 63, tokens.bounds[:-1])
+    doctrines = (kinds != Kind.PLAIN) & ~phrases.legislation
+    entries = _Entries(
+        tokens.bounds, tokens.words, content, sketches, proposals.scores, proposals.lines, groups, doctrines
+    )
+    chosen = np.empty(min(limit, len(allowed)), np.int64)
+    _choose(entries, proposals.bounds, allowed & ~phrases.struck(), np.array(_SHARES) * limit, chosen, edited)
     return edited
 
 
-def _merge(kept: list[_Entry], new: _Entry) -> None:
-    """Add a phrase, unless it only repeats one that is kept. Of "arbitration" and "arbitration clause" one stays."""
-    for at, entry in enumerate(kept):
-        if new.content <= entry.content:
-            if new.words == entry.words:
-                places = _both_places(entry.proposal.places, new.proposal.places)
-                kept[at] = entry._replace(proposal=entry.proposal._replace(places=places))
-            return
-    parts = [entry for entry in kept if entry.content < new.content]
-    if all(new.proposal.score >= _SUPERSEDES * part.proposal.score for part in parts):
-        kept[:] = [entry for entry in kept if entry not in parts] + [new]
+@kernel
+def _choose(
+    entries: _Entries, bounds: np.ndarray, standing: np.ndarray, room: np.ndarray, chosen: np.ndarray, edited: Edited
+) -> None:
+    """Add each phrase in turn, unless it repeats one that is kept. Of "arbitration clause" and "clause" one stays."""
+    groups, scores = entries.groups, entries.scores
+    for text in range(len(bounds) - 1):
+        count = 0
+        for new in range(bounds[text], bounds[text + 1]):
+            if count == len(chosen):
+                break
+            if not standing[new]:
+                continue
+            alike = 0
+            for at in range(count):
+                alike += groups[chosen[at]] == groups[new]
+            wanted, strong = alike < room[groups[new]], True
+            for at in range(count if wanted else 0):
+                old = chosen[at]
+                inside, around = _within(entries, new, old), _within(entries, old, new)
+                if inside and around and _same_words(entries, new, old):
+                    edited.variant_of[new] = old
+                synonym = (inside and around) or 0 <= entries.lines[new] == entries.lines[old]
+                if synonym or (inside and _gives_way(entries, new, old)):
+                    wanted = False
+                    break
+                if around and _gives_way(entries, old, new) and groups[new] != _STATUTE:
+                    strong &= scores[new] >= _SUPERSEDES * scores[old] and groups[old] != _STATUTE
+                    # "Unfair dismissal" is not bettered by "alleged unfair dismissal", as "lease" may be by more.
+                    is_term = entries.is_doctrine[old] and entries.bounds[old + 1] - entries.bounds[old] > 1
+                    strong &= not is_term or groups[new] == _SUBJECT or entries.is_doctrine[new]
+            if wanted and strong:
+                left = 0
+                for at in range(count):
+                    if not (_within(entries, chosen[at], new) and _gives_way(entries, chosen[at], new)):
+                        chosen[left] = chosen[at]
+                        left += 1
+                chosen[left], count = new, left + 1
+        for at in range(count):
+            edited.kept[chosen[at]] = True
 
 
-def _both_places(kept: Sequence[int], variant: Sequence[int]) -> Sequence[int]:
-    if not kept or kept == variant:
-        return kept
-    spans = {*zip(kept[::2], kept[1::2], strict=True), *zip(variant[::2], variant[1::2], strict=True)}
-    return [offset for span in sorted(spans) for offset in span]
+@kernel
+def _gives_way(entries: _Entries, part: int, whole: int) -> bool:
+    """Not so "contract" to "breach of contract", nor "unfair dismissal" to the Unfair Dismissals Act."""
+    if entries.groups[whole] == _STATUTE:
+        return not entries.is_doctrine[part]
+    return entries.groups[part] != _SUBJECT or entries.groups[whole] == _SUBJECT
+
+
+@kernel
+def _within(entries: _Entries, part: int, whole: int) -> bool:
+    """Whether every content word of one phrase is in another."""
+    if entries.sketches[part] & ~entries.sketches[whole]:
+        return False
+    for token in range(entries.bounds[part], entries.bounds[part + 1]):
+        found = entries.content[token] == 0
+        for other in range(entries.bounds[whole], entries.bounds[whole + 1]):
+            found |= entries.content[other] == entries.content[token]
+        if not found:
+            return False
+    return True
+
+
+@kernel
+def _same_words(entries: _Entries, one: int, other: int) -> bool:
+    bounds = entries.bounds
+    length = bounds[one + 1] - bounds[one]
+    same = length == bounds[other + 1] - bounds[other]
+    for at in range(length if same else 0):
+        same &= entries.words[bounds[one] + at] == entries.words[bounds[other] + at]
+    return same

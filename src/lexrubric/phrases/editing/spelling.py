@@ -1,50 +1,109 @@
 """From rows of a shortlist back to the words of the text, and where they stand."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from lexrubric.jit import kernel
 from lexrubric.phrases.candidates.spans import Candidates
 from lexrubric.phrases.candidates.words import BRACKET_AFTER, PLURAL, QUOTE_AFTER, Words
+from lexrubric.phrases.language_data import Traits
 from lexrubric.phrases.proposals import MOST_PLACES
-from lexrubric.phrases.ranking.text_features import Shortlist
+from lexrubric.phrases.ranking.shortlist import Shortlist
+from lexrubric.sparse.rows import offsets_of
 from lexrubric.text.tokens import LOWER, SENTENCE, UPPER
 
 _PLURAL_ENDING = re.compile(r"(?:(?<=\w\w)(i)es|(?:(?<=x)|(?<=ss|ch|sh))es|s)(?=\W*$)", re.IGNORECASE)
-_BROKEN_HYPHEN = re.compile(r"(?<=\w)- (?!and |or )")
+_BROKEN_HYPHEN = re.compile(r"-(?<=\w-) (?!and |or |und |oder |ja |tai |och |og |en )")
 _OPENERS, _CLOSERS = tuple(map(ord, "(‘“")), tuple(map(ord, ")’”"))
 
 # What counts against a place as the one to take a phrase's spelling from.
-_OPENS_SENTENCE, _CAPITAL, _OTHER_FORM = 1, 2, 1_000_000
+_OPENS_SENTENCE, _CAPITAL, _INFLECTED, _OTHER_FORM = 1, 2, 1000, 1_000_000
+_LONGEST_FORM, _SHORTEST_STEM = 127, 2  # characters
 
 
-def spell(
-    texts: Sequence[str], listed: Shortlist, chosen: np.ndarray, ordinary: np.ndarray
-) -> Iterator[tuple[str, str, Sequence[int]]]:
-    """For each chosen row: the phrase, the nearest thing to it that the text writes, and its places.
+class Spelled(NamedTuple):
+    wordings: list[str]
+    other_number: np.ndarray  # the text has the phrase only in the plural, and this row is its singular
+    places: np.ndarray  # of all rows, the first MOST_PLACES of each
+    place_counts: np.ndarray
+
+
+def spell(texts: Sequence[str], listed: Shortlist, chosen: np.ndarray, ordinary: np.ndarray, traits: Traits) -> Spelled:
+    """The nearest thing to each chosen row that its text writes.
 
     A phrase whose first word is `ordinary` loses the capitals of a heading or of the start of a sentence.
     """
     rows, plural, numbers = listed.rows[chosen], listed.plural[chosen], listed.texts[chosen]
-    bounds = np.append(0, np.cumsum(2 * np.minimum(listed.found.counts[rows], MOST_PLACES)))
+    counts = np.minimum(listed.found.counts[rows], MOST_PLACES)
+    bounds = offsets_of(2 * counts)
     places, best = np.empty(bounds[-1], np.int64), np.empty((3, len(rows)), np.int64)
-    _locate(listed.words, listed.found, rows, plural, numbers, bounds, places, best)
+    lengths = np.zeros(len(rows), np.int64)
+    if not traits.plural_forms:
+        seen = np.empty(_LONGEST_FORM + 1, np.int64)
+        _base_forms(listed.words, listed.found, rows, traits.base_form_share, seen, lengths)
+    _locate(listed.words, listed.found, rows, plural, lengths, numbers, bounds, places, best)
     starts, ends, costs = best
-    lowered = ordinary & (costs % _OTHER_FORM == _CAPITAL + _OPENS_SENTENCE)
-    details = np.column_stack([numbers, starts, ends, costs < _OTHER_FORM, lowered, ordinary, bounds[:-1], bounds[1:]])
-    offsets = places.data  # most places are never shown, so none is made a Python number yet
-    for number, start, end, in_form, lower_first, is_ordinary, first, limit in details.tolist():
-        written = " ".join(texts[number][start:end].replace("\N{SOFT HYPHEN}", "").split())
-        if "- " in written:
-            written = _BROKEN_HYPHEN.sub("-", written)
-        if lower_first:
-            written = written[0].lower() + written[1:]
-        elif is_ordinary and written.isupper() and written.replace(" ", "").isalpha() and len(written) > 3:
-            written = written.lower()
-        phrase = written if in_form else _PLURAL_ENDING.sub(lambda ending: "y" if ending[1] else "", written, 1)
-        yield phrase, written, offsets[first:limit]
+    spans = zip(numbers.tolist(), starts.tolist(), ends.tolist(), strict=True)
+    lines = "\n".join([" ".join(texts[number][start:end].split()) for number, start, end in spans])
+    lines = lines.replace("\N{SOFT HYPHEN}", "")
+    wordings = _BROKEN_HYPHEN.sub("-", lines).split("\n") if len(rows) else []
+    capitals = costs % _INFLECTED
+    for at in np.flatnonzero(ordinary & (capitals >= _CAPITAL)).tolist():
+        written = wordings[at]
+        if capitals[at] == _CAPITAL + _OPENS_SENTENCE:
+            wordings[at] = written[0].lower() + written[1:]
+        elif written.isupper() and written.replace(" ", "").isalpha() and len(written) > 3:
+            wordings[at] = written.lower()
+    return Spelled(wordings, costs >= _OTHER_FORM, places.reshape(-1, 2), counts)
+
+
+def uninflected(wording: str, traits: Traits) -> str:
+    """The singular of an English phrase, or the dictionary form of one in a language with cases."""
+    if traits.plural_forms:
+        return _PLURAL_ENDING.sub(lambda ending: "y" if ending[1] else "", wording, 1)
+    *before, last = wording.split(" ")
+    base = _rewriter(traits.base_endings)(last)
+    return wording if base == last else " ".join([*map(_rewriter(traits.agreeing_endings), before), base])
+
+
+@cache
+def _rewriter(rules: str) -> Callable[[str], str]:
+    """Replaces the longest of these endings that a word has."""
+    endings = dict(rule.split(">") for rule in rules.split())
+    longest = max(map(len, endings), default=0)
+
+    @lru_cache(maxsize=20_000)
+    def rewrite(word: str) -> str:
+        for at in range(max(_SHORTEST_STEM, len(word) - longest), len(word)):
+            if word[at:] in endings:
+                return word[:at] + endings[word[at:]]
+        return word
+
+    return rewrite
+
+
+@kernel
+def _base_forms(
+    words: Words, found: Candidates, rows: np.ndarray, share: float, seen: np.ndarray, lengths: np.ndarray
+) -> None:
+    """The length of each phrase's shortest form that has this share of its places, or else of its commonest."""
+    for at in range(len(rows)):
+        seen[:] = 0
+        place = found.firsts[rows[at]]
+        while place >= 0:
+            first = found.place_tokens[place]
+            length = words.tokens.ends[first + found.lengths[rows[at]] - 1] - words.tokens.starts[first]
+            seen[min(length, _LONGEST_FORM)] += 1
+            place = found.next_places[place]
+        for length in range(len(seen)):
+            if seen[length] > seen[lengths[at]]:
+                lengths[at] = length
+                if seen[length] >= share * found.counts[rows[at]]:
+                    break
 
 
 @kernel
@@ -53,6 +112,7 @@ def _locate(
     found: Candidates,
     rows: np.ndarray,
     plural: np.ndarray,
+    lengths: np.ndarray,
     numbers: np.ndarray,
     bounds: np.ndarray,
     places: np.ndarray,
@@ -69,6 +129,7 @@ def _locate(
             for token in range(first, last + 1):
                 cost += _CAPITAL * ((tokens.shapes[token] != LOWER) + (tokens.shapes[token] == UPPER))
             start, end = np.int64(tokens.starts[first]), np.int64(tokens.ends[last])
+            cost += _INFLECTED * (lengths[at] != 0 and lengths[at] != end - start)
             if marks[last] & (BRACKET_AFTER | QUOTE_AFTER):
                 end = _closed(tokens.codes, start, end, tokens.origins[numbers[at] + 1])
             start, end = start - tokens.origins[numbers[at]], end - tokens.origins[numbers[at]]

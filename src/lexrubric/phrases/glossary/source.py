@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# What an entry is. Those from HEADING on may be proposed for a text that does not hold them.
-TERM, HEADING, FORMULA, SUBJECT, AREA = range(1, 6)
-_LEVELS = {"-": HEADING, "*": FORMULA, "=": SUBJECT, "==": AREA}
+from lexrubric.phrases.proposals import Kind
+
+_LEVELS = {"-": Kind.HEADING, "*": Kind.FORMULA, "=": Kind.SUBJECT, "==": Kind.SUBJECT}
 
 # What one cue counts for.
 WEAK, _WORD, _PHRASE, _STRONG = 0.15, 0.5, 1.0, 2.0
@@ -36,6 +36,7 @@ class Source:
     line_cues: list[list[Cue]] = field(default_factory=list)
     section_cues: list[list[Cue]] = field(default_factory=list)
     section_areas: list[str] = field(default_factory=list)  # empty for a subject that any area may have
+    whole_areas: list[bool] = field(default_factory=list)  # the subject is a heading for all of its area
     systems: dict[str, list[Cue]] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)  # of areas
 
@@ -57,10 +58,10 @@ def parse(text: str) -> Source:
             source.section_cues[-1] += _cues(rest)
         elif sign == "+":
             for term in rest.split(";"):
-                _add_line(source, TERM, term, "")
+                _add_line(source, Kind.TERM, term, "")
         elif sign in _LEVELS:
-            if _LEVELS[sign] >= SUBJECT:
-                _open_section(source, area)
+            if _LEVELS[sign] == Kind.SUBJECT:
+                _open_section(source, area, whole_area=sign == "==")
             wordings, _, triggers = rest.partition(": ")
             _add_line(source, _LEVELS[sign], wordings, triggers)
         else:
@@ -68,7 +69,8 @@ def parse(text: str) -> Source:
     return source
 
 
-def _open_section(source: Source, area: str) -> None:
+def _open_section(source: Source, area: str, *, whole_area: bool = False) -> None:
+    source.whole_areas.append(whole_area)
     source.section_cues.append([])
     source.section_areas.append(area)
 
@@ -81,7 +83,7 @@ def _add_line(source: Source, level: int, wordings: str, triggers: str) -> None:
         cues.append(cue)
         source.entries.append(Entry(cue.wording, level, line, section, systems, cue.weight == WEAK))
     source.line_cues.append(cues)
-    if level != FORMULA:
+    if level != Kind.FORMULA:
         source.section_cues[-1] += cues
 
 

@@ -1,11 +1,12 @@
 """The court ranker: one court's habits, and how far they apply to a text."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from lexrubric.phrases.candidates.background import Background
-from lexrubric.phrases.candidates.spans import WordPairs
+from lexrubric.phrases.candidates.spans import KnownTable, WordPairs, known_table
+from lexrubric.phrases.language import Language
 from lexrubric.phrases.ranking.forest import Forest
 from lexrubric.phrases.ranking.history import History
 
@@ -14,13 +15,27 @@ from lexrubric.phrases.ranking.history import History
 class Court:
     """Ranks as one court's editors do."""
 
+    language: Language
     history: History
     forest: Forest
     familiarity: float  # of the median judgment of this court, to a history of the others
     wary: bool  # a model of one court is mostly used on that court, and a model of several is made for strangers
+    system: str = ""  # its legal system, as the glossary names it
 
-    def claim(self, pairs: WordPairs, background: Background) -> np.ndarray:
+    @cached_property
+    def known(self) -> KnownTable:
+        return known_table(self.history.known, self.language.glossary.known)
+
+    def claim(self, pairs: WordPairs, systems: np.ndarray) -> np.ndarray:
         """How far each text is taken for this court's own: not at all up to 0, and wholly from 1."""
-        likeness = self.history.familiarity(pairs, background, wary=self.wary) / max(self.familiarity, 1e-6)
-        none, full = (0.35, 0.75) if self.wary else (0.42, 0.6)
+        if not (self.familiarity or self.wary):  # its judgments share no idiom, so a stranger cannot be told
+            return np.ones(pairs.text_count)
+        constants, names = self.language.constants, self.language.glossary.systems
+        familiarity = self.history.familiarity(pairs, self.language.background, constants.usual, wary=self.wary)
+        likeness = familiarity / max(self.familiarity, 1e-6)
+        if self.wary and self.system:
+            same = systems == names.index(self.system)
+            left = np.select([same, systems < 0], [1, constants.unknown_system], constants.other_system)
+            likeness = np.minimum(likeness, 1) * left  # a short text may by chance be all stock phrases
+        none, full = constants.wary_likeness if self.wary else constants.own_likeness
         return (likeness - none) / (full - none)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lexrubric.errors import ModelError, UsageError
 from lexrubric.jit import kernel
 
 _BLOCK = 256  # rows at a time, so that every node's values stay in the cache
@@ -32,7 +33,7 @@ class Forest:
             len(leaves) != len(bounds) - 1
             or len(thresholds) != len(splits)
             or not 0 <= bounds.min() <= bounds.max() <= len(splits)
-            or splits[:, 0].max(initial=0) >= len(features)
+            or (splits[:, 0] >= len(features)).any()
             or splits[:, 1:].max(initial=0) >= 2 * leaves.shape[1]
         ):
             raise ValueError("its trees do not fit together")
@@ -41,9 +42,11 @@ class Forest:
     def arrays(self, name: str) -> dict[str, np.ndarray]:
         return {f"{name}_{part}": getattr(self, part) for part in _PARTS}
 
-    def predict(self, columns: np.ndarray) -> np.ndarray:
-        """Log-odds, given a float32 row for each of `features`."""
-        totals = np.zeros(columns.shape[1], np.float32)
+    def predict(self, features: Mapping[str, np.ndarray], count: int) -> np.ndarray:
+        """The log-odds of `count` rows."""
+        if unknown := sorted(set(self.features) - set(features)):
+            raise ModelError(f"The model needs the feature {unknown[0]!r}. Upgrade lexrubric.", code="newer-format")
+        columns, totals = as_columns(features, self.features, count), np.zeros(count, np.float32)
         slots = np.empty((2 * self.leaves.shape[1], _BLOCK), np.float32)
         _predict(self.bounds, self.splits, self.thresholds, self.leaves, columns, slots, totals)
         return totals
@@ -52,14 +55,37 @@ class Forest:
 _PARTS = ("bounds", "splits", "thresholds", "leaves")
 
 
-def grow(
-    features: Sequence[str], columns: np.ndarray, gold: np.ndarray, weights: np.ndarray, settings: Mapping[str, Any]
-) -> Forest:
-    import lightgbm
+def as_columns(features: Mapping[str, np.ndarray], names: Sequence[str], count: int) -> np.ndarray:
+    """A float32 row for each name. A feature that stops short is 0 for the rest."""
+    columns = np.empty((len(names), count), np.float32)
+    for column, name in zip(columns, names, strict=True):
+        values = features[name]
+        column[: len(values)], column[len(values) :] = values, 0
+    return columns
 
+
+def grow(
+    features: Mapping[str, np.ndarray],
+    gold: np.ndarray,
+    weights: np.ndarray,
+    settings: Mapping[str, Any],
+    start: np.ndarray | None = None,
+) -> Forest:
+    """The trees add to the log-odds in `start`. They keep the names of the features that they use, and no others."""
+    try:
+        import lightgbm
+    except (ImportError, OSError) as error:  # it has no wheel for Windows on Arm, and needs libomp on macOS
+        raise UsageError(
+            f"Training catchphrases needs LightGBM, which cannot be loaded here ({error}). "
+            "Install it with `pip install lightgbm`; on Windows on Arm that builds it from source.",
+            code="missing-extra",
+        ) from error
+
+    names = list(features)
+    data = lightgbm.Dataset(as_columns(features, names, len(gold)).T, gold, weight=weights, init_score=start)
     # One thread, so that the trees do not depend on how many cores there are.
     fixed = {"objective": "binary", "num_threads": 1, "deterministic": True, "force_col_wise": True, "verbose": -1}
-    booster = lightgbm.train({**settings, **fixed}, lightgbm.Dataset(columns.T, gold, weight=weights))
+    booster = lightgbm.train({**settings, **fixed}, data)
     trees = booster.dump_model()["tree_info"]
     leaves = np.zeros((len(trees), settings["num_leaves"]), np.float32)
     bounds, splits, thresholds = [0], [], []
@@ -78,7 +104,9 @@ def grow(
         bounds.append(len(splits))
     rounded = np.array(thresholds, np.float32)
     rounded = np.where(rounded > np.array(thresholds), np.nextafter(rounded, np.float32(-np.inf)), rounded)
-    return Forest(features, np.array(bounds, np.int32), np.array(splits, np.uint8).reshape(-1, 4), rounded, leaves)
+    table = np.array(splits, np.uint8).reshape(-1, 4)
+    used, table[:, 0] = np.unique(table[:, 0], return_inverse=True)
+    return Forest([names[at] for at in used], np.array(bounds, np.int32), table, rounded, leaves)
 
 
 @kernel

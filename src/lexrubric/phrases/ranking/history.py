@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from lexrubric.phrases.candidates.background import Background
-from lexrubric.phrases.candidates.spans import WordPairs
+from lexrubric.phrases.candidates.spans import Known, WordPairs
 from lexrubric.sparse.rows import Rows
 from lexrubric.sparse.storage import narrowed, widened
 from lexrubric.text.table import index_keys, positions
@@ -23,7 +23,6 @@ COUNTS = (
     "leading",  # the same, at the start of a longer one
     "ending",  # the same, at the end of a longer one
 )
-USUAL = 0.03  # a phrase in this share of a court's judgments is part of its idiom
 _LIST_PARTS = ("bounds", "targets", "weights")
 
 
@@ -35,7 +34,7 @@ class History:
         self.keys = arrays["memory_keys"]
         self._counts = arrays["memory_counts"].astype(np.float32)
         self._table = index_keys(self.keys)
-        self.known = index_keys(arrays["beginning_keys"]), arrays["beginning_is_whole"]
+        self.known = Known(arrays["beginning_keys"], arrays["beginning_is_whole"])
         self.phrase_count = int(np.count_nonzero(self._counts[0]))
         self.freedom = arrays["freedom"]  # of each case: log of the share of known phrases in it that its editor chose
         self.case_count = len(self.freedom)
@@ -47,10 +46,11 @@ class History:
         self.described, self.indexed = (
             _stored_lists(name, arrays, len(self.keys), self.case_count) for name in ("described", "indexed")
         )
-        self.borrows = "spellings" in arrays
+        self.borrows = "parts_bounds" in arrays  # its editors often give phrases that the text lacks
         if self.borrows:
             self.parts_of = _stored_lists("parts", arrays, len(self.keys), self.phrase_count)
-            self.spellings = arrays["spellings"].tobytes().decode().split("\n")
+        # A history that ships has none, and borrows only what a glossary can spell.
+        self.spellings = arrays["spellings"].tobytes().decode().split("\n") if "spellings" in arrays else []
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each phrase's entry, or -1."""
@@ -60,13 +60,13 @@ class History:
         """One of COUNTS for these entries, and 0 for an unknown phrase."""
         return self._counts[COUNTS.index(name)].take(entries)
 
-    def familiarity(self, pairs: WordPairs, background: Background, *, wary: bool) -> np.ndarray:
+    def familiarity(self, pairs: WordPairs, background: Background, usual_share: float, *, wary: bool) -> np.ndarray:
         """The share of each text's pairs of words that the court's judgments use as a matter of course.
 
         A pair that the background lacks may be the case's own subject or another country's idiom. Only a `wary`
         reader counts it against the text.
         """
-        usual = self.count("seen", self.find(pairs.keys)) >= max(2, self.case_count * USUAL)
+        usual = self.count("seen", self.find(pairs.keys)) >= max(2, self.case_count * usual_share)
         counted = None if wary else background.find(pairs.keys) >= 0
         part, whole = (np.bincount(pairs.texts, marked, pairs.text_count) for marked in (usual, counted))
         return part / (whole + 1)

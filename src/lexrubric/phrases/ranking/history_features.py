@@ -1,76 +1,89 @@
 """What a court's history says of a new judgment: features of its phrases, and phrases to borrow from earlier cases."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from lexrubric.phrases.constants import Constants
 from lexrubric.phrases.ranking.history import History, rarity
-from lexrubric.phrases.ranking.text_features import Features, Shortlist, over_words
+from lexrubric.phrases.ranking.shortlist import Shortlist
+from lexrubric.phrases.ranking.text_features import Features, over_words
 from lexrubric.sparse.products import add_rows
-from lexrubric.sparse.rows import Rows
+from lexrubric.sparse.rows import Rows, from_grid
 
-_NEIGHBOURS = 100
-_BORROWED = 80  # for each judgment
-
-
-class FromHistory(NamedTuple):
-    features: Features  # of the shortlist, and then of the borrowed phrases
-    borrowed: np.ndarray  # entries in the history
-    borrowers: np.ndarray  # the text that each is for
+_PRIOR = 0.02  # keeps a rate from a few cases near 0
+_UNCOVERED = 0.1  # the promise of a phrase none of whose words the text holds, against one that has them all
 
 
-def consult_history(listed: Shortlist, described: Features, history: History) -> FromHistory:
-    count = len(listed.found.bounds) - 1
-    leads = np.flatnonzero(listed.leads & (listed.in_history >= 0))
-    texts, entries = listed.texts[leads], listed.in_history[leads]
-    mentions = np.log1p(described["count"][leads])
+class SimilarCases:
+    """What the earlier cases that are nearest to each text say of every phrase that the editors have used."""
 
-    def cosines(index: Rows, weights: np.ndarray) -> np.ndarray:
-        norms = np.sqrt(np.bincount(texts, weights**2, count)) + 1e-9
-        return add_rows(
-            index, np.zeros((count, history.case_count), np.float32), texts, entries, weights / norms[texts]
-        )
+    def __init__(self, listed: Shortlist, described: Features, history: History, constants: Constants) -> None:
+        self._listed, self._history, self._constants = listed, history, constants
+        count = len(listed.found.bounds) - 1
+        leads = np.flatnonzero(listed.leads & (listed.in_history >= 0))
+        texts, entries = listed.texts[leads], listed.in_history[leads]
+        mentions = np.log1p(described["count"][leads])
 
-    # Earlier cases are near by what they dwell on, or by having been given phrases that this text holds.
-    similar = cosines(history.described, described["tfidf"][leads])
-    known = (entries < history.phrase_count) * rarity(history.count("seen", entries), history.case_count)
-    by_topic, by_index = _Neighbours(similar, history), _Neighbours(cosines(history.indexed, mentions * known), history)
+        def nearest(index: Rows, weights: np.ndarray) -> _Neighbours:
+            norms = np.sqrt(np.bincount(texts, weights**2, count)) + 1e-9
+            totals = np.zeros((count, history.case_count), np.float32)
+            return _Neighbours(add_rows(index, totals, texts, entries, weights / norms[texts]), history, constants)
 
-    by_phrase = {"votes": by_topic.votes(history.given, 20), "near_votes": by_topic.votes(history.given, 3)}
-    by_phrase["index_votes"] = by_index.votes(history.given, 20)
-    by_text = {"nearest": similar.max(axis=1)}
-    for name, neighbours in (("topic", by_topic), ("index", by_index)):
-        by_phrase[f"{name}_chosen"] = neighbours.votes(history.chosen)
-        by_phrase[f"{name}_rate"] = by_phrase[f"{name}_chosen"] / (neighbours.votes(history.held) + np.float32(0.02))
-        by_text[f"{name}_freedom"] = (neighbours.shares() * history.freedom[neighbours.cases]).sum(axis=1)
-    borrowers = borrowed = np.empty(0, np.int64)
-    if history.borrows:
-        for name, strength in (("covered", np.ones(len(texts))), ("echoed", mentions)):
-            by_phrase[name] = add_rows(history.parts_of, _phrase_table(count, history), texts, entries, strength)
-        borrowers, borrowed = _borrow(listed, by_phrase, history)
+        # Earlier cases are near by what they dwell on, or by having been given phrases that this text holds.
+        known = (entries < history.phrase_count) * rarity(history.count("seen", entries), history.case_count)
+        by_topic = nearest(history.described, described["tfidf"][leads])
+        by_index = nearest(history.indexed, mentions * known)
+        self._by_text = by_text = {"nearest": by_topic.closest}
+        self._by_phrase = by_phrase = {
+            "votes": by_topic.votes(history.given, constants.voters),
+            "near_votes": by_topic.votes(history.given, constants.nearest_voters),
+            "index_votes": by_index.votes(history.given, constants.voters),
+        }
+        for name, neighbours in (("topic", by_topic), ("index", by_index)):
+            chosen = by_phrase[f"{name}_chosen"] = neighbours.votes(history.chosen)
+            by_phrase[f"{name}_rate"] = chosen / (neighbours.votes(history.held) + np.float32(_PRIOR))
+            by_text[f"{name}_freedom"] = (neighbours.shares() * history.freedom[neighbours.cases]).sum(axis=1)
+        if history.borrows:
+            for name, strength in (("covered", np.ones(len(texts))), ("echoed", mentions)):
+                by_phrase[name] = add_rows(history.parts_of, _phrase_table(count, history), texts, entries, strength)
 
-    owners, in_history = np.append(listed.texts, borrowers), np.append(listed.in_history, borrowed)
-    cells = owners * (history.phrase_count + 1) + np.minimum(in_history, history.phrase_count) % (
-        history.phrase_count + 1
-    )
-    features = {name: table.take(cells) for name, table in by_phrase.items()}
-    features |= {name: values.take(owners) for name, values in by_text.items()}
-    features |= _record(history, in_history, np.append(listed.plural, np.zeros(len(borrowed), bool)))
-    return FromHistory(features | _word_records(listed, history), borrowed, borrowers)
+    def borrow(self, spellable: np.ndarray) -> np.ndarray:
+        """For each text and phrase, whether to try it: the text lacks it, but its neighbours or words suggest it."""
+        listed, history, by_phrase = self._listed, self._history, self._by_phrase
+        popularity = history.count("given", np.arange(history.phrase_count)) / history.case_count
+        support = (by_phrase["votes"] + by_phrase["index_votes"])[:, :-1] / 2 + popularity
+        promise = support * (_UNCOVERED + by_phrase["covered"][:, :-1]) * spellable
+        quoted = (listed.in_history >= 0) & (listed.in_history < history.phrase_count)
+        promise[listed.texts[quoted], listed.in_history[quoted]] = 0
+        return marks_best(promise, self._constants.borrowed)
+
+    def features(self, owners: np.ndarray, entries: np.ndarray, plural: np.ndarray) -> Features:
+        """For rows that each have a text, an entry in the history or -1, and a number."""
+        width = self._history.phrase_count + 1
+        cells = owners * width + np.minimum(entries, width - 1) % width
+        features = {name: table.take(cells) for name, table in self._by_phrase.items()}
+        features |= {name: values.take(owners) for name, values in self._by_text.items()}
+        return features | _record(self._history, entries, plural) | _word_records(self._listed, self._history)
+
+
+def marks_best(values: np.ndarray, count: int) -> np.ndarray:
+    """True at the `count` largest positive values of each row. Of equal ones, the first are taken."""
+    columns = np.broadcast_to(np.arange(values.shape[1], dtype=np.int32), values.shape)
+    return from_grid(columns, values, values.shape[1]).marks_strongest(count).reshape(values.shape)
 
 
 class _Neighbours:
     """The earlier cases that are nearest to each text, nearest first."""
 
-    def __init__(self, similarity: np.ndarray, history: History) -> None:
-        self.cases = np.argsort(-similarity, axis=1, kind="stable")[:, :_NEIGHBOURS]
+    def __init__(self, similarity: np.ndarray, history: History, constants: Constants) -> None:
+        self.cases = np.argsort(-similarity, axis=1, kind="stable")[:, : constants.neighbours]
+        self.closest = similarity.max(axis=1)
         self._weights = np.take_along_axis(similarity, self.cases, axis=1) ** 2
         self._memory = history
 
-    def shares(self, count: int = _NEIGHBOURS) -> np.ndarray:
+    def shares(self, count: int | None = None) -> np.ndarray:
         return self._weights[:, :count] / (self._weights[:, :count].sum(axis=1, keepdims=True) + 1e-9)
 
-    def votes(self, lists: Rows, count: int = _NEIGHBOURS) -> np.ndarray:
+    def votes(self, lists: Rows, count: int | None = None) -> np.ndarray:
         """For each text and phrase, the weighted share of its `count` nearest cases that have the phrase in `lists`."""
         cases = self.cases[:, :count]
         texts = np.repeat(np.arange(len(cases)), cases.shape[1])
@@ -84,18 +97,6 @@ def _phrase_table(text_count: int, history: History) -> np.ndarray:
     return np.zeros((text_count, history.phrase_count + 1), np.float32)
 
 
-def _borrow(listed: Shortlist, by_phrase: Features, history: History) -> tuple[np.ndarray, np.ndarray]:
-    """The editors' phrases that each text lacks, but that its neighbours have or its own words come close to."""
-    popularity = history.count("given", np.arange(history.phrase_count)) / history.case_count
-    support = (by_phrase["votes"] + by_phrase["index_votes"])[:, :-1] / 2 + popularity
-    promise = support * (0.1 + by_phrase["covered"][:, :-1])
-    quoted = (listed.in_history >= 0) & (listed.in_history < history.phrase_count)
-    promise[listed.texts[quoted], listed.in_history[quoted]] = 0
-    best = np.argsort(-promise, axis=1, kind="stable")[:, :_BORROWED]
-    texts, ranks = np.nonzero(np.take_along_axis(promise, best, axis=1))
-    return texts, best[texts, ranks]
-
-
 def _record(history: History, entries: np.ndarray, plural: np.ndarray) -> Features:
     given, seen, chosen = (history.count(name, entries) for name in ("given", "seen", "chosen"))
     seen_by_free, chosen_by_free = history.count("seen_by_free", entries), history.count("chosen_by_free", entries)
@@ -107,7 +108,7 @@ def _record(history: History, entries: np.ndarray, plural: np.ndarray) -> Featur
         "given_unseen": given - chosen,
         "seen": seen,
         "seen_by_free": seen_by_free,
-        "chosen_rate": (chosen + 0.02) / (seen + 1),
+        "chosen_rate": (chosen + _PRIOR) / (seen + 1),
         "form_rate": in_form / (seen + 1),
         "free_rate": chosen_by_free / (seen_by_free + 1),
         "sparing_rate": (chosen - chosen_by_free) / (seen - seen_by_free + 1),

@@ -1,70 +1,24 @@
-"""The shortlist of each text, and what can be said of each phrase on it without any editor's labels."""
-
-from typing import NamedTuple
+"""What can be said of each phrase on a shortlist without any editor's labels."""
 
 import numpy as np
 
 from lexrubric.jit import kernel
 from lexrubric.phrases.candidates.background import HABITS, RAREST, Background
-from lexrubric.phrases.candidates.spans import USES, Candidates, find_candidates, tally
-from lexrubric.phrases.candidates.words import ACT, DETERMINER, IN_CUE_SENTENCE, PLURAL, Words
-from lexrubric.phrases.ranking.history import History, topic_weights
+from lexrubric.phrases.candidates.words import ACT, DETERMINER, GENITIVE, LINK, PLURAL
+from lexrubric.phrases.language import Language
+from lexrubric.phrases.ranking.history import topic_weights
+from lexrubric.phrases.ranking.shortlist import Shortlist
 from lexrubric.text.citations import cited_acts
-from lexrubric.text.tokens import NUMBER, SLASH
+from lexrubric.text.tokens import LOWER, NUMBER, PUNCTUATION, SLASH, SPACE, UPPER
 
 Features = dict[str, np.ndarray]
 
-_SHORT_TEXT = 400  # tokens: so early in a text, one mention is enough
+_USUALLY_DETERMINED = 0.3  # stands in for how often a word follows an article, in a language that has none
 
 
-class Shortlist(NamedTuple):
-    """A row for each form, singular or plural, of the candidates worth describing, in the order of their texts."""
-
-    words: Words
-    found: Candidates
-    rows: np.ndarray  # in `found`
-    keys: np.ndarray
-    texts: np.ndarray
-    plural: np.ndarray
-    leads: np.ndarray  # true for one form of each candidate
-    starts: np.ndarray  # the first and last token of its first place
-    ends: np.ndarray
-    common: np.ndarray  # its entry in the background
-    in_history: np.ndarray  # and in the history
-    uses: dict[str, np.ndarray]
-
-
-def shortlist(words: Words, background: Background, history: History) -> Shortlist:
-    """Most n-grams occur once and nowhere else. Those are left out, unless the text gives them a prominent place."""
-    found = find_candidates(words, *history.known)
-    texts = np.repeat(np.arange(len(found.bounds) - 1, dtype=np.int32), np.diff(found.bounds))
-    starts = found.place_tokens.take(found.firsts)
-    common, in_history = background.find(found.keys), history.find(found.keys)
-    early = starts - words.tokens.bounds.take(texts) < _SHORT_TEXT
-    prominent = early | (words.marks.take(starts) & IN_CUE_SENTENCE != 0)
-    established = (found.counts > 1) | (common >= 0)
-    given = (in_history >= 0) & (in_history < history.phrase_count)
-    rows = np.flatnonzero(given | (found.regular & (established | prominent)))
-
-    uses = tally(words, found, rows)
-    count, plurals, closed = (uses[USES.index(name)] for name in ("count", "plural", "closed"))
-    kept = given[rows] | (closed > 0) | (count > 1) | ((common[rows] >= 0) & (found.lengths[rows] <= 2))
-    ends = starts[rows] + found.lengths[rows] - 1
-    # Editors often index "fundamental rights" in the singular; "goods" and "premises" have none.
-    has_singular = background.column("plural", background.find(words.tokens.words[ends])) < 0.85
-    has_singular |= history.count("given", in_history[rows]) > history.count("given_plural", in_history[rows])
-    forms = np.column_stack([kept & ((count > plurals) | has_singular), kept & (plurals > 0)])
-    chosen, plural = np.divmod(np.flatnonzero(forms), 2)
-    rows = rows[chosen]
-    return Shortlist(
-        *(words, found, rows, found.keys[rows], texts[rows], plural.astype(bool), np.diff(rows, prepend=-1) != 0),
-        *(starts[rows], ends[chosen], common[rows], in_history[rows]),
-        dict(zip(USES, uses.take(chosen, axis=1), strict=True)),
-    )
-
-
-def describe(listed: Shortlist, background: Background) -> Features:
-    features = _usage(listed) | _habits(listed, background) | _citations(listed)
+def describe(listed: Shortlist, language: Language) -> Features:
+    features = _usage(listed) | _habits(listed, language.background) | _citations(listed)
+    features |= _wording(listed, language, features) | _statutes(listed, features)
     features["tfidf"] = topic_weights(features["count"], features["spread"])
     features["weight"] = features["tfidf"] / np.log(features["text_length"] + 30)
     return features
@@ -113,6 +67,87 @@ def _citations(listed: Shortlist) -> Features:
     mentions[rows] = counts[np.searchsorted(cited, act)]
     share[rows] = mentions[rows] / most[act >> 32]
     return {"act_mentions": mentions, "act_share": share}
+
+
+def _wording(listed: Shortlist, language: Language, features: Features) -> Features:
+    """Whether a phrase is a noun phrase and sounds legal, in terms that mean the same in every language."""
+    traits, legal = language.grammar.traits, language.glossary.legal_words(listed.words.tokens.words)
+    head, heads = ("first", listed.starts) if traits.head_first else ("last", listed.ends)
+    if traits.capitalises_nouns:
+        noun = np.where(listed.words.tokens.shapes[heads] != LOWER, 1 - features["last_lower_case"].clip(0, 1), 0) / 2
+        name = features["capitalised_share"] * (features["length"] > 1 + features["function_words"])
+    else:
+        noun = features[f"{head}_determined"] if traits.articles else np.full(len(heads), _USUALLY_DETERMINED)
+        name = features["capitalised_share"]
+    return {
+        "noun": noun.astype(np.float32),
+        "name": name.astype(np.float32),
+        "head_first": np.full(len(heads), traits.head_first),
+        "head_legal": legal[heads],
+        "word_legal": over_words(listed, legal)[1],
+        "legal_share": over_words(listed, legal > 0)[1],
+    }
+
+
+def _statutes(listed: Shortlist, features: Features) -> Features:
+    """For the whole title of an Act, such as "Limitation Act 1980": how much the text dwells on that Act."""
+    (tokens, roles, _), ends = listed.words, listed.ends
+    dated = (tokens.shapes[ends] == NUMBER) & (tokens.ends[ends] - tokens.starts[ends] == 4)
+    kinds = ends - dated
+    rows = np.flatnonzero((roles[kinds] == ACT) & (kinds > listed.starts) & (features["numbers"] == dated))
+    capitalised = (roles < DETERMINER) & (tokens.shapes != LOWER) & (tokens.shapes != NUMBER)
+    fits = np.append(0, np.cumsum(capitalised | (roles == GENITIVE) | (roles == LINK)))
+    starts, kinds = listed.starts[rows], kinds[rows]
+    whole = (fits[kinds + 1] - fits[starts] == kinds + 1 - starts) & capitalised[kinds - 1]
+    after_name = capitalised[starts - 1] | (
+        np.isin(roles[starts - 1], (GENITIVE, LINK)) & capitalised[starts - 2] & (tokens.breaks[starts - 1] == SPACE)
+    )
+    after_name &= tokens.breaks[starts] == SPACE
+    # "The Tribunals, Courts and Enforcement Act" has no "Courts and Enforcement Act" in it.
+    after_name |= capitalised[starts - 1] & (tokens.breaks[starts] == PUNCTUATION) & (roles[starts - 2] == DETERMINER)
+    rows = rows[whole & ~after_name & (features["form_share"][rows] > 0)]
+
+    texts = listed.texts[rows]
+    own = np.where(dated[rows], features["prefix_count"][rows], features["count"][rows])
+    own = own + _short_mentions(listed, rows, dated[rows])
+    # A title counts alike with and without its year.
+    undated = np.where(dated[rows], listed.found.prefixes[listed.rows[rows]], listed.rows[rows])
+    acts = np.unique(undated, return_inverse=True)[1]
+    by_act = np.zeros(len(rows))
+    np.maximum.at(by_act, acts, own)
+    own = by_act[acts]
+    most = np.ones(len(tokens.bounds))
+    np.maximum.at(most, texts, own)
+    mentions, share = np.zeros((2, len(ends)), np.float32)
+    mentions[rows], share[rows] = own, own / most[texts]
+    return {"statute_mentions": mentions, "statute_share": share}
+
+
+def _short_mentions(listed: Shortlist, titles: np.ndarray, dated: np.ndarray) -> np.ndarray:
+    """For the rows of some titles: how often the text says "the 1980 Act", the initials that it gave, or "the Act"."""
+    (tokens, roles, _), texts, ends = listed.words, listed.texts[titles].astype(np.int64), listed.ends[titles]
+
+    def uses(places: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """How many of the `places` of each title's text have the same word as its `wanted` token."""
+        held = np.sort((np.searchsorted(tokens.bounds, places, side="right") - 1) << 32 | tokens.words[places])
+        keys = texts << 32 | tokens.words[wanted]
+        return np.searchsorted(held, keys, side="right") - np.searchsorted(held, keys)
+
+    kinds = np.flatnonzero((roles == ACT) & (tokens.shapes != LOWER) & (tokens.breaks == SPACE))
+    by_year = uses(kinds[tokens.shapes[kinds - 1] == NUMBER] - 1, ends) * dated
+
+    # The initials come soon after the title, as in `Act 1958 (Cth) (the "MA")`.
+    near = np.minimum(ends[:, None] + np.arange(1, 5), tokens.bounds[texts + 1, None] - 1)
+    initials = (tokens.shapes[near] == UPPER) & (tokens.ends[near] - tokens.starts[near] > 1)
+    initials &= tokens.codes[tokens.starts[near]] == tokens.codes[tokens.starts[listed.starts[titles]], None]
+    defined = near[np.arange(len(near)), initials.argmax(axis=1)]
+    by_initials = uses(np.flatnonzero(tokens.shapes == UPPER), defined) * initials.any(axis=1)
+
+    # "The Act" is taken for the first one that the text names.
+    first = np.full(len(tokens.bounds), len(roles))
+    np.minimum.at(first, texts, listed.starts[titles])
+    bare = uses(kinds[roles[kinds - 1] == DETERMINER], ends - dated) * (listed.starts[titles] == first[texts])
+    return by_year + by_initials + bare / 2
 
 
 def _usage(listed: Shortlist) -> Features:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.phrases.candidates.background import Background
-from lexrubric.phrases.candidates.spans import NOTHING_KNOWN, beginnings, find_candidates
+from lexrubric.phrases.candidates.spans import Known, beginnings, find_candidates, known_phrases
 from lexrubric.phrases.candidates.words import DETERMINER, PLURAL
-from lexrubric.phrases.ranking.history import COUNTS, USUAL, History, list_arrays, rarity
+from lexrubric.phrases.language import Language
+from lexrubric.phrases.ranking.history import COUNTS, History, list_arrays, rarity
 from lexrubric.sparse.rows import Rows, from_entries
 from lexrubric.text.table import index_keys, positions
 
 _SPARING = 0.7  # this share of cases counts as sparingly indexed, and the rest as freely
-_PROFILE = 80  # phrases that describe an earlier case
 
 
 class Gold(NamedTuple):
@@ -31,6 +31,7 @@ class Indexed(NamedTuple):
     gold: list[Gold]
     keys: np.ndarray  # its candidates
     weights: np.ndarray  # of each, by `topic_weights`
+    profile: np.ndarray  # the candidates that describe it best
 
 
 def read_gold(background: Background, phrases: Sequence[str]) -> list[Gold]:
@@ -46,20 +47,22 @@ def read_gold(background: Background, phrases: Sequence[str]) -> list[Gold]:
     return list(gold.values())
 
 
-def known_phrases(gold: Sequence[Gold]) -> tuple[np.ndarray, np.ndarray]:
-    """The keys of the phrases' beginnings, and which of them are whole phrases."""
-    keys = np.unique(np.array([key for phrase in gold for key in phrase.beginnings], np.uint32))
-    return keys, np.isin(keys, [phrase.key for phrase in gold])
+def known_gold(gold: Sequence[Gold]) -> Known:
+    starts = np.array([key for phrase in gold for key in phrase.beginnings], np.uint32)
+    return known_phrases(starts, np.array([phrase.key for phrase in gold], np.uint32))
 
 
-def compile_history(cases: Sequence[Indexed], background: Background, *, borrow: bool) -> History:
-    """Only a history that is to `borrow` keeps any phrase as text."""
+def compile_history(cases: Sequence[Indexed], language: Language, *, borrow: bool, keep_text: bool) -> History:
+    """A history that ships does not `keep_text`. Another keeps its phrases as text only if it is to `borrow`."""
+    background = language.background
     gold = [phrase for case in cases for phrase in case.gold]
     phrases = np.unique(np.array([phrase.key for phrase in gold], np.uint32))
     words = np.array([word for phrase in gold for word in phrase.words], np.uint32)
-    profiles = [np.argsort(-case.weights, kind="stable")[:_PROFILE] for case in cases]
     every, spread = np.unique(np.concatenate([case.keys for case in cases]), return_counts=True)
-    others = [words, every[spread >= max(2, len(cases) * USUAL)]]
+    profiles = [case.profile for case in cases]
+    if not keep_text:  # a phrase of one case alone is mostly a name, and there are many
+        profiles = [one.profile[spread[np.searchsorted(every, one.keys[one.profile])] > 1] for one in cases]
+    others = [words, every[spread >= max(2, len(cases) * language.constants.usual)]]
     others += [case.keys[profile] for case, profile in zip(cases, profiles, strict=True)]
     if borrow:
         spellings = _spellings(gold, phrases)
@@ -89,7 +92,7 @@ def compile_history(cases: Sequence[Indexed], background: Background, *, borrow:
 
     arrays = {"memory_keys": keys, "memory_counts": tallies.clip(-60_000, 60_000).astype(np.float16)}
     arrays["freedom"] = freedom.astype(np.float32)
-    arrays["beginning_keys"], arrays["beginning_is_whole"] = known_phrases(gold)
+    arrays["beginning_keys"], arrays["beginning_is_whole"] = known_gold(gold)
     for name, lists in (("given", given), ("held", held), ("chosen", chosen)):
         owners, entries = _flat(lists)
         arrays |= list_arrays(name, from_entries(owners, entries, np.ones(len(entries)), len(cases), len(phrases)))
@@ -102,6 +105,7 @@ def compile_history(cases: Sequence[Indexed], background: Background, *, borrow:
         arrays |= list_arrays(
             "parts", from_entries(positions(table, part_keys), part_owners, part_weights, len(keys), len(phrases))
         )
+    if borrow and keep_text:
         arrays["spellings"] = np.frombuffer("\n".join(spellings).encode(errors="replace"), np.uint8)
     return History(arrays)
 
@@ -142,7 +146,7 @@ def _spellings(gold: Sequence[Gold], keys: np.ndarray) -> list[str]:
 
 def _parts(phrases: Sequence[str], background: Background) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shorter phrases within each phrase, each with its share of the whole."""
-    found = find_candidates(background.grammar.read(phrases), *NOTHING_KNOWN)
+    found = find_candidates(background.grammar.read(phrases))
     owners = np.repeat(np.arange(len(phrases)), np.diff(found.bounds))
     weights = np.clip(-background.column("spread", background.find(found.keys)), 1, 8) / found.lengths
     return found.keys, owners, weights / np.bincount(owners, weights)[owners]

@@ -1,1 +1,0 @@
-from lexrubric.phrases.candidates.background import Background  # noqa: F401

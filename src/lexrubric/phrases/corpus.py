@@ -1,1 +1,0 @@
-from lexrubric.phrases.training.corpus import prepare  # noqa: F401

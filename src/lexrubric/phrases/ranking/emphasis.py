@@ -1,0 +1,64 @@
+"""What changes when a ranking is to be printed.
+
+The raw ranking bets on an editor's exact words, where a long shot costs little. In print each phrase is a claim
+about the case, so one that the text only touches on sinks, and the Act at issue rises.
+"""
+
+import numpy as np
+
+from lexrubric.phrases.candidates.words import ACT
+from lexrubric.phrases.language_data import Traits
+from lexrubric.phrases.proposals import Kind
+from lexrubric.phrases.ranking.candidates import Described
+
+OUT = -30.0  # the log-odds of a phrase that is not proposed
+
+_SINKS, _FACT_SINKS = 4.0, 1.0  # log-odds
+_CLAIM, _VAGUE_CLAIM = -1.9, -1.3  # log-odds that a subject or an unquoted heading needs: 13%, and 21% for "evidence"
+_SHORT_TEXT = 800  # tokens in which one mention is enough; four times as many need two
+_COMPOUND = 12  # letters from which a word says as much as a phrase
+_EVERYDAY = np.log2(0.015)  # a single word in more of all legal texts is a fact of the case, and no issue
+_ORDINARY = 0.3  # a word that is this often in lower case is no name
+_STATUTE_MENTIONS, _STATUTE_CHANCE, _STATUTE_HALFWAY = 2, 0.35, 5  # reporters name an Act in over a third of cases
+
+
+def central_statutes(rows: Described) -> np.ndarray:
+    """For each text that dwells on an Act, the row of its fullest title."""
+    features = rows.features
+    named = np.flatnonzero((features["statute_share"] == 1) & (features["statute_mentions"] >= _STATUTE_MENTIONS))
+    named = named[np.argsort(-features["length"][named], kind="stable")]
+    return named[np.unique(rows.owners[named], return_index=True)[1]]
+
+
+def emphasised(
+    odds: np.ndarray, rows: Described, trust: np.ndarray, statutes: np.ndarray, traits: Traits
+) -> np.ndarray:
+    """`trust` is how far each row's text is taken for a training court's own, whose editors know best."""
+    features, quoted = rows.features, len(rows.listed.rows)
+    level, vague = features["glossary_level"], features["glossary_vague"] > 0
+    claim = level == Kind.SUBJECT
+    claim[quoted:] = rows.wordings[quoted:] >= 0
+    odds = np.where(claim & (odds < np.where(vague, _VAGUE_CLAIM, _CLAIM)), np.float32(OUT), odds)
+
+    odds[:quoted] -= (1 - trust[:quoted]) * _sinking(odds[:quoted], rows, traits)
+
+    mentions = features["statute_mentions"][statutes]
+    chance = _STATUTE_CHANCE * mentions / (mentions + _STATUTE_HALFWAY)
+    odds[statutes] = np.maximum(odds[statutes], np.log(chance / (1 - chance)))
+    return odds
+
+
+def _sinking(odds: np.ndarray, rows: Described, traits: Traits) -> np.ndarray:
+    """How far each quoted phrase sinks for being mentioned in passing, an everyday word, a name or a mere fact."""
+    features = {name: values[: len(odds)] for name, values in rows.features.items()}
+    level, single = features["glossary_level"], features["length"] == 1
+    plain = (level == Kind.PLAIN) | ((level == Kind.TERM) & (features["glossary_vague"] > 0))
+    passing = features["count"] + features["opening"] < np.sqrt(features["text_length"] / _SHORT_TEXT)
+    everyday = single & (features["spread"] > _EVERYDAY)
+    name = (features["lower_case_share"] == 0) & (features["last_lower_case"] < _ORDINARY) & (features["numbers"] == 0)
+    name &= (rows.listed.words.roles[rows.listed.ends] != ACT) & (not traits.capitalises_nouns)
+    weak = (plain & (everyday | name)) | ((passing | everyday) & (odds < _CLAIM))
+    fact = plain * (1 - features["legal_share"]) * (1 + (single & (features["last_letters"] < _COMPOUND)))
+    # Outside English a verb is hard to tell, so a run of words must recur, here or elsewhere, to pass for a phrase.
+    clause = plain & ~single & (features["count"] == 1) & (features["is_unknown"] > 0) & (not traits.plural_forms)
+    return -OUT * clause + _SINKS * weak + _FACT_SINKS * fact
