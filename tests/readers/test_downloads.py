@@ -98,14 +98,65 @@ def test_annif_tsv_that_a_spreadsheet_has_saved():
         ({"Date of entry into force": "2031-05-01", "updated": "2031-05-01", "date_modified": "2031-05-01"}, None),
         *(({"date": serial}, "2024-03-14") for serial in ("45365", "45365.0", "45365.604166667", "45365,5")),
         *(({"date": unix}, "2024-03-14") for unix in ("1710374400", "1710374400000", "1710370800000")),
+        *(
+            ({name: "2031-03-04"}, "2031-03-04")
+            for name in ("signed_on", "dc:date", "Date (dd/mm/yyyy)", "Beslutsdatum")
+        ),
+        *(({name: "2031-05-01"}, None) for name in ("Fecha de actualización", "last_action_date", "Doc upload date")),
+        *(({"date": short}, "2024-03-14") for short in ("14-Mar-24", "14.03.24", "3/14/24 10:30", "45365.4375")),
+        *(({"date": odd}, "2024-03-14") for odd in ("/Date(1710374400000)/", "20240314120000", "2024. 03. 14.")),
+        ({"date": "Thu Mar 14 2024"}, "2024-03-14"),
         ({"date": "2031.0"}, "2031"),
         ({"date": "03.2031"}, "2031"),
-        *(({"date": nothing}, None) for nothing in ("0000-00-00", "9999-12-31", "0", "123456")),
+        *(({"date": nothing}, None) for nothing in ("0000-00-00", "9999-12-31", "0", "123456", "30/12/1899")),
     ],
 )
 def test_the_document_s_own_date_among_those_of_an_export(columns, date):
     record = {"text": BEES, **columns}
     assert read(json.dumps(record))[0].date == read(delimited([record, record.values()]), "a.csv")[0].date == date
+
+
+@pytest.mark.parametrize(
+    ("others", "date"),
+    [(["25/03/2031"], "2031-03-04"), (["3/25/2031"], "2031-04-03"), (["25/3/2031", "3/25/2031"], "2031")],
+)
+def test_the_other_rows_tell_the_day_from_the_month(others, date):
+    rows = [["date", "text"], *([value, BEES] for value in ["04/03/2031", *others])]
+    assert read(delimited(rows), "a.csv")[0].date == date
+
+
+@pytest.mark.parametrize("data", [f"Wording\n{BEES}\n{BEES}\n", f'"Ref,""Wording"""\n"a,""{BEES}"""\n"b,""{BEES}"""\n'])
+def test_a_table_of_unknown_columns_is_not_one_document(data):
+    assert read(data, "a.csv")[0].code == "missing-column"
+    assert [document.text for document in read(data, "a.csv", text=["Wording"])] == [BEES, BEES]
+
+
+def test_page_marks_go_from_a_record():
+    assert read(json.dumps({"text": "unfair *412 dismissal and *413 no pay"}))[0].text == "unfair dismissal and no pay"
+
+
+@pytest.mark.parametrize(
+    ("whole", "record"),
+    [
+        ("<data>{}</data>", "<row><id>{id}</id><text>{text}</text></row>"),
+        (
+            "<export xmlns='x'><total>2</total><all>{}</all></export>",
+            "<case id='{id}'><body><p><i>{text}</i></p></body></case>",
+        ),
+        (
+            "<response>{}</response>",
+            "<doc><str name='id'>{id}</str><str name='text'><![CDATA[<p>{text}</p>]]></str></doc>",
+        ),
+    ],
+)
+def test_records_in_xml(whole, record):
+    export = whole.format("".join(record.format(**fields) for fields in RECORDS))
+    assert texts(read(export, "a.xml")) == [("a", BEES), ("b", WAX)]
+
+
+def test_the_articles_of_an_act_in_xml_are_no_records():
+    articles = f"<article><id>1</id><text>{BEES} {WAX}</text></article>" * 2
+    assert len(read(f"<file><law>{articles}</law></file>", "a.xml")) == 1
 
 
 def test_an_export_with_titles_and_details_only():
@@ -134,6 +185,8 @@ RECORDS = [{"id": "a", "text": BEES}, {"id": "b", "text": WAX}]
         {"data": [{"id": record["id"], "attributes": {"content": record["text"]}} for record in RECORDS]},
         {"results": {"bindings": [{key: {"type": "literal", "value": r[key]} for key in r} for r in RECORDS]}},
         {"content": RECORDS, "page": 0},
+        {"title": "Your search", "results": RECORDS},
+        {"2030": RECORDS[:1], "2031": RECORDS[1:], "links": [{"title": "Next", "href": "x"}]},
         {record["id"]: {"text": record["text"]} for record in RECORDS},
         [{"page": 1, "items": RECORDS[:1]}, {"page": 2, "items": RECORDS[1:]}],
         [{"id": record["id"], "text": {"en": record["text"]}} for record in RECORDS],
@@ -175,7 +228,7 @@ def test_a_description_stands_in_only_where_nothing_else_can_be_the_text():
 
 HTML_TABLE = f"""<table><tr><td>Exported</td></tr></table><table><tr><th colspan=3>Register</th></tr>
 <tr><th>group</th><th>id</th><th>text</th></tr><tr><td rowspan=2>1</td><td>a</td><td>{BEES}</td></tr>
-<tr><td>b</td><td><b>Wax</b>{WAX[3:]}</td></tr></table>"""
+<tr><td>b</td><td><b>Wax</b><s>Gone</s><span hidden>Gone</span>{WAX[3:]}</td></tr></table>"""
 SPREADSHEET_ML = f"""<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"
  xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet"><Worksheet ss:Name="Acts"><Table>
 <Row><Cell><Data>id</Data></Cell><Cell><Data>note</Data></Cell><Cell><Data>text</Data></Cell></Row>
@@ -192,8 +245,14 @@ SPREADSHEET_ML = f"""<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft
         (f'<html xmlns:x="urn:schemas-microsoft-com:office:excel"><body>{HTML_TABLE}', "-"),
         (SPREADSHEET_ML, "a.xml"),
         (f"id\ttext\na\t{BEES}\nb\t{WAX}\n", "a.xls"),
+        (
+            "MIME-Version: 1.0\nX-Document-Type: Workbook\nContent-Type: multipart/related; boundary=b\n\n"
+            "--b\nContent-Type: text/html\n\n<html><frameset></html>\n"
+            f"--b\nContent-Type: text/html\n\n{HTML_TABLE}\n--b--",
+            "a.mht",
+        ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_excel_files_that_are_something_else(data, name):
     assert texts(read(data, name)) == [("a", BEES), ("b", WAX)]

@@ -47,6 +47,9 @@ def separator_of(head: str, name: str, columns: Columns) -> str | None:
                 score = _header_score(rows, columns), _strict_width(rows)
             if score > best_score:
                 best, best_score = separator, score
+    # One column of an unknown name, or rows in quotes under unknown names: the message will ask which holds the text.
+    if best is None and named_as_table and re.match(r"\s*\S+(?: \S+)?(?<![.:])\s*\n\s*\S", head):
+        return ","
     return best
 
 

@@ -31,21 +31,31 @@ _NAMES = {
 }
 NAMES = {field: tuple(names.split()) for field, names in _NAMES.items()}
 
-_DATE = "date|datum|data|fecha|dato|datu|kuupaev|paivamaara|дата|ημερομηνια"
+_DATE = "date|datum|data|fecha|dato|datu|kuupaev|paivamaara|paiva|дата|ημερομηνια"
 _OF_THE_ACT = (
     "document|dokument|dokumen|act[oe]?|atto|decisi|decid|decyz|judge?ment|ruling|arret|jugement|sentenc|sentenz|"
     "entscheid|urteil|beschluss|uitspraak|rozhodnut|orzecz|signat|signed|firma|assinatura|unterzeichn|ausfertigung|"
-    "adopt|adozione|annahme|enact|assent|made|promulg|disposicion|emanazione|provvedimento|texte?|wydania|delivered"
+    "adopt|adozione|annahme|enact|assent|made|promulg|disposicion|emanazione|provvedimento|texte?|wydania|delivered|"
+    "doc|akt|loi|order|passed|rendered|handed|lecture|resoluc|beslut|avgorande|afsigelse|anto|vydani|emiter"
 )
-_OF_PUBLISHING = "publi|pubblic|veroffentlich|verkund|filed|issued"
-_OF_SOMETHING_ELSE = "updat|modif|amend|creat|force|vigueur|vigor|effect|valid|expir|repeal|end|fin$|fine|extra|contact"
+_OF_PUBLISHING = "publi|pubblic|veroffentlich|verkund|filed|issue|ogłosz|kihirdet"
+_OF_SOMETHING_ELSE = (
+    "updat|modif|amend|creat|force|vigueur|vigor|effect|valid|expir|repeal|(?<!r)end|fin$|fine|extra|contact|action|"
+    "a[ck]tual|aggiorn|anderung|abrog|derog|hearing|load|retriev|import|export|consolid|version|applica|transpos|inkraft"
+)
+# These name a date without the word for one, as in "signed_on".
+_DONE_ON = "(?:enacted|decided|signed|adopted|promulgated|promulgation|delivered|issued|published)(?:on|at)?"
+_BESIDE_THE_NAME = (
+    r"^(?:dc|dct|dcterms|eli|schema|cdm)[:.]|\([dmyjat]+[ ./-][dmyjat ./-]+\)"  # "dc:title", "(dd/mm/yyyy)"
+)
 _YEAR = ("year", "annee", "anno", "ano", "jahr", "jaar", "rok")
 
 
 @lru_cache(maxsize=1024)
 def header_key(header: str) -> str:
     """The header without case, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", header.casefold())))
+    name = re.sub(_BESIDE_THE_NAME, "", header.casefold())
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", name)))
 
 
 def date_headers(keys: Iterable[str]) -> tuple[list[str], list[str]]:
@@ -55,9 +65,9 @@ def date_headers(keys: Iterable[str]) -> tuple[list[str], list[str]]:
     """
     ranked: list[list[str]] = [[], [], [], []]
     for key in keys:
-        if re.fullmatch(_DATE, key) or key in _YEAR:
+        if re.fullmatch(f"{_DATE}|dated|kelt", key) or key in _YEAR:
             ranked[2 if key in _YEAR else 1].append(key)
-        elif len(key) < 50 and re.search(_DATE, key):
+        elif len(key) < 50 and (re.search(_DATE, key) or re.fullmatch(_DONE_ON, key)):
             about = re.sub(_DATE, "", key)
             if not re.search(_OF_SOMETHING_ELSE, about):
                 if re.search(_OF_PUBLISHING, about):

@@ -23,6 +23,8 @@ def is_spreadsheet(head: bytes, name: str) -> bool:
     if re.search(r"(?i)\.(?:xlsx?|ods|csv)(?:\.(?:gz|xz|bz2))?$", name):
         return True
     start = head[:4096].replace(b"\0", b"")
+    if b"X-Document-Type: Work" in start:  # Excel's single-file web page
+        return True
     if b"Excel" not in start and b":office:" not in start:
         return False
     marks = rb"Workbook\s[^>]*:office:spreadsheet|<meta[^>]*Excel\.Sheet|:ExcelWorkbook>"
@@ -75,17 +77,16 @@ def _worksheet_rows(sheet: "Element") -> Iterator[tuple[int, dict[int, str]]]:
 
 
 def _html_rows(table: "Element") -> Iterator[tuple[int, dict[int, str]]]:
-    from lexrubric.readers.formats.trees import drop, text_of, unwrap
+    from lexrubric.readers.formats.html.reader import element_text
+    from lexrubric.readers.formats.trees import text_of
 
-    drop(table, "script", "style")
-    unwrap(table, "a", "span", "font", "b", "i", "u", "em", "strong", "mark", "nobr")
     covered_until: dict[int, int] = {}  # for each column, the last row that a cell from above reaches
-    for number, row in enumerate(table.iter("tr"), 1):
+    for number, row in enumerate(list(table.iter("tr")), 1):
         column, cells = 0, {}
-        for cell in row.iter("td", "th"):
+        for cell in list(row.iter("td", "th")):
             while covered_until.get(column, 0) >= number:
                 column += 1
-            cells[column] = text_of(cell)
+            cells[column] = element_text(cell) if len(cell) else text_of(cell)
             end = column + max(_count(cell, "colspan", 1), 1)
             if (height := _count(cell, "rowspan", 1)) > 1:
                 covered_until |= dict.fromkeys(range(column, min(end, _WIDEST)), number + height - 1)

@@ -12,6 +12,7 @@ from lexrubric.readers.origin import Columns
 _DEPTH = 5  # of keys within keys
 # An object with one of these keys is a value with some remarks, as in SPARQL results, JSON-LD and WordPress.
 _VALUE_KEYS = ("value", "@value", "rendered", "#text")
+_RESULT_KEYS = ("results", "hits", "records", "docs", "documents")
 _ANNIF_KEYS = {"document_id", "metadata", "subjects"}  # of a record whose metadata stands in for its text
 
 
@@ -70,7 +71,7 @@ class KeyedRecords:
         return not layout.missing and bool(layout.texts or layout.path or layout.title or layout.summaries)
 
     def _wrapped_in(self, value: Any) -> list[Any] | None:
-        """The longest list of records below the keys of `value`, or None if `value` is a record itself."""
+        """The records below the keys of `value`, or None if `value` is a record itself."""
         if type(value) is not dict or self._is_plain(value, self._layout(tuple(value))):
             return None
         if table := _pandas_records(value):
@@ -78,12 +79,14 @@ class KeyedRecords:
         own = self._layout(tuple(value))
         found: list[list[Any]] = []
         for holder in _objects_in(value):
-            lists = [inner for inner in holder.values() if type(inner) is list and inner]
+            lists = [inner for key, inner in holder.items() if type(inner) is list and inner and key != "included"]
             if len(holder) > 1 and all(type(inner) is dict for inner in holder.values()):  # records under their ids
-                lists += [[{"id": key, **inner} for key, inner in holder.items()]] * _are_alike(holder)
-            found += [records for records in lists if any(map(self._has_content, records[:5]))]
+                lists += [[{"id": key, **inner} for key, inner in holder.items()]] * _are_alike(*holder.values())
+            if lists := [records for records in lists if any(map(self._has_content, records[:5]))]:
+                found.append(_with_its_like(max(lists, key=len), lists))
         records = max(found, key=len, default=None)
-        if records and (own.id or own.title) and not self._are_documents(records):
+        is_named_so = any(type(value.get(key)) is list for key in _RESULT_KEYS) and not own.id
+        if records and (own.id or own.title) and not is_named_so and not self._are_documents(records):
             return None
         return records
 
@@ -158,8 +161,15 @@ def _dotted(record: Record, prefix: str = "", depth: int = _DEPTH) -> Iterator[t
             yield f"{prefix}{key}", value
 
 
-def _are_alike(holder: Record) -> bool:
-    first, *others = holder.values()
+def _with_its_like(longest: list[Any], lists: list[list[Any]]) -> list[Any]:
+    """A download may group its records, by year or by kind, in lists side by side."""
+    if type(model := longest[0]) is not dict:
+        return longest
+    alike = (one for one in lists if one is longest or (type(one[0]) is dict and _are_alike(model, one[0])))
+    return [record for one in alike for record in one]
+
+
+def _are_alike(first: Record, *others: Record) -> bool:
     return all(2 * len(first.keys() & other.keys()) > len(first) for other in others)
 
 

@@ -39,8 +39,9 @@ class Layout:
         self.catchphrases = self._find("catchphrases", columns.catchphrases)
         self.cites, self.lang, self.court, self.citation = map(self._find, ("cites", "lang", "court", "citation"))
         self.identifier = self._find("identifier")
-        self.dates, self._published = ([self._by_key[key] for key in keys] for keys in date_headers(self._by_key))
+        self.dates, self.published = ([self._by_key[key] for key in keys] for keys in date_headers(self._by_key))
         self.commas = True  # a comma may part two labels; False where the corpus uses another mark
+        self.day_first: dict[str, bool | None] = {}  # for each column of dates, where a table's other rows show it
 
     def _all(self, field: str) -> list[str]:
         return [self._by_key[key] for key in NAMES[field] if key in self._by_key]
@@ -96,7 +97,7 @@ class Layout:
                 title,
                 id,
                 language_code(str(lang)) if lang else None,
-                _first_date(record, self.dates),
+                self._first_date(record, self.dates),
                 name_in(get(self.identifier)) if self.identifier else None,
                 labels_in(get(self.labels), self.commas) if self.labels else (),
                 labels_in(get(self.catchphrases), False) if self.catchphrases else (),
@@ -110,8 +111,8 @@ class Layout:
         if path:
             return Linked(id, source, _NOT_FOLLOWED, "path-not-followed", record=document, path=path)
         document = completed(document)
-        if self._published and not document.date:
-            return replace(document, date=_first_date(record, self._published))
+        if self.published and not document.date:
+            return replace(document, date=self._first_date(record, self.published))
         return document
 
     def _text(self, record: Record) -> str:
@@ -119,6 +120,12 @@ class Layout:
             return text
         others = (text_in(record.get(key)) for key in self._other_texts)
         return next(filter(None, others), "") or _joined(record, self.summaries)
+
+    def _first_date(self, record: Record, keys: Sequence[str]) -> str | None:
+        for key in keys:
+            if date := date_in(record.get(key), self.day_first.get(key)):
+                return date
+        return None
 
     def _check(self, text: str, title: str) -> None:
         if not text or text.isspace():
@@ -153,10 +160,3 @@ def _unknown_values(record: Record, known: Iterable[str]) -> Iterable[Any]:
 
 def _joined(record: Record, keys: Sequence[str]) -> str:
     return "\n".join(filter(None, (text_in(record.get(key)) for key in keys)))
-
-
-def _first_date(record: Record, keys: Sequence[str]) -> str | None:
-    for key in keys:
-        if date := date_in(record.get(key)):
-            return date
-    return None

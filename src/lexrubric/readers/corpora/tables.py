@@ -11,6 +11,7 @@ from lexrubric.errors import InputError
 from lexrubric.messages import log
 from lexrubric.readers.corpora.records import Layout, paths_as_text
 from lexrubric.readers.corpora.rows import Row, Table
+from lexrubric.readers.corpora.values import puts_day_first
 from lexrubric.readers.origin import Columns
 
 HEADER_ROWS = 20  # the header is among the first rows that are not empty
@@ -117,6 +118,8 @@ def _layout(header: Sequence[str], sample: Sequence[Sequence[str]], source: Sour
         raise InputError("the table has a header and no rows. Check that it was saved whole.", code="empty")
     if layout.labels:
         layout.commas = not any(re.search("[;|\n]", record.get(layout.labels, "").strip()) for record in records)
+    for name in (*layout.dates, *layout.published):
+        layout.day_first[name] = puts_day_first(record.get(name, "").strip() for record in records)
     return layout
 
 

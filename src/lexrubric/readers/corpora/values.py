@@ -2,20 +2,26 @@
 
 import datetime
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 from lexrubric.errors import InputError
 from lexrubric.readers.formats.fields import without_markup
+from lexrubric.readers.formats.typography.page_marks import without_page_marks
 from lexrubric.text.folding import composed
 
 _DOCUMENT_SUFFIX = r"(?i)\.(?:pdf|x?html?|mhtml?|xml|akn|txt|md|docx?|odt|rtf|eml|zip|gz|p7m|png|jpe?g|tiff?)[\"']?$"
 _EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
 _UNIX_DAY_ZERO = datetime.date(1970, 1, 1)
+_NO_DATES = ("1753-01-01", "1899-12-30", "1899-12-31", "1900-01-01")  # what programs write for an empty date
+_NUMBER = r"(?!\d\d?\.\d{4}$)(-?\d+)(?:[.,]\d+)?|/Date\((-?\d+)(?:[+-]\d{4})?\)/"  # but 03.2031 is a month
+# A year from 30 to 49 may be in either century.
+_SHORT_YEAR = r"^(\d\d?[./]\d\d?[./]|\d\d?[ -][^\W\d]{3,}\.?[ -])([0-25-9]\d)(?= |$)"
 
 
 def text_in(value: Any) -> str:
-    """A string, or its paragraphs as a list. Markup is taken out."""
+    """A string, or its paragraphs as a list. Markup and page marks are taken out."""
     if not isinstance(value, str):
         if value is None:
             return ""
@@ -24,7 +30,7 @@ def text_in(value: Any) -> str:
                 f"its text or title is {str(value)[:40]}, not a string. Mend or remove it.", code="bad-record"
             )
         value = "\n".join(value)
-    return composed(without_markup(value))
+    return composed(without_page_marks(without_markup(value)))
 
 
 def name_in(value: Any) -> str | None:
@@ -84,21 +90,31 @@ def _split(cell: str, commas: bool) -> tuple[str, ...]:
     return tuple(part.strip() for part in parts if part.strip())
 
 
-def date_in(value: Any) -> str | None:
-    """In ISO 8601. Of a date such as 01/02/2024, whose day and month cannot be told apart, only the year is kept."""
+def puts_day_first(values: Iterable[str]) -> bool | None:
+    """Whether a column writes 01/02/2024 for 1 February, if its other dates show that and agree."""
+    pairs = [(int(date[1]), int(date[2])) for value in values if (date := re.match(r"(\d\d?)[/-](\d\d?)[/-]", value))]
+    orders = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def date_in(value: Any, day_first: bool | None = None) -> str | None:
+    """In ISO 8601. Without `day_first`, only the year is kept of a date such as 01/02/2024."""
     given = str(value).strip() if value else ""
-    return _date(given) if 0 < len(given) <= 60 else None  # "data" is a date only in some languages
+    return _date(given, day_first) if 0 < len(given) <= 60 else None  # "data" is a date only in some languages
 
 
 @lru_cache(maxsize=4096)
-def _date(given: str) -> str | None:
-    if number := re.fullmatch(r"(-?\d+)(?:[.,]\d{1,3}|[.,]\d{5,})?", given):
-        return _date_as_number(number[1])
-    from lexrubric.readers.metadata.dates import find_date, iso_date
+def _date(given: str, day_first: bool | None = None) -> str | None:
+    if number := re.fullmatch(_NUMBER, given):
+        return _date_as_number(number[1] or number[2])
+    from lexrubric.readers.metadata.dates import find_date, full_year, iso_date
 
     if match := re.match(r"(\d{4})-(\d\d)-(\d\d)", given):
-        return iso_date(*match.groups()) or _year(given)
-    return find_date(given) or _year(given)
+        date = iso_date(*match.groups())
+    else:
+        given = re.sub(_SHORT_YEAR, lambda date: f"{date[1]}{full_year(date[2])}", given)
+        date = find_date(given, day_first)
+    return None if date in _NO_DATES else date or _year(given)
 
 
 def _year(given: str) -> str | None:
@@ -110,8 +126,8 @@ def _date_as_number(digits: str) -> str | None:
     number = int(digits)
     if len(digits) == 5 and 0 < number < 73_000:
         return (_EXCEL_DAY_ZERO + datetime.timedelta(number)).isoformat()
-    if len(digits) == 8 and number > 0:
-        return _date(f"{digits[:4]}-{digits[4:6]}-{digits[6:]}") if int(digits[4:6]) <= 12 else None
+    if len(digits) in (8, 14) and number > 0:
+        return _date(f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}") if int(digits[4:6]) <= 12 else None
     if 10**8 <= abs(number) < 4 * 10**12:
         seconds = number if abs(number) < 4 * 10**9 else number // 1000
         # Midnight in Europe is the evening before in UTC.

@@ -17,7 +17,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _ROMAN_MONTHS = "i ii iii iv v vi vii viii ix x xi xii".split()
 
 # The patterns are for folded text. A number is no day if it belongs to "Covid-19", "2020/12" or "No 12".
-_DAY = r"(?<![\d/])(?<![a-z]{4}-)(?<!\bn[or] )(?<!\bn[or]\. )(?P<day>\d\d?)"
+_DAY = r"(?<![\d/])(?<![a-z]{4}-)(?<!cov-)(?<!\bn[or] )(?<!\bn[or]\. )(?P<day>\d\d?)"
 _MONTH = r"(?P<month>[^\W\d_]{3,})"
 _YEAR = r"(?P<year>\d{4})(?!\d|/\d)"
 _ORDINAL = r"(?P<ordinal>\.|(?:\.?[o°]| ?(?:er|st|nd|rd|th)|u|ησ?)(?![^\W\d_]))?"
@@ -27,7 +27,7 @@ _WITH_NAMED_MONTH = (
     rf"{_DAY}{_ORDINAL}{_TO_MONTH}{_MONTH}{_TO_YEAR}{_YEAR}",
     rf"\b(?P<year>\d{{4}})\. ?gada (?P<day>\d\d?)\. ?{_MONTH}",  # Latvian
     rf"\b(?P<year>\d{{4}})(?:\.| ?m\.) {_MONTH} (?P<day>\d\d?)(?!\d)",  # Hungarian and Lithuanian
-    rf"\b{_MONTH}\.? (?P<day>\d\d?)(?:(?:st|nd|rd|th),?|,) ?{_YEAR}",
+    rf"\b{_MONTH}\.? (?P<day>\d\d?)(?:(?:st|nd|rd|th),? ?|, ?| ){_YEAR}",
     # The year stands in the act's number: "Ley 47/2031, de 26 de noviembre".
     rf"/(?P<year>\d{{4}}|\d\d)(?:/[a-z]{{1,3}})?,? del? (?P<day>\d\d?)(?:\.?o)? (?:de |d['’]){_MONTH}\b(?!,? del? \d)",
 )
@@ -39,7 +39,7 @@ _IN_FIGURES = (
 _HAS_FIGURES = re.compile(r"\d ?[./-] ?[\d(]")
 # Only after "date" is a year of two digits safe: case numbers look the same.
 _SLASHED = r"(?<![\w./-])(\d\d?) ?([/-]) ?(\d\d?) ?\2 ?(\d{4})(?![\d/-])|^dated?:? ?(\d\d?)([/.])(\d\d?)\6(\d\d)$"
-_ALONE_IN_FIGURES = r"(\d{4})[/.-](\d\d?)[/.-](\d\d?)(?:[ t]\d\d?:\d\d.*)?"
+_ALONE_IN_FIGURES = r"(\d{4})[/.-] ?(\d\d?)[/.-] ?(\d\d?)\.?(?:[ t]\d\d?:\d\d.*)?"
 
 
 class PrintedDate(NamedTuple):
@@ -67,11 +67,11 @@ def dates_in(text: str, day_first: bool | None = None) -> list[PrintedDate]:
     return dates
 
 
-def find_date(text: str) -> str | None:
+def find_date(text: str, day_first: bool | None = None) -> str | None:
     """The first date in a short piece of text, such as a spreadsheet's cell, in ISO 8601."""
     if figures := re.fullmatch(_ALONE_IN_FIGURES, text.strip().lower()):
         return iso_date(*figures.groups())
-    return next((date.iso for date in dates_in(text)), None)
+    return next((date.iso for date in dates_in(text, day_first)), None)
 
 
 def iso_date(year: str | int, month: str | int, day: str | int) -> str | None:
@@ -95,20 +95,20 @@ def _matched_dates(patterns: tuple[str, ...], text: str) -> Iterator[tuple[int, 
             month = int(name) if name.isdigit() else _months().get(name, 0)
             if name == "listopada":  # October in Croatian, which puts a dot after the day, and November in Polish
                 month = 10 if match.groupdict().get("ordinal") == "." else 11
-            if iso := iso_date(_full_year(match["year"]), month, match["day"]):
+            if iso := iso_date(full_year(match["year"]), month, match["day"]):
                 yield match.start(), match.end(), iso
 
 
 def _slashed_dates(text: str, day_first: bool | None) -> Iterator[tuple[int, int, str]]:
     for match in re.finditer(_SLASHED, text):
         first, _, second, figures = filter(None, match.groups())
-        year = _full_year(figures)
+        year = full_year(figures)
         readings = [iso for iso in (iso_date(year, second, first), iso_date(year, first, second)) if iso]
         if len(set(readings)) == 1 or (readings and day_first is not None):
             yield match.start(1 if match[1] else 5), match.end(), readings[0 if day_first else -1]
 
 
-def _full_year(figures: str) -> int:
+def full_year(figures: str) -> int:
     year = int(figures)
     return year if len(figures) > 2 else year + (2000 if year <= _LAST_SHORT_YEAR else 1900)
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import IO, Any
@@ -77,18 +78,31 @@ def _characters(head: bytes, rest: IO[bytes], origin: Origin, columns: Columns) 
             return [Unparsed("text", (text.encode(),), origin)]
         format = "html"
     data = _whole(head, rest)
-    if format in ("html", "xml"):
-        from lexrubric.readers.corpora.markup import is_spreadsheet, read_markup_tables
-
-        if is_spreadsheet(head, origin.id):
-            return read_markup_tables(data, origin, columns)
-    elif encoding.startswith(WIDE):  # saved again by an editor; these formats are defined on single bytes
-        data = decode(data).encode("utf-8-sig")
+    if format not in ("html", "xml") and encoding.startswith(WIDE):
+        data = decode(data).encode("utf-8-sig")  # saved again by an editor; these formats are defined on single bytes
+    if format in ("html", "xml", "mhtml") and (records := _records_in_markup(format, data, origin, columns)):
+        return records
     if format == "mail":
         from lexrubric.readers.sources.mail import open_mail
 
         return (found for member in open_mail(data, origin) for found in unpack(member, columns))
     return [Unparsed(format or "html", (data,), origin)]
+
+
+def _records_in_markup(format: str, data: bytes, origin: Origin, columns: Columns) -> Iterable[Found] | None:
+    from lexrubric.readers.corpora.markup import is_spreadsheet, read_markup_tables
+    from lexrubric.readers.corpora.xml_records import read_xml_records
+
+    if format == "xml" and (records := read_xml_records(data, origin, columns)):
+        return records
+    if not is_spreadsheet(data, origin.id):
+        return None
+    if format == "mhtml":
+        from lexrubric.readers.formats.html.reader import pages_in_mhtml
+
+        data = b"".join(page for page in pages_in_mhtml(data) if b"<frameset" not in page)
+        data = re.sub(rb"(?i)</(?:body|html)>", b"", data)  # each sheet is a page of its own
+    return read_markup_tables(data, origin, columns)
 
 
 def _old_office(data: bytes, origin: Origin, columns: Columns) -> Iterable[Found]:

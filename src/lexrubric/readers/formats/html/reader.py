@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 
 from lxml import etree
 
@@ -23,6 +24,7 @@ from lexrubric.readers.formats.trees import (
     without_controls,
 )
 from lexrubric.readers.formats.typography.line_numbers import prose_without_line_numbers, text_without_line_numbers
+from lexrubric.readers.formats.typography.spacing import with_plain_spaces
 from lexrubric.readers.metadata.dates import stated_date
 from lexrubric.readers.metadata.identifiers import identifier_in
 from lexrubric.readers.metadata.title import find_title
@@ -74,12 +76,17 @@ def parse_mhtml(data: bytes) -> Document:
 
 def page_in_mhtml(data: bytes) -> bytes:
     """The page that a browser saved as a single file."""
+    if (page := next(pages_in_mhtml(data), None)) is None:
+        raise _no_text()
+    return page
+
+
+def pages_in_mhtml(data: bytes) -> Iterator[bytes]:
     import email
 
     for part in email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip()).walk():
         if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
-            return page
-    raise _no_text()
+            yield page
 
 
 def fragment_text(data: bytes) -> str:
@@ -90,6 +97,15 @@ def fragment_text(data: bytes) -> str:
     drop(root, *_NEVER_TEXT, *_STRUCK)
     _flatten(root, data, sheets)
     return text_of(root)
+
+
+def element_text(element: Element) -> str:
+    """The text of a table's cell or a record's field, which is changed on the way."""
+    if not len(element):
+        return with_plain_spaces(element.text or "").strip()
+    drop(element, "script", "style", *_STRUCK)
+    _flatten(element, etree.tostring(element), "")
+    return text_of(element)
 
 
 def _flatten(content: Element, data: bytes, sheets: str) -> None:

@@ -14,16 +14,16 @@ _NEAR = (-3, -2, -1, 1, 2, 3)  # a page that starts in a footnote or a table may
 
 def without_page_marks(text: str) -> str:
     """Without marks such as *412, [*412] and [page 412]. Most count only if a page near theirs has one too."""
-    marks = sorted(_possible_marks(text), key=re.Match.start)
+    if not (marks := sorted(_possible_marks(text), key=re.Match.start)):
+        return text
     pages = {(mark[1], int(mark[2])) for mark in marks}
     pieces, done = [], 0
     for mark in marks:
         (start, end), kind, page = mark.span(), mark[1], int(mark[2])
+        is_sure = _is_inside_a_word(mark) or any((kind, page + step) in pages for step in _NEAR)
         if text[start - 1 : start] + text[end : end + 1] in _BRACKETS:
             start, end = start - 1, end + 1
-        elif text[end : end + 1] in ("*", "(") or (
-            pages.isdisjoint((kind, page + step) for step in _NEAR) and not _is_inside_a_word(mark)
-        ):
+        elif text[end : end + 1] in ("*", "(") or not is_sure:
             continue
         if text[end : end + 1] == " " and text[start - 1 : start] in " \n":
             end += 1

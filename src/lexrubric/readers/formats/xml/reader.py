@@ -43,5 +43,7 @@ def parse_xml(*parts: bytes) -> Document:
     if name == "worddocument" or root.tag.endswith("xmlPackage}package"):
         return read_word(list(root.iter("{*}body", "{*}footnotes", "{*}endnotes")), first(root, "styles"))
     if "opendocument" in root.tag:
+        if root.find("{*}body/{*}spreadsheet") is not None:
+            raise InputError("a spreadsheet in flat XML. Save it as ODS or XLSX.", code="unsupported-format")
         return read_odt(root)
     return read_national(root, data)
