@@ -66,8 +66,10 @@ def test_switching_changes_the_suggestions_and_no_decision_and_outlasts_a_restar
     untouched = client.queue(notice("glimmerwick", "queued").text, lang="en")
     decided = client.get("/api/review/export").text
     assert best(client) != COPYRIGHT
+    assert client.review.checks()
 
     client.put("/api/review/learning/model", json={"model": 1})
+    assert client.review.checks() == []  # the reviews so far say nothing of this model's certainty
     assert best(client) == best(serve(Indexer())) == COPYRIGHT
     assert client.post("/api/review/learning/suggestions").json() == {"documents": 1}
     assert client.get(untouched).json()["rows"][0]["id"] == COPYRIGHT
@@ -114,6 +116,8 @@ def test_the_team_trains_compares_switches_and_switches_back_on_the_page(client,
     card = page.locator("#models > li").first
     card.locator("summary").click()
     expect(card.locator(".held-out tbody tr")).to_have_count(7)
+    page.set_viewport_size({"width": 390, "height": 760})
+    assert min(one.bounding_box()["width"] for one in card.locator(".held-out td").all()[:3]) > 250
 
     card.get_by_role("button", name="Switch to this model").click()
     expect(card).to_contain_text("In use")

@@ -125,17 +125,21 @@ def test_moving_renaming_and_deleting_say_what_they_do(client, visit, act):
 
 
 def test_the_surest_are_accepted_in_one_step_and_the_figures_name_the_reviewers(client, visit, act):
-    client.decide(client.queue(act, id="reviewed"), {"1907": "accepted", "893": "rejected", "x2": "accepted"})
+    client.show(reviewed := client.queue(act, id="reviewed"), 2)
+    client.decide(reviewed, {"1907": "accepted", "893": "rejected", "x2": "accepted"})
     client.queue(act, id="sure"), client.queue("The committee met on Tuesday.", id="unsure", lang="en")
-    certainty = {one["id"]: one["certainty"] for one in listed(client)}
     page = visit(client)
+    shown = page.locator("#queue-list a", has_text=re.compile("^sure")).inner_text()
     page.locator("#open-batch").click()
     expect(page.locator("#batch-reviewers tbody :is(th, td)")).to_have_text(["colleague", "0", "1", "1", "1"])
 
-    page.locator("#surest").fill(str(int(100 * certainty["sure"])))
+    page.locator("#surest").fill(re.search(r"(\d+)% certain", shown)[1])
+    expect(page.locator("#surest-check")).to_contain_text("No document this certain has been reviewed")
+    client.decide(reviewed, {}, finished=True)  # honey is one of two concepts, for both the model and its reviewer
     button(page, "Accept 1 document", "#batch-dialog").click()
-    expect(page.locator("#batch-figures")).to_have_text("1 of 3 documents finished. 1 of them was accepted unreviewed.")
-    expect(page.locator("#queue-list a").last).to_contain_text("Accepted unreviewed")
+    expect(page.locator("#surest-check")).to_contain_text(re.compile(r"On 1 reviewed document .* 50%"))
+    expect(page.locator("#batch-figures")).to_have_text("2 of 3 documents finished. 1 of them was accepted unreviewed.")
+    expect(page.locator("#queue-list a", has_text=re.compile("^sure"))).to_contain_text("Accepted unreviewed")
     assert [one["id"] for one in listed(client, state="unreviewed")] == ["sure"]
 
 

@@ -304,7 +304,9 @@ def test_a_narrow_window_shows_the_title_the_warnings_and_the_queue(client, visi
     assert set(excess) == {0}
 
     page.locator("#alert-close").click()
+    page.locator("#toggle-more").click()
     page.locator("#toggle-queue").click()
+    expect(page.locator("#more")).to_be_hidden()
     expect(page.locator("#queue-list a").nth(2)).to_be_in_viewport(ratio=0.9)
     page.locator("#queue-list a").nth(3).click()
     expect(page.locator("#facts")).to_contain_text("3 · ")

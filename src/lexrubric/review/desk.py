@@ -14,7 +14,7 @@ from lexrubric.messages import log
 from lexrubric.parallel import slices
 from lexrubric.review import exports, intake
 from lexrubric.review.audited import CATALOGUE, with_findings
-from lexrubric.review.figures import Figures, figures_of
+from lexrubric.review.figures import Check, Figures, checks_of, figures_of
 from lexrubric.review.indexer import Indexer
 from lexrubric.review.places import find_places
 from lexrubric.review.queue import Queue, State, View
@@ -26,6 +26,7 @@ from lexrubric.text.language import checked_language
 from lexrubric.thesaurus.store import thesaurus_folder
 
 _RENEWED_AT_ONCE = 32
+_CHECKED = 500  # reviews
 
 
 def default_folder() -> Path:
@@ -125,6 +126,11 @@ class Review:
     def figures(self, batch: str | None = None) -> Figures:
         total = sum(one.total for one in self.queue.progress() if batch in (None, one.batch))
         return figures_of(total, self._cases(self.queue.keys(View(batch, "worked"))))
+
+    def checks(self) -> list[Check]:
+        """How the certainty of the concept model in use has held up on the latest reviews, of any batch."""
+        latest = self.queue.keys(View(state="reviewed", order="newest"))[:_CHECKED]
+        return checks_of(self._cases(latest), self.indexer.scorer.stored.name)
 
     def export(
         self,

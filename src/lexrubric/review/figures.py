@@ -1,4 +1,4 @@
-"""How far a batch has got, and who did what."""
+"""How far a batch has got, who did what, and how the model's certainty has held up."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -25,6 +25,27 @@ class Figures:
     finished: int
     unreviewed: int  # of those finished
     reviewers: list[Work]
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """The F1 that the model expected of a document, and that which its reviewers' decisions gave."""
+
+    certainty: float
+    f1: float
+
+
+def checks_of(reviewed: Iterable[Case], model: str) -> list[Check]:
+    """Of the documents whose suggestions that model made. An audited one has another kind of certainty."""
+    checks = []
+    for case in reviewed:
+        concepts = [item for item in case.suggestions if item.kind == "concept"]
+        audited = any(item.finding for item in concepts) or any(one.reviewer == CATALOGUE for one in case.history)
+        offered = {item.id for item in concepts if _was_offered(item, case.listing.cutoff)}
+        accepted = {item.id for item in case.accepted("concept")}
+        if {item.model for item in concepts} == {model} and not audited and (offered or accepted):
+            checks.append(Check(case.listing.certainty, 2 * len(offered & accepted) / (len(offered) + len(accepted))))
+    return checks
 
 
 def figures_of(total: int, worked: Iterable[Case]) -> Figures:

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from lexrubric.review.desk import Review
-from lexrubric.review.figures import Figures
+from lexrubric.review.figures import Check, Figures
 from lexrubric.service.requests import Label, Strict, new_router
 from lexrubric.service.upload_jobs import UploadJobs
 
@@ -20,6 +20,7 @@ class Acceptance(Strict):
 
 class Certainties(BaseModel):
     certainties: list[float]
+    checks: list[Check] = Field(description="How the model in use did on the latest reviews, of any batch.")
 
 
 class Counted(BaseModel):
@@ -36,7 +37,7 @@ def routes(review: Review, jobs: UploadJobs) -> APIRouter:
     @router.get("/surest")
     def certainties(batch: Label | None = None) -> Certainties:
         """The certainty of each document that no one has touched, surest first."""
-        return Certainties(certainties=queue.untouched_certainties(batch))
+        return Certainties(certainties=queue.untouched_certainties(batch), checks=review.checks())
 
     @router.post("/surest")
     def accept_surest(acceptance: Acceptance, batch: Label | None = None) -> Counted:

@@ -13,6 +13,7 @@ import { language, listed, percent, t } from "./words.js";
 const COLUMNS = ["finished", "accepted", "rejected", "added"];
 const SLOW = { patience: Infinity };
 let certainties = [];
+let checks = []; // the certainty and the real F1 of reviewed documents
 
 const lowest = () => $("surest").valueAsNumber / 100;
 
@@ -33,7 +34,7 @@ async function showDialog() {
   $("batch-figures").textContent = t("counting");
   $("batch-reviewers").replaceChildren();
   $("put-back").hidden = true;
-  certainties = [];
+  certainties = checks = [];
   preview();
   $("batch-dialog").showModal();
   await showFigures();
@@ -42,7 +43,7 @@ async function showDialog() {
 async function showFigures() {
   const batch = currentBatch();
   await allSent();
-  const [figures, surest] = await Promise.all([get("review/figures", { batch }, SLOW), get("review/surest", { batch })]);
+  const [figures, surest] = await Promise.all([get("review/figures", { batch }, SLOW), get("review/surest", { batch }, SLOW)]);
   const { total, finished, unreviewed, reviewers } = figures;
   const sentences = [`${t("progress", { count: total, finished })}.`, unreviewed && t("batch.unreviewed", { count: unreviewed })];
   $("batch-figures").textContent = sentences.filter(Boolean).join(" ");
@@ -50,7 +51,7 @@ async function showFigures() {
   $("batch-reviewers").replaceChildren(...(rows.length ? [table([t("reviewer"), ...COLUMNS.map((name) => t(`figures.${name}`))], rows)] : []));
   $("put-back").hidden = !unreviewed;
   $("put-back").textContent = t("surest.put-back", { count: unreviewed });
-  certainties = surest.certainties;
+  ({ certainties, checks } = surest);
   preview();
   return figures;
 }
@@ -58,6 +59,9 @@ async function showFigures() {
 function preview() {
   const count = certainties.filter((certainty) => certainty >= lowest()).length;
   $("surest-preview").textContent = t("surest.preview", { count, total: certainties.length, certainty: percent(lowest()) });
+  const like = checks.filter(({ certainty }) => certainty >= lowest());
+  const f1 = like.reduce((sum, check) => sum + check.f1, 0) / like.length;
+  $("surest-check").textContent = like.length ? t("surest.check", { count: like.length, f1: percent(f1) }) : t("surest.unchecked");
   $("accept-surest").textContent = t("surest.accept", { count });
   enable($("accept-surest"), count > 0);
 }

@@ -72,9 +72,11 @@ function learned(model) {
 
 async function heldOut(number, names) {
   const documents = await get(`review/learning/models/${number}`, { lang: $("label-lang").value });
-  const concepts = (named) => element("ul", {}, ...named.map(({ label, right }) => element("li", {}, right ? label : element("s", {}, label))));
+  const whose = [t("learning.reviewers"), ...names];
+  const concept = ({ label, right }) => element("li", {}, right ? label : element("s", {}, label));
+  const concepts = (named, column) => element("ul", { "data-whose": whose[column] }, ...named.map(concept));
   const rows = documents.map((one) => [one.title, ...[one.reviewers, one.old, one.new].map(concepts)]);
-  return element("div", { class: "held-out" }, table([t("document"), t("learning.reviewers"), ...names], rows));
+  return element("div", { class: "held-out" }, table([t("document"), ...whose], rows));
 }
 
 async function suggestAgain() {

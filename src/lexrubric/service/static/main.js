@@ -19,6 +19,8 @@ import { chosenRow, choose, setUpSheet } from "./sheet.js";
 import { takeToken } from "./token.js";
 import { languageOptions, preferred, translatePage } from "./words.js";
 
+const TOGGLES = ["toggle-queue", "toggle-more"];
+
 async function start() {
   const [health, settings] = await Promise.all([untilAnswered("health"), untilAnswered("review/settings")]);
   bindToQueue(settings.queue);
@@ -72,20 +74,23 @@ function setUpControls() {
   on("from-selection", "mousedown", (event) => event.preventDefault()); // which would clear the selection
   on("from-selection", "click", changes.addSelection);
   document.addEventListener("selectionchange", () => ($("from-selection").hidden = !selectedPhrase()));
-  for (const id of ["toggle-queue", "toggle-more"]) on(id, "click", () => expand(id, $(id).getAttribute("aria-expanded") === "false"));
-  on("queue-list", "click", () => expand("toggle-queue", false));
+  for (const id of TOGGLES) on(id, "click", () => expand($(id).getAttribute("aria-expanded") === "false" && id));
+  on("queue-list", "click", () => expand(null));
   for (const button of document.querySelectorAll("[data-close]")) {
     button.addEventListener("click", () => button.closest("dialog").close());
   }
 }
 
-const expand = (id, expanded) => $(id).setAttribute("aria-expanded", expanded);
+/** A narrow window has room for the queue or the other controls, not for both. */
+function expand(wanted) {
+  for (const id of TOGGLES) $(id).setAttribute("aria-expanded", id === wanted);
+}
 
 async function openFirstMatch() {
   await loadQueue();
   if (!firstInQueue()) return;
   await desk.open(firstInQueue().key);
-  expand("toggle-queue", false);
+  expand(null);
   $("sheet").focus();
 }
 

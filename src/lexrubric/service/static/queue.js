@@ -103,7 +103,8 @@ export function updateLine(listing) {
 }
 
 function line({ key, id, title, identifier, lang, certainty, finished, unreviewed, changed_by: reviewer }) {
-  const open = [t("queue.certain", { certainty: percent(certainty) }), reviewer && t("queue.begun", { reviewer })];
+  const reached = Math.floor(100 * certainty + 1e-9) / 100; // what reads as 75% is among those that are at least 75% certain
+  const open = [t("queue.certain", { certainty: percent(reached) }), reviewer && t("queue.begun", { reviewer })];
   const state = finished ? `✓ ${t(unreviewed ? "queue.unreviewed" : "queue.finished")}` : open.filter(Boolean).join(" · ");
   const link = { href: `#document=${key}`, class: finished ? "finished" : null, "aria-current": key === openKey || null, "data-focus": `document ${key}` };
   const number = title && !title.startsWith(id) && element("small", { class: "number" }, [...new Set([identifier, id])].filter(Boolean).join(" · "));
