@@ -178,6 +178,10 @@ def test_an_acts_own_date(text):
     [
         "Covid-19 Decree 2020",
         "Covid-19 March 2020 Order",
+        "SARS-CoV-2 Mai 2021 Verordnung",
+        "Public Holiday (8 May 2031) Order 2031",
+        "Referendum of 5 June 2031 (Expenses) Regulations 2031",
+        "Act to commemorate 11 November 1918",
         "Order No 12 May 2031",
         "Regulation 7 Marine 2031",
         "Gesetz zur Änderung des Bienengesetzes vom 4. März 2031",

@@ -7,9 +7,8 @@ import re
 from functools import cache
 from itertools import islice, pairwise
 
-from lexrubric.readers.metadata.act_kinds import kinds_in, own_part
+from lexrubric.readers.metadata.act_kinds import SHORT_TITLE, kinds_in, names_subject, own_part
 from lexrubric.readers.metadata.dates import PrintedDate, dates_in
-from lexrubric.text.folding import folded
 from lexrubric.text.languages import in_any_language, spelled_in_any_language
 
 _HEAD = 3000  # characters in which the title is looked for
@@ -17,7 +16,6 @@ _DATE_LINE = 80  # characters of the line below it that are read
 _TOP_LINES = 20  # in which a title on several lines may end
 _LABEL_LINES = 10  # at the top, in which a label may give the date
 _ENGLISH_HEAD = 12_000  # a table of contents may come before the date of assent
-_MOST_WORDS_BEFORE_OWN_KIND = 2  # where the last of them is a word such as "of"
 
 _EARLIER_DATE = re.compile(r"\d\.? [^\W\d]{3,} \d{4}/\d")  # "vom 30. August 2030/31. Januar 2031"
 _WORD = re.compile(r"[^\W\d_]+")
@@ -29,6 +27,7 @@ _ASSENT = re.compile(
     r"(?:\[|(?:Assented to|Date of [Aa]ssent|Royal Assent)(?: on|:)?\s+)(\d\d?(?:st|nd|rd|th)? \w+,? \d{4})|"
     r"\nMade[ \t\xa0-]*\s(\d[^\n]{8,22})\n"
 )
+_SWISS_DATE_LINE = re.compile(r"(?m)^(?:.{1,50}|.*\))\n\s*(?:du|del) (\d\S* \w+ \d{4})(?: \(.*\))?$")
 _DANISH_NUMBER = re.compile(r"(?:LOV|LBK|BEK) nr\.? \d+ af ")
 
 
@@ -37,8 +36,9 @@ def own_date(title: str, text: str) -> str | None:
     if not title:
         return None
     name = own_part(title)
-    if dates := dates_in(name, day_first=bool(_DAY_FIRST.search(name)) or None):
-        return dates[0].iso if _is_part_of_name(dates[0], name) else None
+    # A date in an English short title is that of its subject: "Public Holiday (8 May 2031) Order 2031".
+    if not SHORT_TITLE.search(name) and (dates := dates_in(name, day_first=bool(_DAY_FIRST.search(name)) or None)):
+        return dates[0].iso if _is_part_of_name(dates[0], name) or _has_own_line(dates[0], text) else None
     lines = list(islice(filter(None, map(str.strip, text[:_HEAD].splitlines())), _TOP_LINES))
     dates = dates_in(_below(title, text, lines)[:_DATE_LINE])
     if dates and in_any_language("date_introducers").issuperset(_WORD.findall(dates[0].before)):
@@ -73,7 +73,7 @@ def _is_part_of_name(date: PrintedDate, name: str) -> bool:
     words = _WORD.findall(date.before)
     if words[-2:] == ["delivered", "on"]:  # the opinion of an Advocate General
         return True
-    if _has_subject(_WORD.findall(name.lower())[: len(words)]) or _EARLIER_DATE.search(date.before):
+    if names_subject(_WORD.findall(name.lower())[: len(words)]) or _EARLIER_DATE.search(date.before):
         return False
     if not any(kinds_in(date.before)):  # "4 MARS 2031. - Arrêté ...", or "Commission, of 4 March 2031"
         return not words or any(kinds_in(date.after[:60]))
@@ -86,17 +86,10 @@ def _is_part_of_name(date: PrintedDate, name: str) -> bool:
     )
 
 
-def _has_subject(words: list[str]) -> bool:
-    """Accents count here, since Lithuanian "dėl" is not Italian "del"."""
-    kind_at = next((at for at, word in enumerate(words) if any(kinds_in(word))), 0)
-    if kind_at > _MOST_WORDS_BEFORE_OWN_KIND and folded(words[kind_at - 1]) in in_any_language("function_words"):
-        return True  # a title that is all subject: "Attuazione dell'articolo 3 del decreto 4 marzo 2031"
-    return any(
-        word in spelled_in_any_language("subject_openers")
-        and not (word == "implementing" and at < kind_at)  # an "Implementing Regulation" is a kind
-        and words[at - 1 : at + 1] != ["n", "o"]  # "n.o 12"
-        for at, word in enumerate(words)
-    )
+def _has_own_line(date: PrintedDate, text: str) -> bool:
+    """Swiss titles end in their date, below the subject. A full line above it may only have been wrapped."""
+    line = None if date.after else _SWISS_DATE_LINE.search(text, 0, _HEAD)
+    return line is not None and [found.iso for found in dates_in(line[1])] == [date.iso]
 
 
 def _ends_name(words: list[str]) -> bool:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from lexrubric.text.folding import folded
-from lexrubric.text.languages import KNOWN_LANGUAGES, facts_of
+from lexrubric.text.languages import KNOWN_LANGUAGES, facts_of, in_any_language, spelled_in_any_language
 
 # The first three letters are those of CELEX numbers.
 REGULATION, DIRECTIVE, DECISION, JUDGMENT, OTHER = "RLDJX"
 _LETTERS = {"regulation": REGULATION, "directive": DIRECTIVE, "decision": DECISION, "judgment": JUDGMENT}
 
+SHORT_TITLE = re.compile(r"(?i)[a-z)] (?:act|regulations|order|rules|bill|measure|ordinance) ?,? (?:1[6-9]|20)\d\d$")
+
 _WORD = re.compile(r"[^\W\d_]+")
+_MOST_WORDS_BEFORE_OWN_KIND = 2  # where the last of them is a word such as "of"
 _NAME_REACH = 200  # characters of a title in which its own name, number and date may stand
 _SHORTEST_FIRST_PART = 3  # letters of a compound, before the kind
 _INFLECTIONS = ("", "s", "es", "en")  # as in "zur Änderung des Bienengesetzes"
@@ -38,6 +41,19 @@ def own_part(title: str) -> str:
                 return title[: word.start()]
             last = word
     return title[:_NAME_REACH]
+
+
+def names_subject(words: list[str]) -> bool:
+    """Whether the words of a title, in lower case, reach its subject. Accents count: "dėl" is not "del"."""
+    kind_at = next((at for at, word in enumerate(words) if any(kinds_in(word))), 0)
+    if kind_at > _MOST_WORDS_BEFORE_OWN_KIND and folded(words[kind_at - 1]) in in_any_language("function_words"):
+        return True  # a title that is all subject: "Attuazione dell'articolo 3 del decreto 4 marzo 2031"
+    return any(
+        word in spelled_in_any_language("subject_openers")
+        and not (word == "implementing" and at < kind_at)  # an "Implementing Regulation" is a kind
+        and words[at - 1 : at + 1] != ["n", "o"]  # "n.o 12"
+        for at, word in enumerate(words)
+    )
 
 
 @lru_cache(maxsize=8192)

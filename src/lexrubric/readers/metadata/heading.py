@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 
-from lexrubric.readers.metadata.act_kinds import JUDGMENT, is_only_a_kind, kinds_in
+from lexrubric.readers.metadata.act_kinds import JUDGMENT, SHORT_TITLE, is_only_a_kind, kinds_in, names_subject
 from lexrubric.readers.metadata.judgments.cover import heads_appealed_decision, is_menu
 from lexrubric.readers.metadata.judgments.name_line import names_parties
 from lexrubric.text.folding import folded
@@ -43,15 +43,15 @@ _FULL_LINE = 0.85  # of the page's width
 # These open a sentence too, but in lower case they go on with a title.
 _LINKS = frozenset("on in as for by under pursuant after before that with".split())
 _AUTHOR_OPENERS = ("The ", "Der ", "Die ", "Das ", "Le ", "Nous ", "Wij ")  # of the line that opens the preamble
+_SENTENCE_OPENERS = (*_AUTHOR_OPENERS, "An Act", "Acht ", "(", "O ", "A ", "Os ", "As ", "El ", "La ", "Il ", "Het ")
 _LABELS = frozenset("title titre titel titolo titulo".split())  # alone on a line, they announce the title
 
 _KINDS_BELOW_SUBJECT = ("ĮSTATYMAS", "KODEKSAS")  # Lithuanian titles end with these, on a line of their own
 
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
-_SHORT_TITLE = re.compile(r"(?i)[a-z)] (?:act|regulations|order|rules|bill|measure|ordinance) ?,? (?:1[6-9]|20)\d\d$")
 _OPENS_WITH_YEAR = re.compile(r"(?:\d+/)?\d{4}\. |\d\d? \w+ \d{4}\. [-–] ")  # Hungarian and Belgian titles
-_SHORT_NAME_AND_DATE = re.compile(r"\([^()]{2,90}\)\n[Vv]om \d")  # below a German title
+_SHORT_NAME_AND_DATE = re.compile(r"\([^()]{2,90}\)\n(?:[Vv]om|du|del) \d")  # below a German or Swiss title
 _ROMAN_ONE = re.compile(r"I(?:\. [A-Z ]+)?$")  # a gazette's first part, and not the English word
 _GOES_ON = re.compile(
     r"(?i)(?:\(.*\) ?)?(?:amendment )?(?:act|regulations|order|rules),? \d{4}$|\([^()]*$|\(amendment|\(commencement"
@@ -113,7 +113,25 @@ def joined_title(lines: Iterable[str]) -> str:
 def _head_lines(text: str) -> list[str]:
     """Blank lines are dropped: they come between the lines of a title as often as after it."""
     lines = filter(None, (line.strip("#*=_ \t\xa0\ufeff") for line in text[:_HEAD].splitlines()))
-    return [line for raw in islice(lines, MASTHEAD_LINES + _TITLE_LINES) if (line := " ".join(raw.split()))]
+    head: list[str] = []
+    for raw in islice(lines, MASTHEAD_LINES + _TITLE_LINES):
+        if line := " ".join(raw.split()):
+            while head and line[-1].isdigit() and SHORT_TITLE.search(f"a {line}") and _starts_above(line, head[-1]):
+                line = f"{head.pop()} {line}"
+            head.append(line)
+    return head
+
+
+def _starts_above(line: str, above: str) -> bool:
+    """An English short title names its kind last, so its first lines look like a masthead."""
+    if (not above[0].isupper() and above[0] != "(") or above.endswith((".", ":", ";")) or _has_verb(above):
+        return False
+    if above.isupper() != line.isupper() or line.startswith(("The ", "THE ")) or len(above) > _LONGEST_NAME:
+        return False
+    is_cut = line.startswith("(") or line.count(")") > line.count("(") or line.count(" ") == 1
+    is_open = above.endswith(",") or above.rpartition(" ")[2].lower() in in_any_language("title_joins")
+    starts_title = above.startswith("The ") and len(above) > len(line) and not any(kinds_in(above))
+    return (is_cut or is_open or starts_title) and not _COURT.match(above) and not _opens_body(above)
 
 
 def _is_section_of_journal(line: str, below: Sequence[str]) -> bool:
@@ -224,9 +242,7 @@ def _with_list(lines: Sequence[str]) -> str:
 def _continues(title: str, last: str, line: str, last_is_full: bool) -> bool:
     if len(line) > _LONGEST or line.endswith((":", ";")) or _repeats(title, line):
         return False
-    if _SHORT_TITLE.search(
-        title
-    ):  # in English it ends with its year, unless "(Commencement) Order" or the like follows
+    if SHORT_TITLE.search(title):  # in English it ends with its year, unless "(Commencement) Order" or the like follows
         return bool(_GOES_ON.match(line))
     if _FIGURES_ALONE.match(line) and not _is_broken_off(last, line, last_is_full=False):
         return False
@@ -245,14 +261,21 @@ def _continues(title: str, last: str, line: str, last_is_full: bool) -> bool:
     if _is_notice(line) or _opens_body(line) or _has_verb(line):
         return False
     if _is_date(line):
-        return not has_subject
+        return not has_subject and not _reaches_subject(title)
     # A subject in sentence case, below a number or a date: "Legge 16 aprile 2024, n. 10" then "Interventi a ...".
     is_subject = (
         line.count(" ") + 1 in _SUBJECT_WORDS
         and not line.endswith(",")
-        and not line.startswith(("The ", "An Act", "Acht ", "("))
+        and not line.startswith(_SENTENCE_OPENERS)
+        and ":" not in line[:20]
     )
-    return is_subject and not has_subject and ":" not in line[:20] and any(map(str.isdigit, title))
+    return is_subject and not has_subject and any(map(str.isdigit, title)) and not _reaches_subject(title)
+
+
+def _reaches_subject(title: str) -> bool:
+    """For a subject that `_has_subject` misses, since it is in capitals or ends in another act's year."""
+    words = _FIRST_WORD.findall(title.lower())
+    return not spelled_in_any_language("subject_openers").isdisjoint(words[:-1]) and names_subject(words)
 
 
 def _repeats(title: str, line: str) -> bool:
