@@ -6,6 +6,7 @@ It has one stage for EU acts and one for national law, and tells which of the tw
 import argparse
 import logging
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -79,6 +80,7 @@ _CLOSING = {
     "publication": "publication published",
     "publication of a law": "promulgation",
 }
+_LAWS_TO_TEACH_WORDS = 50
 _ACT_AS_LAW = 0.5  # how much an EU act counts for the embeddings, divided by the root of its rarest concept's uses
 _NAME_AS_LAW = 0.3  # and how much a concept's own name does
 
@@ -107,7 +109,10 @@ class Build:
 
     @cached_property
     def lexicon(self) -> TermLexicon:
-        examples = (*self.acts, *self.sources.laws(self.national), *self.sources.written())
+        # A title's English may describe the law and not translate it. Only many titles outweigh such a one.
+        counts = Counter(law["lang"] for law in self.national if law.get("labels"))
+        laws = self.sources.laws([law for law in self.national if counts[law["lang"]] >= _LAWS_TO_TEACH_WORDS])
+        examples = (*self.acts, *laws, *self.sources.written())
         return train_lexicon(self.concepts, LANGUAGES, [d for d, _ in examples], None, self.sources.aids())
 
     @cached_property

@@ -25,7 +25,7 @@ class Affinities(NamedTuple):
         height, width = self.chances.shape
         rows = from_grid(np.broadcast_to(np.int32(0), (height, width)), self.chances, width)
         found = np.flatnonzero(rows.marks_strongest(min(count, width))).reshape(height, -1) % width
-        return np.where(self.points.any(axis=1)[:, None], found, -1).astype(np.int32)
+        return np.where(self.points.any(axis=1, keepdims=True), found, -1).astype(np.int32)
 
 
 class Embeddings(NamedTuple):

@@ -56,7 +56,8 @@ def extract(documents: Sequence[Document], lexicon: TermLexicon) -> Features:
     room = 5 * int(lengths.sum() + lengths[::2].sum())
     keys, places, reaches = np.empty(room, np.uint32), np.empty(room, np.int32), np.empty(room, np.int8)
     weights, bounds = np.empty(room, np.float32), np.zeros(len(documents) + 1, np.int64)
-    _list_occurrences(offsets_of(lengths), *words, acts, tokens.breaks, bounds, keys, places, reaches, weights)
+    listed = *words, acts, tokens.breaks, bounds, keys, places, reaches, weights
+    _list_occurrences(offsets_of(lengths), *listed)
 
     total, offsets = bounds[-1], np.zeros_like(bounds)
     entries, table = np.empty(total, np.int32), np.empty(4 * int(np.diff(bounds).max(initial=0)) + 2, np.int64)

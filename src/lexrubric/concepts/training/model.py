@@ -68,7 +68,7 @@ def train(
             seed=options.seed,
             jobs=jobs,
         )
-        trained = trainer.train(documents, masks, family, earlier=base and _scored(base, documents, jobs))
+        trained = trainer.train(documents, masks, family, earlier=_scored(base, documents, jobs) if base else None)
 
     def assemble(last: Trained) -> StoredModel[ConceptManifest]:
         routes = _routes(base, documents) if base else {ANY_KIND: [0]}
@@ -100,7 +100,7 @@ def assembled(
         arrays |= prefixed(f"stage{len(entries)}", stage_arrays(stage))
         entries.append(stage_entry(stage))
     arrays["fingerprints"] = np.union1d(fingerprints(documents), inherited.get("fingerprints", np.zeros(0, np.uint64)))
-    arrays["frequencies"] = np.sum([trained.frequencies for trained in stages], axis=0, dtype=np.int32)
+    arrays["frequencies"] = np.add.reduce([trained.frequencies for trained in stages], dtype=np.int32)
     if base:
         arrays["frequencies"][: len(inherited["frequencies"])] += inherited["frequencies"]
     manifest: ConceptManifest = {

@@ -156,7 +156,7 @@ def _term_table(terms: _Terms, lexicon: Lexicon, lang: str, own_words: np.ndarra
     _sum_parts(np.where((lengths == 1).repeat(lengths), words.senses[kept], words.roots[kept]), sums)
 
     kinds = np.where(terms.preferred, PREFERRED, np.where(lengths > 1, ALTERNATIVE_PHRASE, ALTERNATIVE_WORD))
-    usable = (lengths > 0) & (lengths <= LONGEST_TERM)
+    allowed = (lengths > 0) & (lengths <= LONGEST_TERM)
     if lang != lexicon.own:
         # One word that usually means something else is no term, or a doubtful one: Italian "visto" is seldom a visa.
         owners = np.arange(len(lengths)).repeat(np.diff(words.bounds))
@@ -165,8 +165,8 @@ def _term_table(terms: _Terms, lexicon: Lexicon, lang: str, own_words: np.ndarra
         agrees = np.bincount(owners, np.isin(_concept_words(words, terms), own_words), len(lengths)) > 0
         other_sense = (lengths == 1) & listed & ~agrees
         kinds[other_sense] = DOUBTFUL
-        usable &= ~other_sense | (terms.preferred & translated)
-    usable = np.flatnonzero(usable)
+        allowed &= ~other_sense | (terms.preferred & translated)
+    usable = np.flatnonzero(allowed)
 
     starts, ends, lengths = bounds[usable], bounds[usable + 1], lengths[usable]
     acronym = (token_counts[usable] == 1) & (tokens.shapes[tokens.bounds[usable]] == UPPER)

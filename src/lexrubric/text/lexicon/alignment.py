@@ -35,7 +35,7 @@ def aligned_passages(foreign: Tokens, own: Tokens) -> tuple[Spans, Spans, np.nda
     short = np.maximum(np.diff(foreign.bounds), np.diff(own.bounds)) <= _SENTENCE
     whole = np.flatnonzero(short)
     pieces = [np.array([foreign.bounds[whole], own.bounds[whole], foreign.bounds[whole + 1], own.bounds[whole + 1]])]
-    pieces += [_between_anchors(foreign, own, text) for text in np.flatnonzero(~short)]
+    pieces += [_between_anchors(foreign, own, text) for text in np.flatnonzero(~short).tolist()]
     foreign_starts, own_starts, foreign_ends, own_ends = np.hstack(pieces)
     texts = np.append(whole, np.flatnonzero(~short).repeat([piece.shape[1] for piece in pieces[1:]] or 0))
     return Spans(foreign_starts, foreign_ends), Spans(own_starts, own_ends), texts

@@ -25,7 +25,8 @@ from lexrubric.text.tokens import NUMBER, Tokens
 Glossary = Mapping[str, str | None]
 """Words and their translations. None marks an everyday or formulaic word, which tells no subject.
 
-Such a word after a hyphen is one that ends compounds, as "-gesetz" does.
+Such a word after a hyphen is one that ends compounds, as "-gesetz" does. An entry speaks for all words of its stem,
+unless an equals sign keeps it to that spelling: "=wollen" leaves "Wolle" as it is.
 """
 
 _Readings = dict[int, dict[int, float]]  # for each root, its translations and their chances, likeliest first
@@ -40,6 +41,7 @@ _FURTHER_SHARE = 0.25  # of the first translation's count, for a further one
 _MOST_TRANSLATIONS = 3
 _CAUTION = 0.15  # occurrences added to those of each root, so that one alone gives a lower chance
 _BESIDE_GLOSSARY = 0.4  # the most chance that a learned translation keeps where the glossary has another
+_EVERYDAY = 0.15  # the chance given to a word that tells no subject, so that it counts little
 _OTHER_SENSE = 0.1  # a spelling that means its stem's translation less often than this is another word
 
 
@@ -129,14 +131,17 @@ def _follow_glossary(entries: _Readings, glossary: Glossary, lexicon: Lexicon, l
     """The glossary has the last word on its single words. Of several with one stem, the first stands for the stem."""
     tokens = lexicon.analyzer.tokenize(list(glossary), lang)
     own, spellings = lexicon.read([own or "" for own in glossary.values()], lexicon.own)[1], _keys(tokens)[0]
-    settled = set()
+    settled, exact = set(), [word[:1] == "=" for word in glossary]
     for number in np.flatnonzero(np.diff(tokens.bounds) == 1).tolist():
         stem, spelling = int(tokens.words[tokens.bounds[number]]), int(spellings[tokens.bounds[number]])
         given = dict.fromkeys(own.meanings[own.bounds[number] : own.bounds[number + 1]].tolist(), 1.0)
+        if exact[number] and stem in entries:
+            entries[spelling] = given or {UNTRANSLATED: _EVERYDAY}
+            continue
         learned = entries.pop(spelling, None) or ({} if stem in settled else entries.get(stem, {}))
         others = {meaning: min(chance, _BESIDE_GLOSSARY) for meaning, chance in learned.items() if meaning not in given}
         if stem not in settled or not given or not given.keys() <= entries[stem].keys():
-            entries[spelling if stem in settled else stem] = given | others if given else {UNTRANSLATED: 1.0}
+            entries[spelling if stem in settled else stem] = given | others if given else {UNTRANSLATED: _EVERYDAY}
         settled.add(stem)
 
 
