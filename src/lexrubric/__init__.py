@@ -32,7 +32,7 @@ from lexrubric.document import (
 )
 from lexrubric.errors import LexrubricError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Area",

@@ -44,7 +44,7 @@ class Tools:
         self, text: Text = "", title: str = "", file: File = "", lang: Lang = None, limit: Limit = None
     ) -> Record:
         """Suggest subject concepts (EuroVoc, by default) for a law or bill, with scores. A title alone will do."""
-        return self._run("suggest", self._document(text, title, file), lang=lang, limit=limit)
+        return self._run("concepts", self._document(text, title, file), lang=lang, limit=limit)
 
     def catchphrases(self, text: Text = "", file: File = "", lang: Lang = None, limit: Limit = None) -> Record:
         """List the phrases that name the legal issues of a judgment."""

@@ -195,7 +195,7 @@ def _is_file_name(text: str) -> bool:
     return bool(re.search(r"[./\\]", text) and re.search(r"\w", text)) and os.path.exists(text)  # noqa: PTH110
 
 
-def _is_record(item: object) -> bool:
+def _is_record(item: Any) -> bool:
     """A dict, a named tuple, or a row of a pandas frame."""
     is_row = (
         hasattr(item, "dtype")

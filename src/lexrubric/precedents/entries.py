@@ -1,6 +1,7 @@
 """From documents to what an index stores of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +24,11 @@ _CHUNK_CHARACTERS = 600_000
 Tagging = Callable[[Sequence[Admitted], Sequence[Document]], Sequence[tuple[str, Sequence[Tag]]]]
 """For each document, the name of the models that tagged it, and its tags."""
 
-_Prepared = tuple[list[Entry], list[np.ndarray], list[int]]  # with their postings, and the keys that they replace
+
+class _Prepared(NamedTuple):
+    entries: list[Entry]
+    postings: list[np.ndarray]
+    replaced: list[int]  # the keys of the earlier versions
 
 
 def add_all(to: Writer, admitted: Iterable[Admitted], tagging: Tagging, jobs: int | None) -> None:
@@ -35,7 +40,8 @@ def add_all(to: Writer, admitted: Iterable[Admitted], tagging: Tagging, jobs: in
 
 def _prepared(analyzer: Analyzer, chunk: Sequence[Admitted], tagging: Tagging) -> _Prepared:
     documents = [completed(one.document) for one in chunk]
-    postings, sizes = [], {}
+    postings = []
+    sizes: dict[int, tuple[int, int]] = {}
     for lang in dict.fromkeys(document.lang for document in documents):
         texts = {one.key: searched_text(d) for one, d in zip(chunk, documents, strict=True) if d.lang == lang}
         counted = count_terms(analyzer, list(texts.values()), lang, list(texts))
@@ -47,17 +53,17 @@ def _prepared(analyzer: Analyzer, chunk: Sequence[Admitted], tagging: Tagging) -
         row = Row(one.key, document.id, one.origin, one.checksum, tagged_by, *named, *sizes[one.key])
         details = Details(document.identifier or document.id, document.lang, document.court, document.citation)
         entries.append(Entry(row, details, references_of(document), pack_text(document.text), tags))
-    return entries, postings, [one.replaces for one in chunk if one.replaces]
+    return _Prepared(entries, postings, [one.replaces for one in chunk if one.replaces])
 
 
 def _batches(prepared: Iterable[_Prepared]) -> Iterator[_Prepared]:
-    entries, postings, replaced = batch = _Prepared(([], [], []))
+    batch = _Prepared([], [], [])
     for more in prepared:
-        entries += more[0]
-        postings += more[1]
-        replaced += more[2]
-        if sum(map(len, postings)) >= writer.SEGMENT_POSTINGS:
+        batch.entries.extend(more.entries)
+        batch.postings.extend(more.postings)
+        batch.replaced.extend(more.replaced)
+        if sum(map(len, batch.postings)) >= writer.SEGMENT_POSTINGS:
             yield batch
-            entries, postings, replaced = batch = _Prepared(([], [], []))
-    if entries:
+            batch = _Prepared([], [], [])
+    if batch.entries:
         yield batch

@@ -17,7 +17,7 @@ def shown_cases(
     index: Index, ids: Iterable[str], query: Document | None, lang: str | None
 ) -> Iterator[Result | Failure]:
     """An id may also be a case's name or citation. With a `query`, the passage that answers it is given too."""
-    search = query and Search(index, as_query(query, index, None))
+    search = None if query is None else Search(index, as_query(query, index, None))
     lang = checked_language(lang) or (search.document.lang if search else None)
     for id in ids:
         try:

@@ -44,7 +44,7 @@ _AFTER_VOLUME = _dotted(
     "CLR ALR FCR FLR ALJR NSWLR ALD IPR ACSR ATC ATR ER TC ITR STC ELT IA ILR DLR CCC CWN BomLR EHRR BLR ConLR",
 )
 _PLAIN = re.compile(
-    rf"[1-9](?<![\w/.,-].)(?:(?:(?<=1)[89]|(?<=2)0)\d\d ?(?:{_VOLUME}) ?(?:{_AFTER_YEAR}) ?"
+    rf"[1-9](?<![\w/.,-].)(?:(?:(?<=1)[89]|(?<=2)0)\d\d ?(?:{_VOLUME}) ?(?=[A-Z])(?:{_AFTER_YEAR}) ?"
     rf"(?:(?:\([A-Za-z.&]{{2,6}}\)|[A-Z][A-Za-z&]{{1,5}}\.?(?:C\.)?) ?)?{_PAGE}"
     rf"|\d{{0,3}} (?=[A-Z])(?:{_AFTER_VOLUME}) ?{_PAGE})"
 )
