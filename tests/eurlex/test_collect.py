@@ -219,7 +219,7 @@ def test_a_folder_of_a_newer_format_is_left_alone(tmp_path):
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"languages": "ca"}, "not an official EU language"),
+        ({"languages": "ca"}, "not Catalan"),
         ({"types": "REG> }"}, "not a type"),
         ({"celex": '32016R0679" }'}, "not a CELEX number"),
         ({"years": ()}, "Say what to collect"),

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import fields, is_dataclass, replace
 from operator import attrgetter
 from typing import Any
+from urllib.parse import quote, unquote
 
 import orjson
 
@@ -15,18 +16,24 @@ from lexrubric.document import Failure, Result, Source
 from lexrubric.readers.corpora.rows import Row, Table
 from lexrubric.writers.jsonl import Encoded
 
+
+def _source(name: str, place: str, file: str) -> Source:
+    """The path is kept quoted, since one that is not UTF-8 has surrogates, which JSON does not take."""
+    return Source(name, place, unquote(file, errors="surrogatepass"))
+
+
 # For each type, the arguments from which a value is made again.
 _FIELDS: dict[type, Any] = {
     kind: attrgetter(*(field.name for field in fields(kind)))
     for kind in (*vars(document).values(), Table, Encoded)
     if isinstance(kind, type) and is_dataclass(kind)
 } | {
-    Source: attrgetter("name", "place", "file"),
+    Source: lambda source: (source.name, source.place, quote(source.file, errors="surrogatepass")),
     Row: lambda row: (Source(row.name, row.place, row.file), row.table, row.cells),
     datetime.date: attrgetter("year", "month", "day"),
     datetime.datetime: attrgetter("year", "month", "day", "hour", "minute", "second", "microsecond"),
 }
-_MAKERS: dict[str, Any] = {kind.__name__: kind for kind in _FIELDS} | {"Row": Row.keeping}
+_MAKERS: dict[str, Any] = {kind.__name__: kind for kind in _FIELDS} | {"Row": Row.keeping, "Source": _source}
 _TAG_ALL = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_SUBCLASS | orjson.OPT_PASSTHROUGH_DATETIME
 
 
