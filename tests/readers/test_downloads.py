@@ -96,7 +96,7 @@ def test_annif_tsv_that_a_spreadsheet_has_saved():
         ({"publication_date": "2031-05-01"}, "2031-05-01"),
         ({"publication_date": "2031-05-01", "title": "Decision of 4 March 2031 on bees"}, "2031-03-04"),
         ({"Date of entry into force": "2031-05-01", "updated": "2031-05-01", "date_modified": "2031-05-01"}, None),
-        *(({"date": serial}, "2024-03-14") for serial in ("45365", "45365.0", "45365.604166667", "45365,5")),
+        *(({"date": serial}, "2024-03-14") for serial in ("45365", "45365.0", "45365.604166667", "45365,5", "45,365")),
         *(({"date": unix}, "2024-03-14") for unix in ("1710374400", "1710374400000", "1710370800000")),
         *(
             ({name: "2031-03-04"}, "2031-03-04")
@@ -129,6 +129,10 @@ def test_the_other_rows_tell_the_day_from_the_month(others, date):
 def test_a_table_of_unknown_columns_is_not_one_document(data):
     assert read(data, "a.csv")[0].code == "missing-column"
     assert [document.text for document in read(data, "a.csv", text=["Wording"])] == [BEES, BEES]
+
+
+def test_a_table_in_a_code_fence():
+    assert [document.title for document in read(f"```csv\ntitle,year\n{BEES},2031\n```\n", "a.csv")] == [BEES]
 
 
 def test_page_marks_go_from_a_record():

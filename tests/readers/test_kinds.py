@@ -254,6 +254,20 @@ def test_a_part_embedded_in_a_word_file_is_read_in_its_place(word, act, format):
     assert refusal(word(body)) == "damaged"
 
 
+def test_an_e_book_is_one_document_with_its_style_sheet(make):
+    items = '<item id="a" href="a.xhtml"/><item id="b" href="b%201.xhtml"/><item id="c" href="../c.css"/>'
+    book = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfile full-path="book/list.opf"/></container>',
+        "book/list.opf": f'<package>{items}<spine><itemref idref="b"/><itemref idref="a"/></spine></package>',
+        "book/a.xhtml": '<html><p>Bees<span class="s1">NOISE</span> stay.</p></html>',
+        "book/b 1.xhtml": "<html><h1>Bees Act 2031</h1></html>",
+        "c.css": ".s1 {text-decoration: line-through}",
+    }
+    assert text_in(make.zip(book)) == "Bees Act 2031\nBees stay."
+    assert refusal(make.zip(book | {"META-INF/rights.xml": "<rights/>"})) == "encrypted"
+
+
 def flat_odt(body):
     spaces = "urn:oasis:names:tc:opendocument:xmlns"
     return f'<o:document xmlns:o="{spaces}:office:1.0" xmlns:t="{spaces}:text:1.0"><o:body>{body}</o:body></o:document>'

@@ -124,6 +124,7 @@ def test_a_string_stays_whole_and_its_title_is_taken_from_it(lines):
         ("Maa- ja metsätalousministeriön asetus mehiläisten pidosta\nMinisteriön päätöksellä säädetään:", None),
         ("Mesilate registreerimise alused\nMäärus kehtestatakse loomatauditõrje seaduse § 11 alusel.", None),
         ("Nařízení vlády o včelách\n§ 1\nChovatel ohlásí včelstva.", None),
+        ("Vyhláška, kterou se mění vyhláška č. 1/2029 Sb., o včelách\nČl. I\nV § 2 zní:\na) úl,\nb) roj.", None),
         ("Bees Act 2031\nBees Act 2031\nNumber 9 of 2031\nBees Act 2031\nCONTENTS", None),
         ("Bees (Scotland) Act 2031\n2031 asp 11\nAn Act to protect bees.", None),
         ("Gesetz über die Haltung von Bienen\nGesetz über die Haltung von Bienen\n§ 1 Zweck", None),

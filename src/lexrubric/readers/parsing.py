@@ -18,6 +18,7 @@ _PARSERS = {
     "text": ("plain", "parse_text"),
     "html": ("html.reader", "parse_html"),
     "mhtml": ("html.reader", "parse_mhtml"),
+    "epub": ("html.epub", "parse_epub"),
     "xml": ("xml.reader", "parse_xml"),
     "pdf": ("pdf.reader", "parse_pdf"),
     "docx": ("office.docx", "parse_docx"),

@@ -16,6 +16,7 @@ from lexrubric.readers.origin import Columns
 
 HEADER_ROWS = 20  # the header is among the first rows that are not empty
 _SAMPLE_ROWS = 200
+_CODE_FENCE = "```"  # closes a table that was copied from a chat
 
 
 class Line(NamedTuple):
@@ -48,7 +49,7 @@ def read_table(
         elif too_long:
             cause = "has more cells than the header. Put text that holds the separator in quotes."
             yield Failure(row_id, place, cause, "bad-record")
-        elif cells != header:
+        elif cells != header and cells[0] != _CODE_FENCE:
             yield layout.document(dict(zip(layout.headers, map(str.strip, cells), strict=False)), row_id, place)
 
 

@@ -11,7 +11,9 @@ from lexrubric.readers.formats.fields import without_markup
 from lexrubric.readers.formats.typography.page_marks import without_page_marks
 from lexrubric.text.folding import composed
 
-_DOCUMENT_SUFFIX = r"(?i)\.(?:pdf|x?html?|mhtml?|xml|akn|txt|md|docx?|odt|rtf|eml|zip|gz|p7m|png|jpe?g|tiff?)[\"']?$"
+_DOCUMENT_SUFFIX = (
+    r"(?i)\.(?:pdf|x?html?|mhtml?|xml|akn|txt|md|docx?|odt|rtf|epub|eml|zip|gz|p7m|png|jpe?g|tiff?)[\"']?$"
+)
 _EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
 _UNIX_DAY_ZERO = datetime.date(1970, 1, 1)
 _NO_DATES = ("1753-01-01", "1899-12-30", "1899-12-31", "1900-01-01")  # what programs write for an empty date
@@ -105,6 +107,7 @@ def date_in(value: Any, day_first: bool | None = None) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _date(given: str, day_first: bool | None = None) -> str | None:
+    given = re.sub(r"^(\d\d)[,.\s](?=\d{3}$)", r"\1", given)  # a serial number with a mark for thousands
     if number := re.fullmatch(_NUMBER, given):
         return _date_as_number(number[1] or number[2])
     from lexrubric.readers.metadata.dates import find_date, full_year, iso_date

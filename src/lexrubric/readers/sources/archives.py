@@ -54,6 +54,8 @@ def _contents(
         yield Unparsed("docx", (_whole(stream),), origin)
     elif kind.startswith(b"text") and "content.xml" in names:
         yield Unparsed("odt", (_whole(stream),), origin)
+    elif kind.startswith(b"application/epub"):
+        yield Unparsed("epub", (_whole(stream),), origin)
     elif kind.startswith(b"spreadsheet") or {"xl/workbook.xml", "xl/workbook.bin"} & names:
         from lexrubric.readers.corpora.workbook import read_workbook
 

@@ -89,11 +89,11 @@ def pages_in_mhtml(data: bytes) -> Iterator[bytes]:
             yield page
 
 
-def fragment_text(data: bytes) -> str:
+def fragment_text(data: bytes, linked_sheets: str = "") -> str:
     """The text of HTML that is a part of another file, and so has no menus around it."""
     if (root := html_tree(data)) is None:
         return ""
-    sheets = style_sheets(root)
+    sheets = linked_sheets + style_sheets(root)
     drop(root, *_NEVER_TEXT, *_STRUCK)
     _flatten(root, data, sheets)
     return text_of(root)

@@ -1,4 +1,4 @@
-"""The zip that a DOCX or ODT file is."""
+"""The zip that a DOCX, ODT or EPUB file is."""
 
 import io
 import re
