@@ -140,6 +140,7 @@ def test_html_keeps_what_only_resembles_that(kept):
     [
         'style="vertical-align:top; font-size:smaller"',
         'style="position:relative; top:-4.0pt"',
+        'style="font-size:0.8em;\nposition:relative;\ntop:-0.33em"',
         'style="vertical-align:33%"',
         'class="footnote-ref"',
     ],
@@ -252,6 +253,12 @@ def test_a_part_embedded_in_a_word_file_is_read_in_its_place(word, act, format):
 
     assert text.startswith("First\n") and text.endswith("\n".join([*act.body, "Last"]))
     assert refusal(word(body)) == "damaged"
+
+
+def test_a_page_saved_as_one_file_keeps_its_style_sheets():
+    parts = {"html": '<p>Bees<i class="a">NOISE</i> stay.</p>', "css": ".a {display: none}"}
+    body = "".join(f"--b\nContent-Type: text/{kind}\n\n{part}\n" for kind, part in parts.items())
+    assert text_in(f"Content-Type: multipart/related; boundary=b\n\n{body}--b--\n") == "Bees stay."
 
 
 def test_an_e_book_is_one_document_with_its_style_sheet(make):

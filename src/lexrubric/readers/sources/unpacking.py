@@ -98,9 +98,9 @@ def _records_in_markup(format: str, data: bytes, origin: Origin, columns: Column
     if not is_spreadsheet(data, origin.id):
         return None
     if format == "mhtml":
-        from lexrubric.readers.formats.html.reader import pages_in_mhtml
+        from lexrubric.readers.formats.html.reader import parts_of_mhtml
 
-        data = b"".join(page for page in pages_in_mhtml(data) if b"<frameset" not in page)
+        data = b"".join(page for page in parts_of_mhtml(data, "text/html") if b"<frameset" not in page)
         data = re.sub(rb"(?i)</(?:body|html)>", b"", data)  # each sheet is a page of its own
     return read_markup_tables(data, origin, columns)
 

@@ -43,13 +43,13 @@ _INLINE = (
 )
 
 
-def parse_html(data: bytes) -> Document:
+def parse_html(data: bytes, linked_sheets: str = "") -> Document:
     if (root := html_tree(data)) is None:
         raise _no_text()
     head = root.find("head")
     meta = {} if head is None else _metadata(head)
     tab_title = "" if head is None else " ".join((head.findtext("title") or "").split())
-    sheets = style_sheets(root)
+    sheets = linked_sheets + style_sheets(root)
     act = eurlex_pages.act_in(root, data, tab_title, meta)
     if on_eurlex := act is not None:
         drop(content := act, "title", "script", "style", "noscript", "button", *_STRUCK)
@@ -71,22 +71,23 @@ def parse_html(data: bytes) -> Document:
 
 
 def parse_mhtml(data: bytes) -> Document:
-    return parse_html(page_in_mhtml(data))
+    sheets = b"".join(parts_of_mhtml(data, "text/css")).decode(errors="replace")  # even those that the page held
+    return parse_html(page_in_mhtml(data), sheets)
 
 
 def page_in_mhtml(data: bytes) -> bytes:
     """The page that a browser saved as a single file."""
-    if (page := next(pages_in_mhtml(data), None)) is None:
+    if (page := next(parts_of_mhtml(data, "text/html"), None)) is None:
         raise _no_text()
     return page
 
 
-def pages_in_mhtml(data: bytes) -> Iterator[bytes]:
+def parts_of_mhtml(data: bytes, kind: str) -> Iterator[bytes]:
     import email
 
     for part in email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip()).walk():
-        if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
-            yield page
+        if part.get_content_type() == kind and isinstance(content := part.get_payload(decode=True), bytes):
+            yield content
 
 
 def fragment_text(data: bytes, linked_sheets: str = "") -> str:

@@ -17,13 +17,13 @@ _LOOKS = {
     ),
     "struck": re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]*line-through"),
     "raised": re.compile(
-        r"(?i)vertical-align\s*:\s*(?:super|[1-9][\d.]*(?:%|p[tx])|0?\.[2-9]\d*em)|mso-text-raise\s*:\s*[2-9]"
+        r"(?is)vertical-align\s*:\s*(?:super|[1-9][\d.]*(?:%|p[tx])|0?\.[2-9]\d*em)|mso-text-raise\s*:\s*[2-9]"
         r"|^(?=.*font-size)(?=.*vertical-align\s*:\s*(?:text-)?top)|^(?=.*:\s*relative).*(?<![\w-])top\s*:\s*-[\d.]"
     ),
 }
 # Sites also use these to lay out or fade in what is seen, so they count only in the style of a short element.
 _UNSEEN = re.compile(
-    r"(?i)(?<![\w-])(?:(?:opacity|font-size)\s*:\s*0(?:p[tx]|em)?\s*(?:[;!]|$)|(?:left|top|text-indent)\s*:\s*-\d{4})"
+    r"(?is)(?<![\w-])(?:(?:opacity|font-size)\s*:\s*0(?:p[tx]|em)?\s*(?:[;!]|$)|(?:left|top|text-indent)\s*:\s*-\d{4})"
     r"|^(?=.*overflow\s*:\s*hidden).*(?<!line-)(?<!min-)(?<!border-)(?:height|width)\s*:\s*(?:0|[01]px)\s*(?:;|$)"
     r"|(?<![\w-])clip\s*:\s*rect\([01px, ]+\)"
     r"|^(?=.*:\s*(?:fixed|absolute)).*rotate\(\s*(?:-?[2-6]\d|3[0-3]\d)deg"  # a watermark
