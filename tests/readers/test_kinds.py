@@ -157,6 +157,7 @@ def test_html_raises(attribute):
         ('Bee<span style="text-decoration-line:line-through">NOISE</span>s', "Bees"),
         ('Bee<span status="removed">NOISE</span>s', "Bees"),
         ('Bee<inline name="strike">NOISE</inline>s', "Bees"),
+        ('label-<eol/>\nling of<eol/>ho<eol breakAt="2"/>ney', "labelling of honey"),
         ("in 2031<noteRef>4</noteRef> and", "in 2031⁴ and"),
         ("section 12<sup>1</sup> and", "section 12¹ and"),
         ('2031<span style="vertical-align:super">4</span> and', "2031⁴ and"),
@@ -177,6 +178,7 @@ def test_xml_inside_a_sentence(root, markup, text):
         ("Bees <page>411</page>stay <page>412</page>here <lineNumber>5</lineNumber>now", "Bees stay here now"),
         ("AC <page>562</page> and KB <page>223</page>.", "AC 562 and KB 223."),
         ('v<ccaron/>ely<apos/> caf<char code="233"/>', "včely' café"),
+        ('ho<lb break="no"/>ney and<lb/>wax', "honey and wax"),
         ('bee<shy/>keeper at the caf<entity ref="eacute"/>', "beekeeper at the café"),
     ],
 )
@@ -188,6 +190,33 @@ def test_a_citation_that_akoma_ntoso_states():
     meta = '<meta><proprietary><cite xmlns="uk">[2031] UKUT 7 (AAC)</cite></proprietary></meta>'
     judgment = f"<akomaNtoso><judgment>{meta}<judgmentBody><p>{SENTENCE}</p></judgmentBody></judgment></akomaNtoso>"
     assert read_bytes(judgment.encode(), "case").citation == "[2031] UKUT 7 (AAC)"
+
+
+@pytest.mark.parametrize(
+    "preface",
+    [
+        "<p><docType>Act</docType> of <docDate>4 March 2031</docDate> <docTitle>on bees</docTitle></p>",
+        "<p><docTitle>Act of 4 March 2031</docTitle> <docPurpose>on bees</docPurpose></p>",
+        "<p><docTitle>Act of 4 March 2031</docTitle></p><p><docTitle>on bees</docTitle></p><p>No. 7</p>",
+    ],
+)
+def test_the_whole_title_and_its_date_in_akoma_ntoso(preface):
+    meta = '<meta><FRBRWork><FRBRdate date="2035-01-01" name="generation"/></FRBRWork></meta>'
+    act = f"<akomaNtoso><act>{meta}<preface>{preface}</preface><body><p>{SENTENCE}</p></body></act></akomaNtoso>"
+    document = read_bytes(act.encode(), "act")
+    assert (document.title, document.date) == ("Act of 4 March 2031 on bees", "2031-03-04")
+
+
+def test_the_pieces_of_a_heading_stay_apart():
+    page = f"<html><h1><span>Act No. 12/2031</span><span>Be</span><span>es Act</span></h1><p>{SENTENCE}</p>"
+    assert text_in(page).startswith("Act No. 12/2031 Bees Act\n")
+
+
+def test_a_footnote_goes_with_its_struck_mark(word):
+    body = '<p><r><t>Bees.</t></r><r><rPr><strike/></rPr><footnoteReference w:id="2"/></r></p>'
+    note = '<footnote w:id="{}"><p><r><t>{}</t></r></p></footnote>'.format
+    notes = f"<footnotes {WORD}>{note(2, 'NOISE')}{note(3, 'Wax.')}</footnotes>"
+    assert text_in(word(body, **{"footnotes.xml": notes})) == "Bees.\nWax."
 
 
 def test_formex_raises_and_strikes():
@@ -321,6 +350,9 @@ def test_a_file_of_pictures_is_called_a_scan(word):
         (rb"\ansicpg1250{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset238 A CE;}}\f0 d\'e8s \f1 v\'e8ely", "dès včely"),
         (rb"\deff1{\fonttbl\f0\fcharset0 A;\f1\fcharset161 B;}{\f0 \'e9}\'ec\'dd\'eb\'e9", "éμέλι"),
         (rb"{\fonttbl{\f0\fcharset128 A;}}\f0 \'96\'49\'96\'a8", "蜂蜜"),
+        (rb"{\fonttbl{\f0 Arial CE;}{\f1 Arial Cyr;}}\f0 v\'e8ely \f1 \'cc\'e5\'e4", "včely Мед"),
+        (rb"\ansi\deflang1049 \'cc\'e5\'e4", "Мед"),
+        (rb"\ansi\ansicpg1252\deflang1049 caf\'e9", "café"),
         (rb"\mac caf\'8e", "café"),
         ("\\ansicpg1252 Żółć już".encode(), "Żółć już"),
         (rb"{\fonttbl{\f1\fcharset2 Symbol;}}5 {\f1 m}g", "5 μg"),
@@ -466,6 +498,8 @@ ENTRY = '<a href="/act/{0}">Honey Order 20{0} (No. {0})</a>'
     "build",
     [
         f"<ul><li>{ENTRY}</li></ul>",
+        f"<dl><dt>{ENTRY}</dt><dd>{SENTENCE}</dd></dl>",
+        '<div><p><a href="/{0}">BienG</a><br>Gesetz über die Haltung von Bienen</p></div>',
         f"<table><tr><td>{{0}}.3.2031</td><td>{ENTRY}</td><td>in force</td></tr></table>",
         f'<div><div class="hit"><h3>{ENTRY}</h3><p>{SENTENCE}</p></div></div>',
     ],

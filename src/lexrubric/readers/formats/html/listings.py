@@ -32,7 +32,7 @@ def refuse_listing(content: Element) -> None:
     for alike in by_build.values():
         if len(alike) >= _FEWEST_ENTRIES and whole < len(alike) * _LONGEST_ENTRY + _LONGEST_REST:
             entries = _entries(alike)
-            texts = [_WORDS(entry) for entry in entries]
+            texts = [_words_of(entry) for entry in entries]
             listed = sum(map(len, texts))
             fills = listed > _ENTRIES_SHARE * whole and whole - listed < max(_LONGEST_REST, listed / 5)
             if fills and len(entries) >= _FEWEST_ENTRIES and _name_documents(entries) and not _is_act(content, texts):
@@ -50,14 +50,22 @@ def _entries(links: list[Element]) -> dict[Element, Element]:
     return {path[path.index(holder) - 1]: path[0] for path in reversed(paths) if holder in path}
 
 
+def _words_of(entry: Element) -> str:
+    """In a list of definitions, an entry is a term with the description below it."""
+    below = entry.getnext()
+    return f"{_WORDS(entry)} {_WORDS(below)}" if below is not None and below.tag == "dd" else _WORDS(entry)
+
+
 def _name_documents(entries: dict[Element, Element]) -> bool:
     """The link is an entry's heading or stands in a cell of its own, where a law's links stand amid its sentences."""
     named = 0
     for entry, link in (sample := list(islice(entries.items(), _SAMPLE))):
-        words, name = _WORDS(entry), _WORDS(link)
+        words, name = _words_of(entry), _WORDS(link)
         stands_alone = words.startswith(name) or _WORDS(link.getparent()) == name
         is_provision = re.match(r"(?i)(?:art|§|sec|čl|\(?\d+[.)]?$)", name)
-        named += bool(stands_alone and not is_provision and (_CASE_OR_NUMBER.search(words[:250]) or find_title(name)))
+        if stands_alone and not is_provision:  # the link may be an abbreviation, with the title after it
+            rest = words.removeprefix(name)[:250].lstrip(" :–-")
+            named += bool(_CASE_OR_NUMBER.search(words[:250]) or find_title(name) or find_title(rest))
     return named >= 0.7 * len(sample)
 
 

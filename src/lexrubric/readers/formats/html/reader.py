@@ -153,6 +153,7 @@ def _part_labels(content: Element, data: bytes) -> None:
     spans = content.xpath(".//span[@class='num']") if b'class="num"' in data[:50_000] else []
     for heading in content.iter("h1"):
         spans += [span for span in heading.findall("span[@class]") if len(span.text or "") > 3]
+        spans += [span for span in heading.findall("span") if not span.tail and line_of(span.getnext())[:2].istitle()]
     for span in spans:
         span.tail = without_controls(f" {span.tail or ''}")
 

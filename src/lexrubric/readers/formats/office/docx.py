@@ -65,12 +65,16 @@ def read_word(
     """`embedded` gives the text of a part that the document takes in by its id (an `altChunk`)."""
     looks = {} if styles is None else _style_looks(styles)
     pieces = []
+    struck_notes: set[tuple[str, str]] = set()  # those whose marks in the body are struck out or hidden
     for root in roots:
         drop(root, *_LEFT_OUT)
+        remove(
+            root, (note for note in root if struck_notes and (local_name(note), _attribute(note, "id")) in struck_notes)
+        )
         remove(root, (note for note in root.iter("{*}annotation") if _attribute(note, "type") in _LEFT_OUT_IN_2003))
         for symbol_element in list(root.iter("{*}sym")):
             _spell(symbol_element)
-        _apply_looks(root, looks)
+        struck_notes |= _apply_looks(root, looks)
         for box in list(root.iter("{*}txbxContent", "{*}footnote")):  # Word 2003 keeps a footnote in its sentence
             box.insert(0, box.makeelement("box-start"))
             box.append(box.makeelement("box-end"))
@@ -129,8 +133,8 @@ def _style_looks(styles: Element) -> dict[str, Look]:
     return looks
 
 
-def _apply_looks(root: Element, looks: dict[str, Look]) -> None:
-    """Empty the runs that are hidden or struck out, and mark those that are raised."""
+def _apply_looks(root: Element, looks: dict[str, Look]) -> set[tuple[str, str]]:
+    """Empty the runs that are hidden or struck out, and mark those that are raised. Returns the emptied ones' notes."""
     runs: dict[Element, None] = {}
     for element in root.iter(*anywhere([*_HIDING, *_RAISING, *(("rStyle", "pStyle") if looks else ())])):
         name, holder = local_name(element), element.getparent().getparent()
@@ -138,6 +142,7 @@ def _apply_looks(root: Element, looks: dict[str, Look]) -> None:
             # Properties of a paragraph's end mark have no run below their holder, and so change nothing.
             runs.update(dict.fromkeys(holder.iter("{*}r") if name == "pStyle" or local_name(holder) == "r" else ()))
     styled: dict[Element, Look] = {}
+    notes = set()
     for run in runs:
         paragraph = next(run.iterancestors("{*}p"), run)
         if paragraph not in styled:
@@ -145,10 +150,13 @@ def _apply_looks(root: Element, looks: dict[str, Look]) -> None:
         own = _look(run.iterfind("{*}rPr/*"))
         look = styled[paragraph] | looks.get(_attribute(run.find("{*}rPr/{*}rStyle")), {}) | own
         if any(map(look.get, _HIDING)):
+            for mark in run.iter("{*}footnoteReference", "{*}endnoteReference"):
+                notes.add((local_name(mark).removesuffix("Reference"), _attribute(mark, "id")))
             run[:] = [part for part in run if local_name(part) not in ("t", "noBreakHyphen")]
         elif any(map(look.get, _RAISING)):
             for text in run.iterfind("{*}t"):
                 text.text = raised(text.text or "")
+    return notes
 
 
 def _embedded_text(data: bytes, package: Package, depth: int) -> str:

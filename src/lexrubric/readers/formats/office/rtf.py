@@ -34,17 +34,22 @@ _CHARACTERS = {
     **dict(zip(b"emdash endash bullet lquote rquote ldblquote rdblquote \\~ \\_".split(), "—–•‘’“” -", strict=True)),
 }
 _HIDING = {b"v", b"deleted", b"strike", b"striked", b"mvf"}  # `mvf` is text that was moved elsewhere
+_HEADER_BYTES = 200
 _RAISED_HALF_POINTS = 5  # text is moved up by less to align it
 _DOCUMENT_PAGES = {b"mac": "mac_roman", b"pc": "cp437", b"pca": "cp850"}
 # The code page of each of Windows' character sets. Sets 1 and 2 leave it to the document.
 _FONT_PAGES = {0: 1252, 77: 10000, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258}
 _FONT_PAGES |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850}
 _MAC_PAGES = {10000: "mac_roman", 10006: "mac_greek", 10007: "mac_cyrillic", 10029: "mac_latin2"}
+# Old files may show their code page only by the end of a font's name, or by their language, in Windows' numbering.
+_NAME_PAGES = {"CE": "cp1250", "Cyr": "cp1251", "Greek": "cp1253", "Tur": "cp1254", "Baltic": "cp1257"}
+_LANGUAGE_PAGES = dict.fromkeys((1029, 1038, 1045, 1048, 1050, 1051, 1060), "cp1250") | {1032: "cp1253", 1055: "cp1254"}
+_LANGUAGE_PAGES |= dict.fromkeys((1026, 1049, 1058), "cp1251") | dict.fromkeys((1061, 1062, 1063), "cp1257")
 _WESTERN_DEFAULT = 0
 # Most control words only lay text out, and are passed over.
 _KNOWN = {*_CHARACTERS, *_HIDING, *_DOCUMENT_PAGES}.union(
     b"f plain u uc super nosupersub sub up bin footnote shptxt dptxbxtext upr ud".split(),
-    b"fonttbl deff ansicpg fcharset cpg".split(),
+    b"fonttbl deff deflang ansicpg fcharset cpg".split(),
 )
 
 
@@ -190,6 +195,9 @@ class _Reader:
             self._default_font = number
         elif word == b"ansicpg":
             self._encoding = _codec(number) or self._encoding
+        elif word == b"deflang":
+            if b"\\ansi\\" in self._data[:_HEADER_BYTES] and b"\\ansicpg" not in self._data[:_HEADER_BYTES]:
+                self._encoding = _LANGUAGE_PAGES.get(number, self._encoding)
         elif word in _DOCUMENT_PAGES:
             self._encoding = _DOCUMENT_PAGES[word]
         elif group.in_font_table:
@@ -221,7 +229,7 @@ class _Reader:
             if self._names_its_page is None:
                 self._names_its_page = any(other.encoding == self._encoding for other in self._fonts.values())
             return "cp1252" if self._names_its_page else self._encoding
-        return font.encoding or self._encoding
+        return font.encoding or _NAME_PAGES.get(font.name.rpartition(" ")[2]) or self._encoding
 
     def _write(self, text: str) -> None:
         if not (group := self.groups[-1]).hiding or text == "\n":

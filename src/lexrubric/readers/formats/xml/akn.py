@@ -2,11 +2,13 @@
 
 from copy import copy
 from functools import lru_cache
+from itertools import takewhile
 
 from lexrubric.document import Document
 from lexrubric.readers.formats.trees import Element, drop, first, line_of, take_notes, text_of, unwrap
 from lexrubric.readers.formats.xml.dating import own_date_among
 from lexrubric.readers.formats.xml.inline import settle_inline
+from lexrubric.readers.metadata.act_date import own_date
 from lexrubric.readers.metadata.identifiers import identifier_in
 from lexrubric.readers.metadata.title import joined_title
 
@@ -16,7 +18,7 @@ _INLINE_NAMES = (
     "neutralCitation courtType docType docNumber docDate docStage docStatus docTitle docProponent docPurpose "
     "docIntroducer docAuthority docCommittee docJurisdiction docketNumber legislature session shortTitle "
     "affectedDocument relatedDocument placeholder omissis remark change decoration outcome vote marker noteRef "
-    "fillIn opinion recordedTime embeddedText extractText eol eop"
+    "fillIn opinion recordedTime embeddedText extractText"
 )
 
 
@@ -33,9 +35,8 @@ def read_akn(root: Element, data: bytes) -> Document:
     dates = () if work is None else work.iterfind(f"{space}FRBRdate")
     date = own_date_among((date.get("name", ""), date.get("date")) for date in dates)
     drop(root, f"{space}meta", f"{space}toc")
-    settle_inline(root, data, [f"{space}{name}" for name in ("del", "sup", "noteRef")], [f"{space}inline"])
-    for end in root.iter(f"{space}eol", f"{space}eop"):  # of a printed line or page, which may fall inside a word
-        end.text = "" if end.get("breakWith") or end.get("breakAt") else " "
+    tags = [f"{space}{name}" for name in ("del", "sup", "noteRef", "eol", "eop")]
+    settle_inline(root, data, tags, [f"{space}inline"])
     front = [
         part for part in root.iterfind("*/*") if part.tag.removeprefix(space) in ("coverPage", "preface", "header")
     ]
@@ -43,7 +44,10 @@ def read_akn(root: Element, data: bytes) -> Document:
     unwrap(root, *_inline(space))
     notes = take_notes(root, f"{space}authorialNote")
     text = "\n".join([text_of(root), *notes])
-    title = (name or marked) if root.find(f"{space}judgment") is not None else (marked or name)
+    if root.find(f"{space}judgment") is not None:
+        return Document(text, name or marked, date=date, identifier=identifier, citation=citation)
+    # The metadata may give only the day on which the act was published, or the file made.
+    date = own_date(title := marked or name, text) or date
     return Document(text, title, date=date, identifier=identifier, citation=citation)
 
 
@@ -53,10 +57,20 @@ def _marked_title(front: list[Element], space: str) -> str:
         for part in front:
             if (found := next(part.iter(space + tag), None)) is not None:
                 holder = next(found.iterancestors(f"{space}longTitle"), found)
-                lines = holder if holder.find(f"{space}p") is not None else [holder]
+                lines = holder if holder.find(f"{space}p") is not None else _lines_of_title(holder, space)
                 if title := joined_title(_line(line, space) for line in lines):
                     return title
     return ""
+
+
+def _lines_of_title(marked: Element, space: str) -> list[Element]:
+    """The mark may cover only the act's name or only its subject, or come again on the next line."""
+    if (line := marked.getparent()).tag != f"{space}p":
+        return [marked]
+    if (marked.text or "")[:1].islower() or marked.find(f"../{space}docPurpose") is not None:
+        return [line]
+    below = (other.find(marked.tag) for other in line.itersiblings())
+    return [marked, *takewhile(lambda more: more is not None and (more.text or "")[:1].islower(), below)]
 
 
 def _line(element: Element, space: str) -> str:

@@ -24,7 +24,7 @@ _PUNCTUATION = {
     **{"emdash": "—", "mdash": "—", "endash": "–", "ndash": "–", "minus": "−", "hellip": "…", "ellipsis": "…"},
     **{"euro": "€", "pound": "£", "bull": "•", "bullet": "•", "deg": "°", "degree": "°", "times": "×"},
     **{"apos": "'", "quot": '"', "amp": "&", "laquo": "«", "raquo": "»", "hyphen": "-", "half": "½", "frac12": "½"},
-    **dict.fromkeys("nbsp nonbreakingspace thinspace emspace enspace space tab dotpadding lb nl".split(), " "),
+    **dict.fromkeys("nbsp nonbreakingspace thinspace emspace enspace space tab dotpadding nl".split(), " "),
     **dict.fromkeys(("shy", "softhyphen"), "\xad"),
 }
 _NAMING_ATTRIBUTES = ("Name", "name", "ref")
@@ -53,6 +53,8 @@ def settle_inline(root: Element, data: bytes, tags: Iterable[str], inline_tags: 
             gone += _page_marks(list(root.iter(tag)))
         elif name.lower() in _RAISING:
             raised += root.iter(tag)
+        elif name in ("lb", "eol", "eop"):
+            _settle_line_ends(root.iter(tag))
         elif _character(name) or name.lower() in ("character", "char", "unicode", "entity"):
             for element in list(root.iter(tag)):
                 _spell(element)
@@ -70,6 +72,19 @@ def settle_inline(root: Element, data: bytes, tags: Iterable[str], inline_tags: 
     mark_raised(element for element in dict.fromkeys(raised) if element.text or len(element))
     remove(root, gone)
     unwrap(root, _SPELLED)
+
+
+def _settle_line_ends(ends: Iterable[Element]) -> None:
+    """The end of a printed line or page is a space, unless it falls inside a word."""
+    for end in list(ends):
+        before, where = (end.getparent(), "text") if end.getprevious() is None else (end.getprevious(), "tail")
+        start = getattr(before, where) or ""
+        is_hyphenated = start.endswith("-") and start[-2:-1].islower() and (end.tail or "").lstrip()[:1].islower()
+        if is_hyphenated:
+            setattr(before, where, start[:-1])
+            end.tail = end.tail.lstrip()
+        is_inside = is_hyphenated or end.get("breakWith") or end.get("breakAt") or end.get("break") == "no"
+        end.tag, end.text = _SPELLED, "" if is_inside else " "
 
 
 def _may_hold_html(data: bytes) -> bool:

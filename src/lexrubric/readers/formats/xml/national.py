@@ -38,7 +38,7 @@ _METADATA = _names(
     "entsch-datum doktyp region identifier coverage language publisher accessrights "
     "layoutdaten kzinhalt fzinhalt footer pagefooter page-footer pageheader page-header runninghead running-head "
     "kopfzeile fusszeile dokumentstatus dokuppgift dublincore docinfo fileinfo documentinfo docproperties "
-    "lastmodified lastupdated schemaversion generator pieddepage piedepagina voettekst"
+    "lastmodified lastupdated schemaversion generator pieddepage piedepagina voettekst fw"
 )
 _METADATA_SPACES = ("{http://purl.org/dc/", "{http://data.europa.eu/eli/")
 # A value that a program wrote: a code, a date, an address or a file's name.
