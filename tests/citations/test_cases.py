@@ -102,6 +102,14 @@ def test_dates_statutes_and_articles_are_no_cases(text):
         ),
         ("see Case 26/62 Van Ash [1963] ECR 1", [("Van Ash", "26/62", "[1963] ECR 1")]),
         ("(BGE 141 II 447 E. 2; 143 II 136 E. 5)", [(None, "BGE 141 II 447"), (None, "143 II 136")]),
+        ("See R(oao Ash 19 Ltd) v HMRC [2015] EWCA Civ 6.", [("R(oao Ash 19 Ltd) v HMRC", "[2015] EWCA Civ 6")]),
+        ("So held in E (Children), Re [2012] 1 AC 14.", [("E (Children), Re", "[2012] 1 AC 14")]),
+        ("As said in Jan Ash t/a Birch Cars [2019] UKUT 2 (TCC).", [("Jan Ash t/a Birch Cars", "[2019] UKUT 2 (TCC)")]),
+        ("See Ash v. Birch (JT 2003 (9) SC 17).", [("Ash v. Birch", "JT 2003 (9) SC 17")]),
+        (
+            "See Ash v. Birch, (1991) Ruritania Law Journal 10 1991 Indlaw MUM 60.",
+            [("Ash v. Birch", "1991 Indlaw MUM 60")],
+        ),
         ("Mr K. V. Birch was counsel.", []),
     ],
 )

@@ -33,6 +33,27 @@ def legislation(text, lang="en"):
         ("it", "ai sensi dell'art. 2043 c.c. e", ("c.c.", "art 2043")),
         ("es", "el artículo 54 de la Ley 30/1992", ("Ley 30/1992", "art 54")),
         ("nl", "op grond van artikel 6:162 BW", ("BW", "art 6:162")),
+        (
+            "it",
+            "l'art. 202 del regolamento (CEE) del Consiglio 12 ottobre 1992, n. 2913, che",
+            ("regolamento (CEE) n. 2913/92", "art 202"),
+        ),
+        ("it", "l'art. 3 della direttiva del Consiglio 21 maggio 1992, 92/43/CEE", ("direttiva 92/43/CEE", "art 3")),
+        ("en", "IN THE MATTER OF THE BEES ACT 1980\nUnder S16 Bees Act 1980", ("Bees Act 1980", "s 16")),
+        ("en", "Article 9 of the Constitution of Ruritania (1999 Rev Ed)", ("Constitution of Ruritania", "art 9")),
+        ("en", "Article 2 of the EC-Ruritania Agreement and Article 267 TFEU", ("TFEU", "art 267")),
+        (
+            "en",
+            "Re A (Oslo Convention)\n\nthe Oslo Convention on Bees (‘Oslo Convention’). Art 3 of the Oslo Convention",
+            ("Oslo Convention on Bees", "art 3"),
+        ),
+        (
+            "de",
+            "Art. 3 des Bundesgesetzes vom 1. Mai 2031 über Bienen [Bienengesetz, BieG; SR 9.1] und Art. 4 BieG",
+            ("Bundesgesetz vom 1. Mai 2031 über Bienen", "art 3", "art 4"),
+        ),
+        ("de", "Art. 8 ZGB, eingefügt durch das Bundesgesetz vom 1. Mai 2031", ("ZGB", "art 8")),
+        ("fi", "Maankäyttö- ja rakennuslain 54 §:n mukaan", ("maankäyttö- ja rakennuslaki", "54 §")),
         ("fi", "hallintolainkäyttölain 7 §:n nojalla", ("hallintolainkäyttölaki", "7 §")),
     ],
 )

@@ -46,6 +46,13 @@ def found(find, text, lang="en"):
             "Die Beschwerde wird abgewiesen.",
             "\nDie Gerichtskosten von Fr. 500.-- trägt der Beschwerdeführer.",
         ),
+        (
+            "fr",
+            "",
+            "Le recours est partiellement admis et la cause est renvoyée pour nouvelle décision sur ce point.",
+            " Pour le surplus, le recours est rejeté.",
+        ),
+        ("en", "", "The appeal is allowed on the fine.", " The appeal is otherwise dismissed."),
         ("it", "P.Q.M.\n", "La Corte rigetta il ricorso.", "\nCosì deciso in Roma."),
     ],
 )
@@ -127,3 +134,9 @@ def test_the_command():
 
     assert {"areas", "catchphrases", "legislation", "cases", "issue", "outcome"} <= record.keys()
     assert "Law of Property Act 1925, s 146" in printed and "The appeal is dismissed with costs." in printed
+
+
+def test_provisions_are_printed_once_and_in_the_acts_order():
+    text = "See s 16 of the Bees Act 1980, s 16(3) of the Bees Act 1980 and s 4 of the Bees Act 1980."
+    printed = run_cli("headnote", "-", "--lang", "en", "--format", "table", stdin=text.encode()).stdout
+    assert "Bees Act 1980, s 4, s 16(3)\n" in printed

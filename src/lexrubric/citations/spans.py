@@ -12,7 +12,8 @@ _QUOTED_NAME = re.compile(
     r"(?:(?:[^()“\"‘'\n]{0,50}[“\"‘'])(?:[Tt]he )?(?P<quoted>[^()”\"’'\n]{1,50})[”\"’']"
     r"|(?:(?:herein|for short|in short|ci-après|nachfolgend)[^()\n]{0,30}?(?: as|called|:)|for short,?|in short,?) "
     r"(?:the )?(?P<bare>[\w. ]{2,40})(?=\))"
-    r"|(?:[^()\n]{0,60}, )?(?P<swiss>[A-Z][\w.]{1,8}); (?:SR|RS) "
+    r"|(?:[^()\n]{0,60}, )?(?P<swiss>[A-Z][\w.é]{1,8})(?:/[A-Z]{2})?; (?:SR|RS|rs)\b"
+    r"|(?:jäljempänä )?(?P<finnish>[a-zäö-]{3,}la(?:ki|in))(?=\))"
     r"|(?:the )?(?P<initials>(?:\d{4} )?[A-Z][A-Za-z.]{1,9}(?: Act)?)(?=\)))"
 )
 

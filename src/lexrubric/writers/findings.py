@@ -1,5 +1,6 @@
 """What a result holds, as one kind of list whatever the command, for the formats that treat all commands alike."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -133,7 +134,17 @@ def _below_catchwords(headnote: Headnote) -> Iterator[Finding]:
         if passage:
             yield Finding(sort, " ".join(passage.text.split()), evidence=[passage])
     for act in headnote.legislation:
-        yield Finding("legislation", act.name, evidence=act.evidence, detail=", ".join(act.provisions))
+        yield Finding("legislation", act.name, evidence=act.evidence, detail=_as_cited(act.provisions))
     for case in headnote.cases:
         citations = "; ".join(case.citations)
         yield Finding("case", case.name or citations, evidence=case.evidence, detail=citations if case.name else "")
+
+
+def _as_cited(provisions: Sequence[str]) -> str:
+    """In the act's own order, and without a section that stands there with a subsection too."""
+    kept = [
+        one
+        for one in provisions
+        if not any(other.startswith((f"{one}(", f"{one} ", f"{one},")) for other in provisions)
+    ]
+    return ", ".join(sorted(kept, key=lambda one: re.sub(r"\d+", lambda digits: digits[0].zfill(5), one)))

@@ -33,7 +33,7 @@ def _dotted(*names: str) -> str:
 # Without those brackets, a series has to be known.
 _AFTER_YEAR = _dotted(
     "AIR SCC SCR SC SCW SCJ SCALE Scale JT CriLJ CrLJ ILR MLJ LLJ SCCOnLine SCCOnline Indlaw INSC AC QB KB AllER WLR",
-    "CrlLJ EWCA EWHC UKHL UKSC UKPC UKUT SGCA SGHC HCA FCAFC",
+    "Supreme CrlLJ EWCA EWHC UKHL UKSC UKPC UKUT SGCA SGHC HCA FCAFC",
     "SLT SCLR SCCR JC SA SACR BCLR PLD SCMR WL FCA FC TCC CanLII",
     " ".join(place + court for place in "AB BC MB NB NL NS NT NU ON PE QC SK YK".split() for court in ("CA", "SC")),
     "ABQB ABKB SKQB SKKB MBQB MBKB NBQB ONCJ QCCS QCCQ BCPC CSC CAF",
@@ -51,6 +51,7 @@ _PLAIN = re.compile(
 _ALL_INDIA = re.compile(
     rf"A(?<![A-Za-z].)\.? ?I\.? ?R\.?,? ?[(\[]?{_YEAR}\)?,?\s{{0,2}}(?>[A-Z][A-Za-z&]{{0,10}}[.,]? ?){{1,3}}{_PAGE}"
 )
+_JUDGMENTS_TODAY = re.compile(rf"JT(?<![A-Za-z]..) {_YEAR} ?\((?:Suppl?\.? ?)?\d\d?\) ?SC {_PAGE}")
 _MANUPATRA = re.compile(r"MANU/[A-Z]{2,5}/\d{4,5}/\d{4}")
 _NOT_A_SERIES = re.compile(
     r"\b(?:Acts?|Art(?:icle)?s?|Sec(?:tion)?s?|Rules?|Order|Nos?|Rs|Vol|Part|Chap(?:ter)?|Cap|Page|Para(?:graph)?s?|"
@@ -75,5 +76,5 @@ def citations(text: str) -> Iterator[Span]:
             yield Span(found.start() + 1, found.end())
     if "MANU/" in text:
         yield from (Span(*found.span()) for found in _MANUPATRA.finditer(text))
-    for pattern in _ALL_INDIA, _PLAIN:
+    for pattern in _ALL_INDIA, _JUDGMENTS_TODAY, _PLAIN:
         yield from (Span(*found.span()) for found in pattern.finditer(text))

@@ -30,11 +30,13 @@ _LEADING = frozenset(
     "finally even therefore hence here there this that these case cases joined judgment decision relying reliance "
     "vide of for on to with by at e.g eg i.e held j jj cj lj ja jc".split()
 )
+_NUMBERED_REMARKS = "(No", "(oao", "(on the application"
 _REMARKS = r"(?: ?\((?:[^()\n]|\([^()\n]*\)){1,60}\)){0,2}"
 _WITHOUT_VERSUS = re.compile(
     r"(?:\b(?:In [Rr]e|Re|Ex [Pp](?:arte)?|In the [Mm]atter of)[.:]? [A-Z][^\n;\[\]]{0,80}?"
+    rf"|\b[A-Z][\w’'-]*{_REMARKS}, Re{_REMARKS}"  # as an index prints it
     rf"|\bThe [“\"‘]?(?:[A-Z][\w’'-]* ?){{1,4}}[”\"’]?{_REMARKS}"
-    rf"|(?<=\b[Ii]n )(?:[A-Z][\w’'-]* ?){{1,5}}{_REMARKS}"
+    rf"|(?<=\b[Ii]n )(?:[A-Z][\w’'-]* ?(?:(?:t/a|&) )?){{1,5}}{_REMARKS}"
     r"|\b[A-Z]\w* \([^()\n]{2,90}\)(?: [A-Z][a-z]+){0,2}(?= $)"  # a tribunal's: "MA (delay) Iran"
     r"|(?:\b[A-Z][\w’'.-]+ ){1,4}(?<=[’']s )(?:[Cc]ase|Reference(?: \(No[^()]*\))?))(?=[ ,(]{0,3}$)"
 )
@@ -98,6 +100,7 @@ def name_up_to(text: str, name: Span, citation: int) -> Span | None:
     between = text[name.end : citation]
     if len(between) > _REACH // 2 or _PROSE.search(between) or len(re.findall(r"\b[a-z]{3,}", between)) > 3:
         return None
+    between = re.split(r"(?:1[89]|20)\d\d\b", between)[0]  # from there on, a report that was not recognised
     more = re.sub(r"(?:[\s,:(\[-]|\(\d{1,2}\)|\[GC\]|\(dec\.\)|\bnos?\.|\bCases?\b)+$", "", between)
     return (
         Span(name.start, name.end + len(more)) if re.search(r"\w", more) and not defined_name(text, name.end) else name
@@ -139,7 +142,9 @@ def _is_name(word: str) -> bool:
 def _is_remark(word: str) -> bool:
     """Brackets that belong to a name: "(No 2)", "(UK)", "(on the application of Miller)"."""
     return (
-        word[0] == "(" and len(word) > 2 and (not re.search(r"\d|[“\"‘]|supra|above", word) or word.startswith("(No"))
+        word[0] == "("
+        and len(word) > 2
+        and (not re.search(r"\d|[“\"‘]|supra|above", word) or word.startswith(_NUMBERED_REMARKS))
     )
 
 

@@ -8,7 +8,7 @@ from lexrubric.citations.spans import Span
 
 _DATE = r"\d{1,2}(?:er|°|\.)?\s(?:de\s)?[^\W\d]{3,12}\s(?:de\s)?\d{4}"
 _NUMBER = r"(?:(?:n|nr|no|núm|č|št|br)[.°º]{0,2}\s?)?\d{1,4}[-/]\d{1,4}(?:\s(?:Sb|Z\. ?z|Zb)\.)?"
-_LONG_TITLE = r"(?: (?:über|betreffend|sur|relati\w+|concernant) [^()\n.;]{3,130}(?= \())?"
+_LONG_TITLE = r"(?: (?:über|betreffend|sur|relati\w+|concernant) [^()\[\n.;]{3,130}(?= [(\[]))?"
 _FRENCH_SUBJECT = (
     r"(?:civil|pénal|rural|électoral|judiciaire|forestier|minier|monétaire et financier|"
     r"de procédure (?:civile|pénale)|de justice administrative|des obligations|"
@@ -16,6 +16,7 @@ _FRENCH_SUBJECT = (
     r"(?: (?:sociale|publique|intellectuelle|criminelle|judiciaire|territoriales|"
     r"civiles d[’']exécution|et du séjour des étrangers))?)"
 )
+_FINNISH_FIRST_PARTS = r"(?:[A-ZÄÖa-zäö-]{3,}-(?:,| ja) ){0,3}"  # of "maankäyttö- ja rakennuslaki"
 _PATTERNS = {
     "fr": rf"[Cc]ode {_FRENCH_SUBJECT}|Constitution\b"
     r"|[Cc]onvention (?:européenne )?de(?: sauvegarde de)?s droits de l[’']homme"
@@ -32,8 +33,10 @@ _PATTERNS = {
     rf"|[Ww]et van {_DATE}",
     "de": r"\b[A-ZÄÖÜ][a-zäöüß]{3,}(?:gesetz|gesetzbuch)(?=e?s?\b)(?<!Bundesgesetz)"
     rf"|(?:Bundesg|G)esetz(?:es)? vom {_DATE}{_LONG_TITLE}",
-    "fi": r"\b[a-zäö-]{3,}(?:lain|laki|kaaren|asetuksen)(?= \d{1,3}\s?[a-z]?\s(?:§|luvun))"
-    r"|\b(?:[a-zäö]{4,}n(?<!kin)(?<!aan)(?<!ään) ){0,2}[a-zäö]+st[aä] annetun (?:lain|asetuksen)",
+    "fi": rf"\b{_FINNISH_FIRST_PARTS}[A-ZÄÖa-zäö-]{{3,}}(?:lain|laki|kaaren|asetuksen)"
+    rf"(?= \d{{1,3}}\s?[a-z]?\s(?:§|luvun))"
+    rf"|\b(?:[A-ZÄÖa-zäö]{{4,}}n(?<!kin)(?<!aan)(?<!ään)(?<!van)(?<!vän) ){{0,2}}{_FINNISH_FIRST_PARTS}"
+    r"[A-ZÄÖa-zäö]+st[aä] annetun (?:lain|asetuksen)",
     "sv": r"\b[a-zåäö]{3,}(?:lagen|balken|förordningen)\b|\blagen \(\d{4}:\d+\)",
     "da": r"\b[a-zæøå]{3,}loven(?=s?\b)",
     "pl": rf"[Uu]staw\w{{1,2}} z dnia {_DATE} r\.|Konstytucj\w|[Kk]odeks\w{{0,2}} (?:postępowania )?\w+",
@@ -51,6 +54,7 @@ def mentions(text: str, lang: str | None) -> Iterator[Mention]:
         name = (span := Span(*found.span())).wording(text)
         if lang == "fi":
             name = re.sub(r"(lain|kaaren|asetuksen|annetun)\b", lambda ending: _FINNISH_NOMINATIVE[ending[0]], name)
+            name = name[0].lower() + name[1:]
         name = name.replace("gesetzes vom", "gesetz vom").replace("Gesetzes vom", "Gesetz vom")
         number = re.search(r"\d+[-/]\d+", name)
         yield Mention(span, name, number[0] if number else name.casefold().replace("’", "'"))

@@ -22,6 +22,7 @@ _LAST_PROSE = re.compile(r"(?s).* (?!against|from)[a-z]{4,} (?![^()\n]*\))")  # 
 _NEXT_NAME = re.compile(r" [A-Z][a-z]")
 _YEAR_BEFORE = re.compile(r"\b(\d{4}) $")
 _REMARK = re.compile(r"\((?!Cap|Cth|Act|[A-Z]{2,5}\))[A-Z]")
+_SECTION = re.compile(r"(?:[Ss]s?|Sch|Art)\.?\d\S*")  # as in "S16 Children Act 1989"
 _INITIALS = re.compile(r"(?:[A-Z]\.)+")
 _JOINING = frozenset("of and & the for on in to from against at etc etc.".split())
 _LEADING = frozenset(
@@ -34,7 +35,7 @@ _LEADING = frozenset(
 _DIVISION = re.compile(
     r"(?:Schedule|Sch|Part|Pt|Chapter|Division|Div|Preamble|Reasons|Explanation|List|Form|Appendix|Table|Court|Tribunal|"
     r"Section|Article|Rule|Order|Act|Code|Rules|Constitution|Ordinance|Regulations|[IVXL]+-?[A-D]?|[A-Z]|\S*\d\S*|"
-    r"Effect|Scope|Purposes?|Objects?|Provisions|Application|Construction|Interpretation|History|Breach),?"
+    r"Effect|Scope|Purposes?|Objects?|Provisions|Application|Construction|Interpretation|History|Breach|Matter|MATTER),?"
 )
 _NOT_A_TITLE = frozenset(
     "amendment amending validating legislative principal central state parent old new repealed local said impugned "
@@ -80,8 +81,11 @@ def _mention(text: str, found: re.Match[str]) -> Mention | None:
     title = Span(start, end).wording(text)
     if _OF_A_BODY.search(title):
         return None
-    if year := _YEAR.match(text, end):
-        end = year.end() + (text[year.start() : year.end()].count("(") > 0 and text[year.end() : year.end() + 1] == ")")
+    year = _YEAR.match(text, end)
+    if year and "(" in year[0] and not text.startswith(")", year.end()):
+        year = None  # an edition's, as in "(1999 Rev Ed)"
+    if year:
+        end = year.end() + ("(" in year[0])
     elif kind != "Act" and _NEXT_NAME.match(text, end):
         return None  # "Constitution Bench", "Charter Party"
     if place := _JURISDICTION.match(text, end):
@@ -113,13 +117,16 @@ def _title_start(text: str, end: int) -> int:
     for token in reversed(list(_WORD.finditer(text, earliest, end))):
         word = token[0]
         after = kept[-1][0] if kept else ""
+        after = after.lower() if after in ("OF", "THE") else after
         if not (word.lstrip("“‘\"'")[:1].isupper() or (word in _JOINING and kept) or _REMARK.match(word)):
             break
         ends_sentence = word[-1] in '.:;?”"' and word != "etc." and not _INITIALS.fullmatch(word)
-        if ends_sentence or (word[-1] == "," and not _in_list(kept)):
+        if ends_sentence or (word[-1] == "," and not _in_list(kept)) or _SECTION.fullmatch(word):
             break
         is_court = word == "Court" and after == "of" and (len(kept) < 2 or kept[-2][0] != "the")
-        if (after in _JOINING and _DIVISION.fullmatch(word) and not is_court) or (after == "the" and word != "of"):
+        if (after in _JOINING and _DIVISION.fullmatch(word) and not is_court) or (
+            after == "the" and word.lower() != "of"
+        ):
             break
         if after and "\n" in text[token.end() : kept[-1].start()] and word not in _JOINING and after not in _JOINING:
             break  # a heading above

@@ -26,9 +26,16 @@ _BEFORE = re.compile(
     + rf")\w{{0,6}}\s(?:d[’'ie]\s?\w+\s|del Consiglio\s|du Conseil\s)?(?P<union>\({_UNION}(?:, Euratom)?\)\s?)?"
     r"(?:(?i:no?|nr|n:o|núm|č|št|br|αριθ)[.°º]{0,2}\s?)?(?P<first>\d{1,4})$"
 )
+# Older Italian judgments put the date first: "regolamento (CEE) del Consiglio 12 ottobre 1992, n. 2913".
+_DATED_ITALIAN = re.compile(
+    rf"(?P<kind>regolamento|direttiva|decisione)(?P<union> \({_UNION}\))? (?:del|della) [A-Z][\w ]{{5,45}}? "
+    rf"\d\d?°? \w+ (?P<year>\d{{4}}), (?:n\. (?P<own>\d+)(?![\d/])|(?:n\. )?(?P<number>\d+/\d+)(?P<end>/{_UNION})?)"
+)
 
 
 def mentions(text: str) -> Iterator[Mention]:
+    if "del Consiglio" in text or "della Commissione" in text:
+        yield from map(_dated_italian, _DATED_ITALIAN.finditer(text))
     for number in _NUMBER.finditer(text):
         start = max(number.start() - 64, 0)
         stem = _STEM.search(text[start : number.start()].lower())  # far quicker than a search that ignores case
@@ -37,3 +44,11 @@ def mentions(text: str) -> Iterator[Mention]:
             span = Span(found.start(), number.end())
             key = f"{kind} {found['first']}/{number[0].split('/')[1]}"
             yield Mention(span, re.sub(r"^(\w+(?:ive|ion))s ", r"\1 ", span.wording(text)), key, kind=kind)
+
+
+def _dated_italian(found: re.Match[str]) -> Mention:
+    kind = next(kind for kind, stems in _KINDS.items() if found["kind"].startswith(tuple(stems.split())))
+    year = found["year"][2:] if found["year"] < "1999" else found["year"]
+    number = found["number"] or f"{found['own']}/{year}"
+    name = f"{found['kind']}{found['union'] or ''} {'n. ' if kind == 'Regulation' else ''}{number}{found['end'] or ''}"
+    return Mention(Span(*found.span()), name, f"{kind} {number}", kind=kind)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import itemgetter
 
 from lexrubric.citations.legislation import civil_law, common_law, european_union
 from lexrubric.citations.legislation.mention import Mention
@@ -26,7 +27,7 @@ _LONG_TITLE = re.compile(r" of (?:the European|\d)[^\n/]{20,400}?(?=\( ?OJ)")  #
 _THEN = re.compile(r"\s?(?:\([^()\n]{1,40}\))?,?\s(?:\d+ luvun )?")
 _ABBREVIATION = re.compile(
     r"(?:[A-Z][A-Za-zÜ]{0,5}[A-Z][a-z]?|(?:[A-Z][a-z]?\. ?){1,3}[A-Z]\.?|"
-    r"Cst\.|Cost\.|Awb|Sr|Sv|Rv|[ck]\.(?:p\.)?[cpk]\.)(?![\w/])"
+    r"Cst\.|Cost\.|Awb|Sr|Sv|Rv|[ck]\.(?:p\.)?[cpk]\.)(?![\w/]|[-‑–][A-Z][a-z])"
 )
 _NOT_AN_ACT = re.compile(r"[IVXL]+|BGE|ATF|DTF|SCC|AIR|SCR|OF|AND|THE|IN|TO|OR|RS|SR")
 _KNOWN_INITIALS = re.compile(
@@ -71,7 +72,7 @@ class _Register:
         if fitting:
             act = max(fitting, key=lambda act: len(act.places))
             is_fuller = (bool(mention.year), len(mention.name)) > (bool(act.year), len(act.name))
-            if same and is_fuller and not mention.name.isupper():
+            if same and (is_fuller or (act.name.isupper() and mention.year == act.year)) and not mention.name.isupper():
                 act.name, act.year = mention.name, mention.year
         else:
             same.append(act := _Act(mention.name, mention.year, mention.kind))
@@ -125,6 +126,8 @@ def find_legislation(document: Document) -> tuple[Legislation, ...]:
 
 def _is_cited(act: _Act) -> bool:
     """Something called rules or a code, once and with no year or provision, may be anybody's."""
+    if not act.kind and not act.provisions and len(act.places) < 2 and not re.search(r"\d[-/]\d", act.name):
+        return False  # on the continent, that is mostly an amending act or a commentary's title
     return bool(act.places) and (act.kind in ("Act", "") or bool(re.search(r"\d", act.name)) or act.centrality > 1)
 
 
@@ -161,7 +164,9 @@ def _resolved(register: _Register, mentions: Iterator[Mention]) -> list[tuple[Sp
         if not short.endswith(act.kind or "\n"):  # such a name was a mention already
             for span in occurrences(register.text, short, start):
                 found.setdefault(span.end, (span, act))
-    places = sorted(found.values(), key=lambda place: place[0])
+    # A short name may be used before it is defined, as on the cover.
+    full = {short.casefold(): act for short, (act, _) in register.defined.items()}
+    places = sorted(((span, full.get(act.name.casefold(), act)) for span, act in found.values()), key=itemgetter(0))
     for span, act in places:
         act.places.append(span)
     return places

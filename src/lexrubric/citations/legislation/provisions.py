@@ -28,7 +28,7 @@ _ITEM = (
     r"n|lett|lettera|Satz|Ziff|ch|Nr|lit|let|Bst)"
     r"\.? (?:\d{1,3}|[a-z])(?:er|bis)?\b(?:\(\w{1,3}\))*(?:\)(?=, d))?)*"
 )
-_FIRST = re.compile(r"[1-9](?<![\w/(,-].)(?<!\d\..)")
+_FIRST = re.compile(r"[1-9](?:(?<![\w/(,-].)(?<!\d\..)|(?<=\b[sSr].)|(?<=\bss.))")  # also "s16"
 _ONE = re.compile(_ITEM)
 _FURTHER = re.compile(rf"(?:, ?| ?(?:,? and|or|&|und|et|e|y|en|to) )(?!(?:19|20)\d\d\b)({_ITEM})")
 _FRENCH_PART = re.compile(r"(?:le|es|t\.) [LRD]\. $")  # "article L. 1234-5"
