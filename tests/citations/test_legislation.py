@@ -54,6 +54,10 @@ def legislation(text, lang="en"):
         ),
         ("de", "Art. 8 ZGB, eingefügt durch das Bundesgesetz vom 1. Mai 2031", ("ZGB", "art 8")),
         ("fi", "Maankäyttö- ja rakennuslain 54 §:n mukaan", ("maankäyttö- ja rakennuslaki", "54 §")),
+        ("de", "nach Art. 42 Abs. 1 und 2 BGG", ("BGG", "art 42 Abs. 1", "art 42 Abs. 2")),
+        ("de", "nach Art. 8 Abs. 1 und 29 Abs. 2 BV", ("BV", "art 8 Abs. 1", "art 29 Abs. 2")),
+        ("fr", "selon le code pénal (art. 47 CP)", ("code pénal", "art 47")),
+        ("en", "the Bees (Control) Act 1980 and the Bees (Con- trol) Act 1980", ("Bees (Control) Act 1980",)),
         ("fi", "hallintolainkäyttölain 7 §:n nojalla", ("hallintolainkäyttölaki", "7 §")),
     ],
 )

@@ -53,18 +53,21 @@ def found(find, text, lang="en"):
             " Pour le surplus, le recours est rejeté.",
         ),
         ("en", "", "The appeal is allowed on the fine.", " The appeal is otherwise dismissed."),
+        (
+            "it",
+            "Per questi motivi, la Corte dichiara:\n",
+            "Lo Stato,\n—\nnon avendo agito, e\n—\ntacendo,\nha mancato.",
+            "",
+        ),
         ("it", "P.Q.M.\n", "La Corte rigetta il ricorso.", "\nCosì deciso in Roma."),
     ],
 )
 def test_the_outcome_is_the_courts_own(lang, before, outcome, after):
-    assert (
-        found(
-            find_outcome,
-            f"1. The first appeal was allowed by the High Court.\n{REASONS}\n{before}{outcome}{after}",
-            lang,
-        )
-        == outcome
-    )
+    assert found(
+        find_outcome,
+        f"1. The first appeal was allowed by the High Court.\n{REASONS}\n{before}{outcome}{after}",
+        lang,
+    ) == " ".join(outcome.split())
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,8 @@ def _order(text: str, wording: Wording) -> Span | None:
     first = sentence_after(text, start)
     if first and len(first.wording(text)) < 200 and (disposal := next(disposals, None)):
         first = disposal
-    return first and Span(max(first.start, start), first.end)
+    is_whole = first and first.end - start < 2 * LONGEST
+    return Span(max(first.start, start), first.end) if first and is_whole else None
 
 
 def _disposals(

@@ -17,7 +17,7 @@ _STOP = re.compile(
     rf"(?=[“\"‘(\[]?[A-ZÀ-ÞĀ-ŽА-Я])(?!{_MONTH}))"
 )
 _LAST_WORD = re.compile(r"\w{0,7}$")
-_UNFINISHED = (",", " the", " of", " and", " to", " in")
+_UNFINISHED = (",", " the", " of", " and", " to", " in", " e", " et", " und", " y", "\n—")
 _NUMBERING = re.compile(r"(?:\s*(?:\[?\d{1,3}(?:\.\d{1,2}){0,2}[.)\]]?(?=\s|[A-Z][a-z])|[A-Z]\.-|[—–-](?=\s)))?\s*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 

@@ -47,7 +47,8 @@ _BEFORE_NUMBER = re.compile(
     r"([A-ZÀ-ÞĀ-Ž][^\n(,]{0,90}?)[ ,(]{1,3}(?:da )?$"
 )
 _AFTER_NUMBER = re.compile(
-    r",? ([A-ZÀ-ÞĀ-Ž][^\n\[\](),;]{1,80}?),? ?\(?(?=\[\d{4}\]|\(\d{4}\)|(?:ECLI:)?EU:|Racc|Rec\b|Slg|non ancora)"
+    r",? (?!ECLI)([A-ZÀ-ÞĀ-Ž][^\n\[\](),;]{1,80}?),? ?\(?"
+    r"(?=\[\d{4}\]|\(\d{4}\)|(?:ECLI:)?EU:|Racc|Rec\b|Slg|non ancora)"
 )
 _PROSE = re.compile(
     r";|[a-z]{4}\. [A-Z]|\n\n|\b(?:see|where|held|which|that|was|is|has|at|"

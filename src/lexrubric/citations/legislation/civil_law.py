@@ -17,6 +17,7 @@ _FRENCH_SUBJECT = (
     r"civiles d[’']exécution|et du séjour des étrangers))?)"
 )
 _FINNISH_FIRST_PARTS = r"(?:[A-ZÄÖa-zäö-]{3,}-(?:,| ja) ){0,3}"  # of "maankäyttö- ja rakennuslaki"
+_FINNISH_ADVERBS = r"(?i:siten|kuten|joten|sitten|ennen|jälkeen|myöhemmin|tämän|tällöin|vastoin|sanotun|mainitun) "
 _PATTERNS = {
     "fr": rf"[Cc]ode {_FRENCH_SUBJECT}|Constitution\b"
     r"|[Cc]onvention (?:européenne )?de(?: sauvegarde de)?s droits de l[’']homme"
@@ -35,8 +36,8 @@ _PATTERNS = {
     rf"|(?:Bundesg|G)esetz(?:es)? vom {_DATE}{_LONG_TITLE}",
     "fi": rf"\b{_FINNISH_FIRST_PARTS}[A-ZÄÖa-zäö-]{{3,}}(?:lain|laki|kaaren|asetuksen)"
     rf"(?= \d{{1,3}}\s?[a-z]?\s(?:§|luvun))"
-    rf"|\b(?:[A-ZÄÖa-zäö]{{4,}}n(?<!kin)(?<!aan)(?<!ään)(?<!van)(?<!vän) ){{0,2}}{_FINNISH_FIRST_PARTS}"
-    r"[A-ZÄÖa-zäö]+st[aä] annetun (?:lain|asetuksen)",
+    rf"|\b(?:(?!{_FINNISH_ADVERBS})[A-ZÄÖa-zäö]{{4,}}n(?<!kin)(?<!aan)(?<!ään)(?<!van)(?<!vän) ){{0,2}}"
+    rf"{_FINNISH_FIRST_PARTS}[A-ZÄÖa-zäö]+st[aä] annetun (?:lain|asetuksen)",
     "sv": r"\b[a-zåäö]{3,}(?:lagen|balken|förordningen)\b|\blagen \(\d{4}:\d+\)",
     "da": r"\b[a-zæøå]{3,}loven(?=s?\b)",
     "pl": rf"[Uu]staw\w{{1,2}} z dnia {_DATE} r\.|Konstytucj\w|[Kk]odeks\w{{0,2}} (?:postępowania )?\w+",

@@ -65,7 +65,7 @@ def mentions(text: str) -> Iterator[Mention]:
 
 @lru_cache(maxsize=4096)
 def title_key(title: str) -> str:
-    words = re.findall(r"[^\W\d]+", title.casefold().replace("'", "").replace("’", ""))
+    words = re.findall(r"[^\W\d]+", re.sub(r"['’]|(?<=\w)- ", "", title.casefold()))
     return " ".join(sorted(word.removesuffix("s") for word in words if word not in _JOINING and word != "indian"))
 
 

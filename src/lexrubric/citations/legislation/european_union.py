@@ -18,6 +18,9 @@ _KINDS = {
     "Decision": "decision décision decisión decisão decizi beschluss entscheidung besluit beschikking beslut afgørelse "
     "päätö otsus sprendim lēmum rozhodnut decyzj határozat odluk sklep deċiżjon cinneadh решени απόφασ",
 }
+_NOMINATIVE = {"direktiivin": "direktiivi", "asetuksen": "asetus", "päätöksen": "päätös"} | {
+    f"{word}s": word for kind in (*_KINDS, "Règlement", "Décision") for word in (kind, kind.lower())
+}
 _NUMBER = re.compile(rf"/(?<=\d.)\d{{1,4}}(?:/{_UNION}\b|(?![\d/]))")
 _STEM = re.compile("|".join(" ".join(_KINDS.values()).split()))
 _BEFORE = re.compile(
@@ -43,7 +46,8 @@ def mentions(text: str) -> Iterator[Mention]:
             kind = next(kind for kind in _KINDS if found[kind])
             span = Span(found.start(), number.end())
             key = f"{kind} {found['first']}/{number[0].split('/')[1]}"
-            yield Mention(span, re.sub(r"^(\w+(?:ive|ion))s ", r"\1 ", span.wording(text)), key, kind=kind)
+            word, _, rest = span.wording(text).partition(" ")
+            yield Mention(span, f"{_NOMINATIVE.get(word, word)} {rest}", key, kind=kind)
 
 
 def _dated_italian(found: re.Match[str]) -> Mention:

@@ -71,8 +71,7 @@ class _Register:
             fitting = [act for act in self.acts[-_RECENT:] if _is_short_for(mention, act)]
         if fitting:
             act = max(fitting, key=lambda act: len(act.places))
-            is_fuller = (bool(mention.year), len(mention.name)) > (bool(act.year), len(act.name))
-            if same and (is_fuller or (act.name.isupper() and mention.year == act.year)) and not mention.name.isupper():
+            if same and _merit(mention.name, mention.year) > _merit(act.name, act.year):
                 act.name, act.year = mention.name, mention.year
         else:
             same.append(act := _Act(mention.name, mention.year, mention.kind))
@@ -124,6 +123,11 @@ def find_legislation(document: Document) -> tuple[Legislation, ...]:
     )
 
 
+def _merit(name: str, year: str) -> tuple[bool, bool, int]:
+    """The name to show has a year, is neither in capitals nor broken by a line's end, and is the fullest."""
+    return bool(year), not name.isupper() and "- " not in name, len(name)
+
+
 def _is_cited(act: _Act) -> bool:
     """Something called rules or a code, once and with no year or provision, may be anybody's."""
     if not act.kind and not act.provisions and len(act.places) < 2 and not re.search(r"\d[-/]\d", act.name):
@@ -133,6 +137,8 @@ def _is_cited(act: _Act) -> bool:
 
 @lru_cache(maxsize=4096)
 def _initials(name: str) -> str:
+    if name.lower().startswith(("code ", "codice ")) and name[1:].islower():  # "code de procédure civile"
+        return "".join(word[0] for word in re.findall(r"\w{4,}", name)).upper()
     return "".join(re.findall(r"\b[A-Z]", re.sub(r"\([^()]*\)", "", name)))
 
 

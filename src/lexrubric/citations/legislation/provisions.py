@@ -31,6 +31,8 @@ _ITEM = (
 _FIRST = re.compile(r"[1-9](?:(?<![\w/(,-].)(?<!\d\..)|(?<=\b[sSr].)|(?<=\bss.))")  # also "s16"
 _ONE = re.compile(_ITEM)
 _FURTHER = re.compile(rf"(?:, ?| ?(?:,? and|or|&|und|et|e|y|en|to) )(?!(?:19|20)\d\d\b)({_ITEM})")
+_LAST_PART = re.compile(r"(?P<rest>.* (?!r |R)[^\W\d]+\.? )(?P<number>\d)(?:er|bis)?")
+_SMALL_NUMBER = re.compile(r"\d(?!\d|\w?,? (?:Abs|al|cpv|comma|para|n\.))")
 _FRENCH_PART = re.compile(r"(?:le|es|t\.) [LRD]\. $")  # "article L. 1234-5"
 _NORDIC = re.compile(r"\s?[a-z]?\s§(?::\w+)?")
 
@@ -59,10 +61,18 @@ def find_provisions(text: str) -> Iterator[Provisions]:
             continue
         items, end = [first[0]], first.end()
         while further := _FURTHER.match(text, end):
-            items.append(further[1])
+            items.append(_in_full(further[1], items[-1]))
             end = further.end()
         label, length = word
+        if label == "reg" and len(first[0]) == 4 and first[0].isdigit():
+            continue  # the year of a title, as in "Regulations 1997"
         yield Provisions(Span(at - length, end), tuple(f"{label} {_tidy(item)}" for item in items))
+
+
+def _in_full(item: str, previous: str) -> str:
+    """In "Art. 42 Abs. 1 und 2", the last number is a paragraph too."""
+    part, own = _LAST_PART.fullmatch(previous), _SMALL_NUMBER.match(item)
+    return part["rest"] + item if part and own and int(part["number"]) <= int(own[0]) else item
 
 
 @lru_cache(maxsize=4096)
@@ -74,4 +84,5 @@ def _label(word: str) -> tuple[str, int] | None:
 
 @lru_cache(maxsize=4096)
 def _tidy(item: str) -> str:
+    item = item if "(" in item else item.removesuffix(")")
     return re.sub(r",? [Rr]ule\.? ", " r ", " ".join(item.split()).replace(" (", "("))
