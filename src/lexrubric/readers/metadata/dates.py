@@ -29,7 +29,8 @@ _WITH_NAMED_MONTH = (
     rf"\b(?P<year>\d{{4}})(?:\.| ?m\.) {_MONTH} (?P<day>\d\d?)(?!\d)",  # Hungarian and Lithuanian
     rf"\b{_MONTH}\.? (?P<day>\d\d?)(?:(?:st|nd|rd|th),? ?|, ?| ){_YEAR}",
     # The year stands in the act's number: "Ley 47/2031, de 26 de noviembre".
-    rf"/(?P<year>\d{{4}}|\d\d)(?:/[a-z]{{1,3}})?,? del? (?P<day>\d\d?)(?:\.?o)? (?:de |d['’]){_MONTH}\b(?!,? del? \d)",
+    rf"/(?P<year>\d{{4}}|\d\d)(?:/[a-z]{{1,3}})?,? d(?:el?|o) "
+    rf"(?P<day>\d\d?)(?:\.?o)? (?:de |d['’]){_MONTH}\b(?!,? del? \d)",
 )
 _IN_FIGURES = (
     rf"(?<![\d./-])(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}",

@@ -44,7 +44,9 @@ _FULL_LINE = 0.85  # of the page's width
 _LINKS = frozenset("on in as for by under pursuant after before that with".split())
 _AUTHOR_OPENERS = ("The ", "Der ", "Die ", "Das ", "Le ", "Nous ", "Wij ")  # of the line that opens the preamble
 _SENTENCE_OPENERS = (*_AUTHOR_OPENERS, "An Act", "Acht ", "(", "O ", "A ", "Os ", "As ", "El ", "La ", "Il ", "Het ")
-_LABELS = frozenset("title titre titel titolo titulo".split())  # alone on a line, they announce the title
+_LABELS = frozenset(
+    "title titre titel titolo titulo langtitel kurztitel".split()
+)  # alone on a line, they announce the title
 
 _KINDS_BELOW_SUBJECT = ("ĮSTATYMAS", "KODEKSAS")  # Lithuanian titles end with these, on a line of their own
 
@@ -52,6 +54,12 @@ _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _OPENS_WITH_YEAR = re.compile(r"(?:\d+/)?\d{4}\. |\d\d? \w+ \d{4}\. [-–] ")  # Hungarian and Belgian titles
 _SHORT_NAME_AND_DATE = re.compile(r"\([^()]{2,90}\)\n(?:[Vv]om|du|del) \d")  # below a German or Swiss title
+# What the portals of the UK and Austria print above every law.
+_PUBLISHERS_LINES = re.compile(
+    r"(?m)^(?:(?:Status: (?:This|Point in time)|Changes to legislation:)(?s:.{0,600}?)(?:[.)]|outstanding changes)\s*$"
+    r"|\w+recht konsolidiert\b.*)"
+)
+_NUMBER_IN_GAZETTE = re.compile(r"\d{3,5} (?=Ley |Real |Orden |Resolución )")  # Spain's
 _ROMAN_ONE = re.compile(r"I(?:\. [A-Z ]+)?$")  # a gazette's first part, and not the English word
 _GOES_ON = re.compile(
     r"(?i)(?:\(.*\) ?)?(?:amendment )?(?:act|regulations|order|rules),? \d{4}$|\([^()]*$|\(amendment|\(commencement"
@@ -68,6 +76,7 @@ _COURT = re.compile(
 )
 # These patterns are compiled only when a text needs them.
 _EEA_NOTICE = r"\s*\([^()]*\b(?:EEA|EEE|EWR|EER|SEE|EØS|EES|ETA|EMP|EEZ|EOG|EHP|EGT|EGP|ΕΟΧ|ЕИП|ŻEE|LEE)\b[^()]*\)$"
+_HUNGARIAN_NUMBER = r"\d/\d{4}\. \([IVX]+\. ?\d+\.\) \S+ $"
 # The author who opens the preamble, in a text without line breaks: "... (72/261/EEC) THE COMMISSION OF ...,"
 _AUTHOR = (
     r"(?<=[a-zà-ÿα-ωа-я\d).])\s*"
@@ -90,6 +99,10 @@ def find_heading(text: str) -> str:
         if line in _KINDS_BELOW_SUBJECT and all(map(str.isupper, lines[:at])):
             return " ".join(lines[: at + 1]) if at else ""
         is_first = at == 0 or (len(line) < _LONGEST_DATE and _opens_subject(lines[at + 1 : at + 2]))
+        if number := _NUMBER_IN_GAZETTE.match(line):
+            line = lines[at] = line[number.end() :]
+        if line.endswith(";") and lines[at + 1 : at + 2] and lines[at + 1].startswith("beslutad"):  # Sweden
+            line = lines[at] = line[:-1]
         if (kind := _kind_headed(line, is_first)) and (kind == JUDGMENT or not from_court):
             title = line.rstrip(",") if kind == JUDGMENT else _without_notice(_continued(lines[at : at + _TITLE_LINES]))
             says_enough = " " in title or len(title) > _SHORTEST_ONE_WORD or (at == 0 and not is_only_a_kind(title))
@@ -112,7 +125,8 @@ def joined_title(lines: Iterable[str]) -> str:
 
 def _head_lines(text: str) -> list[str]:
     """Blank lines are dropped: they come between the lines of a title as often as after it."""
-    lines = filter(None, (line.strip("#*=_ \t\xa0\ufeff") for line in text[:_HEAD].splitlines()))
+    start = _PUBLISHERS_LINES.sub("", text[:_HEAD]) if ":" in text[:_LONGEST_NAME] else text[:_HEAD]
+    lines = filter(None, (line.strip("#*=_ \t\xa0\ufeff") for line in start.splitlines()))
     head: list[str] = []
     for raw in islice(lines, MASTHEAD_LINES + _TITLE_LINES):
         if line := " ".join(raw.split()):
@@ -189,7 +203,7 @@ def _kind_headed(line: str, first: bool) -> str | None:
         )
         has_number = (
             re.search(r"\d/\d", line[max(0, word.start() - 16) : word.end() + 20])
-            or (_OPENS_WITH_YEAR.match(line) and "§" not in line)
+            or ((_OPENS_WITH_YEAR.match(line) or re.search(_HUNGARIAN_NUMBER, before)) and "§" not in line)
             or (first and after.startswith(" Nr. "))
         )
         return kind if (named or has_number) and not line.endswith((",", ".")) else None
