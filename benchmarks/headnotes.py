@@ -4,7 +4,8 @@ import re
 
 from benchmarks.harness import Bench, print_table
 from lexrubric import Document, read_all
-from lexrubric.citations import find_cases, find_legislation
+from lexrubric.citations.cases import find_cases
+from lexrubric.citations.legislation import find_legislation
 
 # The forms that cannot be mistaken. They are independent of lexrubric's grammars, and find no case by name alone.
 _CITATIONS = {

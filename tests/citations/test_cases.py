@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexrubric.citations import case_citations, citation_key, find_cases, find_legislation
+from lexrubric.citations.cases import case_citations, citation_key, find_cases
+from lexrubric.citations.legislation import find_legislation
 from lexrubric.document import Document
 
 OPENING = "The facts are not in dispute, and we set them out only as far as is needed to follow the argument. " * 16

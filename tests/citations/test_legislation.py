@@ -1,6 +1,6 @@
 import pytest
 
-from lexrubric.citations import find_legislation
+from lexrubric.citations.legislation import find_legislation
 from lexrubric.document import Document
 
 

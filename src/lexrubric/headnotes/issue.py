@@ -17,7 +17,9 @@ def find_issue(text: str, wording: Wording) -> Span | None:
     lesser: dict[str, Span] = {}
     opening = min(_OPENING, max(len(text) // 4, _OPENING // 4))
     start, end = 0, min(max(2 * len(text) // 3, opening), _FURTHEST)
-    while word := wording.issue_word.search(text, start, end):
+    for word in wording.issue_word.finditer(text, start, end):
+        if word.start() < start:
+            continue
         span = sentence_at(text, word.start())
         start, sentence = max(span.end, word.end()), span.wording(text)
         kinds = ("main_issue", "any_issue", "subject") if span.start < opening else ("main_issue",)

@@ -62,17 +62,21 @@ def _order(text: str, wording: Wording) -> Span | None:
 def _disposals(
     text: str, start: int, end: int, wording: Wording, *, only_concluding: bool = False
 ) -> Iterator[_Disposal]:
-    while word := wording.disposal_word.search(text, start, end):
+    for word in wording.disposal_word.finditer(text, start, end):
+        if word.start() < start:
+            continue
         span = sentence_at(text, word.start())
         start, sentence = max(span.end, word.end()), span.wording(text)
         is_concluding = bool(wording.concluding.search(sentence))
         if len(sentence) > LONGEST or (only_concluding and not is_concluding):
             continue
+        if is_quoted(text, word.start()):
+            continue
         is_plain = bool(found := wording.disposal.search(sentence))
         if not (found := found or (wording.weak_disposal.search(sentence) if is_concluding else None)):
             continue
         # What follows the disposal is often its reason, and may well be conditional.
-        if wording.not_disposal.search(sentence, 0, found.end() + 25) or is_quoted(text, word.start()):
+        if wording.not_disposal.search(sentence, 0, found.end() + 25):
             continue
         # "The appeal was dismissed" may be history, unless the court says that it is its own conclusion.
         is_doubtful = _PAST.search(sentence) and not is_concluding and not _OWN_VOICE.search(sentence)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lexrubric.batch.run import Task
-from lexrubric.citations import find_cases, find_legislation
+from lexrubric.citations.cases import find_cases
+from lexrubric.citations.legislation import find_legislation
 from lexrubric.document import Area, Document, Failure, Headnote, Result
 from lexrubric.headnotes.issue import find_issue
 from lexrubric.headnotes.outcome import find_outcome

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import xxhash
 
-from lexrubric.citations import case_citations, citation_key, find_cases, name_key, parties_of
+from lexrubric.citations.cases import case_citations, citation_key, find_cases, name_key, parties_of
 from lexrubric.document import CitedCase, Document
 
 BY_CITATION, BY_NAME, BY_PART_OF_NAME = range(3)  # the surest first

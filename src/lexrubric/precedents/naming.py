@@ -1,6 +1,6 @@
 """Finding a case by its name or citation."""
 
-from lexrubric.citations import case_citations, name_key, parties_of
+from lexrubric.citations.cases import case_citations, name_key, parties_of
 from lexrubric.precedents.index import DOCUMENTS, Index
 from lexrubric.precedents.links import BY_CITATION, BY_NAME, handles_of
 

@@ -18,10 +18,11 @@ _DIVISION = (
 )
 
 # Any abbreviation will do after a year in brackets, so that unknown series are found too.
-_BRACKETED = re.compile(
-    rf"[\[(] ?{_YEAR}(?:[-–/]\d{{2,4}})? ?(?P<closed>[\])],?)?{_GAP}(?P<volume>{_VOLUME})\.?{_GAP}"
+_AFTER_BRACKET = (
+    rf" ?{_YEAR}(?:[-–/]\d{{2,4}})? ?(?P<closed>[\])],?)?{_GAP}(?P<volume>{_VOLUME})\.?{_GAP}"
     rf"(?P<series>(?=[A-Z])(?>{_WORD}{_GAP}){{1,6}}?){_PAGE}{_DIVISION}?"
 )
+_BRACKETED = [re.compile(re.escape(bracket) + _AFTER_BRACKET) for bracket in "[("]  # one first character is quicker
 
 
 def _dotted(*names: str) -> str:
@@ -65,7 +66,7 @@ _NOT_A_SERIES = re.compile(
 
 
 def citations(text: str) -> Iterator[Span]:
-    for found in _BRACKETED.finditer(text):
+    for found in (found for pattern in _BRACKETED for found in pattern.finditer(text)):
         series = found["series"]
         is_abbreviation = sum(map(str.isupper, series)) > 1 or len(series.strip(". \n")) in range(2, 6)
         if not (found["volume"].strip() or is_abbreviation) or _NOT_A_SERIES.search(series):

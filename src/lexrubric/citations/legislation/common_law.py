@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from lexrubric.citations.legislation.mention import Mention
 from lexrubric.citations.spans import Span
+from lexrubric.text.finder import Finder
 
 _REACH = 130  # characters that a title may have before its last word
-_KIND = re.compile(
-    r"(?:Act|ACT|Code|Constitution|Convention|Charter|Covenant|Ordinance|Order|Rules|Regulations?|Treaty|Agreement|Law)\b"
-)
+_KINDS = "Act ACT Code Constitution Convention Charter Covenant Ordinance Order Rules Regulations? Treaty Agreement Law"
+_KIND = Finder(rf"{kind}\b" for kind in _KINDS.split())
 _SUBJECT = re.compile(
     r"(?:\s(?:of|on|for|against|relating to)(?: the)?"
     r"(?:\s(?!Act\b|Art|Sec|Rule|Order|The\b|In\b)[A-Z][a-z]+(?: (?:and|of|the|for))*){1,8})"
@@ -79,7 +79,7 @@ def _mention(text: str, found: re.Match[str]) -> Mention | None:
     if kind not in ("Act", "Ordinance", "Order", "Law", "Regulation") and (subject := _SUBJECT.match(text, end)):
         end = subject.start() + len(re.sub(r"(?: (?:and|of|the|for))+$", "", subject[0]))
     title = Span(start, end).wording(text)
-    if _OF_A_BODY.search(title):
+    if kind == "Constitution" and _OF_A_BODY.match(title):
         return None
     year = _YEAR.match(text, end)
     if year and "(" in year[0] and not text.startswith(")", year.end()):
@@ -121,7 +121,7 @@ def _title_start(text: str, end: int) -> int:
         if not (word.lstrip("“‘\"'")[:1].isupper() or (word in _JOINING and kept) or _REMARK.match(word)):
             break
         ends_sentence = word[-1] in '.:;?”"' and word != "etc." and not _INITIALS.fullmatch(word)
-        if ends_sentence or (word[-1] == "," and not _in_list(kept)) or _SECTION.fullmatch(word):
+        if ends_sentence or (word[-1] == "," and not _in_list(kept)) or (word[-1].isdigit() and _SECTION.match(word)):
             break
         is_court = word == "Court" and after == "of" and (len(kept) < 2 or kept[-2][0] != "the")
         if (after in _JOINING and _DIVISION.fullmatch(word) and not is_court) or (

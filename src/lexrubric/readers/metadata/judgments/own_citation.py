@@ -59,7 +59,7 @@ def _is_of_appeal_court(line: str, court: str | None) -> bool:
 
 
 def _citations(line: str) -> list[tuple[int, int]]:
-    from lexrubric.citations import case_citations  # its patterns take a while to compile
+    from lexrubric.citations.cases import case_citations  # its patterns take a while to compile
 
     return list(case_citations(line))
 
