@@ -214,26 +214,50 @@ def browser(request, downloads):
         launched.close()
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a reviewer's page, and fails the test on a script error or a request to anywhere else."""
-    contexts, faults = [], []
+class Tab:
+    """A reviewer's tab, which notes script errors and requests to anywhere but the service."""
 
-    def open_page(client, reviewer="first", fragment="", size=(1280, 800), beside=None, locale="en", **options):
-        if not beside:
-            viewport = {"width": size[0], "height": size[1]}
-            contexts.append(browser.new_context(viewport=viewport, locale=locale, **options))
-        page = (beside.context if beside else contexts[-1]).new_page()
+    def __init__(self, context, reviewer="first"):
+        self.page, self.addresses, self.faults = context.new_page(), [], []
+        page, fault = self.page, self.faults.append
         page.add_init_script(f"if (origin !== 'null') localStorage.reviewer ??= {json.dumps(reviewer)}")
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: client.address in sent.url or faults.append(sent.url))
+        page.on("pageerror", lambda error: fault(error))
+        page.on("console", lambda line: "Content Security" in line.text and fault(line.text))
+        page.on("request", lambda sent: any(one in sent.url for one in self.addresses) or fault(sent.url))
         page.on("dialog", lambda question: question.accept())  # whether to leave the page
-        page.goto(f"{client.address}/{fragment}")
-        page.locator("#desk:visible, #welcome:visible, #token:visible, .route").first.wait_for()
-        return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
+    def open(self, address, fragment, size):
+        self.addresses.append(address)
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+        self.page.goto(f"{address}/{fragment}")
+        self.page.locator("#desk:visible, #welcome:visible, #token:visible, .route").first.wait_for()
+        return self.page
+
+
+@pytest.fixture(scope="package")
+def usual_tab(browser):
+    """A new tab costs more than most tests. They can share one, since each port has storage of its own."""
+    return Tab(browser.new_context(locale="en"))
+
+
+@pytest.fixture
+def visit(browser, usual_tab):
+    """Opens a reviewer's page, and fails the test on any fault that its tab notes."""
+    tabs = []
+    usual_tab.faults.clear()
+    with ExitStack() as opened:
+
+        def open_page(client, reviewer="first", fragment="", size=(1280, 800), beside=None, **options):
+            if beside:
+                tab = Tab(beside.context, reviewer)
+                opened.callback(tab.page.close)
+            elif tabs or options or reviewer != "first" or client.address in usual_tab.addresses:
+                tab = Tab(opened.enter_context(browser.new_context(**{"locale": "en", **options})), reviewer)
+            else:
+                tab = usual_tab
+                opened.callback(tab.page.goto, "about:blank")
+            tabs.append(tab)
+            return tab.open(client.address, fragment, size)
+
+        yield open_page
+    assert [fault for tab in tabs for fault in tab.faults] == []

@@ -150,11 +150,12 @@ def test_an_export_keeps_namesakes_apart_and_its_report_has_contents(client, vis
     page.locator("#open-export").click()
     page.locator("#export-format").select_option("html")
     html = download(page)
-    (report := page.context.new_page()).set_content(html)
+    page.goto("about:blank")
+    page.set_content(html)
 
-    expect(report.locator("article .facts")).to_contain_text(["document.txt ·", "document.txt~2 ·"])
-    expect(report.locator("nav a")).to_have_count(2)
-    expect(report.locator("body")).not_to_contain_text("scored")
+    expect(page.locator("article .facts")).to_contain_text(["document.txt ·", "document.txt~2 ·"])
+    expect(page.locator("nav a")).to_have_count(2)
+    expect(page.locator("body")).not_to_contain_text("scored")
 
 
 def test_an_audit_puts_its_questions_before_the_reviewer(client, visit, act):

@@ -45,7 +45,7 @@ def test_from_dropped_files_to_an_export(client, visit, act, download):
 
 
 def test_a_whole_review_from_the_keyboard(client, visit, act):
-    page = visit(client)
+    page = visit(client, "typist")  # who gets a new tab, where the focus starts at the top
     keys = page.keyboard
     for key in ("Tab", "Tab", "Enter", "Tab"):
         keys.press(key)
@@ -314,22 +314,30 @@ def test_a_narrow_window_shows_the_title_the_warnings_and_the_queue(client, visi
 
 
 @pytest.mark.skipif(not CHECKER.is_file(), reason="needs `npm install --no-save accessibility-checker-engine`")
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_checker_finds_no_violation_of_wcag_aa(client, browser, visit, scheme):
+def test_the_checker_finds_no_violation_of_wcag_aa(client, browser, visit):
     if browser.browser_type.name != "chromium":
         pytest.skip("only Chromium lets a test put a script past the page's policy")
 
-    def violations():
-        script = """async () => (await new ace.Checker().check(document, ["WCAG_2_2"])).results
+    def violations_of(rules, scheme):
+        page.emulate_media(color_scheme=scheme)
+        script = """async rules => (await checker.check(document, [rules])).results
             .filter(({ value }) => value[0] === "VIOLATION" && value[1] === "FAIL")
             .map(({ ruleId, path, message }) => `${ruleId} at ${path.dom}: ${message}`)"""
-        return page.evaluate(script)
+        return page.evaluate(script, rules)
 
-    page = visit(client, color_scheme=scheme, bypass_csp=True)
+    def violations():
+        return violations_of("WCAG_2_2", "light") + violations_of("contrast", "dark")  # only the colours differ
+
+    page = visit(client, bypass_csp=True)
     page.add_script_tag(path=CHECKER)
+    contrast = {
+        "id": "contrast",
+        "checkpoints": [{"rules": [{"id": "text_contrast_sufficient", "level": "VIOLATION"}]}],
+    }
+    page.evaluate("rules => (window.checker = new ace.Checker()).addGuideline(rules)", contrast)
     assert violations() == []
     page.evaluate("document.querySelector('#welcome p').style.color = '#777'")
-    assert any("contrast" in violation for violation in violations())  # so the checker is awake
+    assert ["contrast" in violation for violation in violations()] == [True, True]  # so the checker is awake
 
     drop(page, {"act.txt": (ROOT / "examples" / "act.txt").read_text(encoding="utf-8"), "empty.txt": ""})
     saved(page, "Added 1")

@@ -16,7 +16,7 @@ def acknowledge(page):
 def test_a_colleagues_decisions_stop_the_keys_and_other_decisions_merge(client, visit, typist):
     address = client.queue()
     client.show(address, 3)
-    page = visit(client, "second")
+    page = visit(client)
     rows = {row["label"]: row for row in client.get(address).json()["rows"] if row["kind"] == "concept"}
     one, two, three = (rows[page.locator("#concepts .name").nth(place).inner_text()] for place in range(3))
     client.decide(address, {two["id"]: "rejected", three["id"]: "rejected"})
