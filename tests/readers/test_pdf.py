@@ -6,6 +6,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from lexrubric.errors import InputError
 from lexrubric.readers import read_bytes
+from lexrubric.readers.formats.pdf.legibility import is_gibberish
 
 
 def test_running_lines_go_and_headings_stay(make):
@@ -270,3 +271,23 @@ def test_a_hyphen_and_an_ordinal_that_are_drawn_apart_stay_in_their_words():
 
 def test_the_line_between_the_parties_is_no_broken_word(make):
     assert read_bytes(make.pdf(["ASH", "-v-", "ELM"]), "act").text == "ASH\n-v-\nELM"
+
+
+@pytest.mark.parametrize("shift", [1, 3, 23])
+def test_a_font_that_gives_another_letter_for_each_is_gibberish(shift):
+    text = " ".join([*LINES, "The veterinary officer takes samples from any comb that shows signs of disease."]).lower()
+    shifted = "".join(chr(97 + (ord(letter) - 97 + shift) % 26) if letter.isalpha() else letter for letter in text)
+    assert (is_gibberish(text), is_gibberish(shifted)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Pszczelarz przed pierwszym kwietnia wpisuje wszystkie ule do rejestru, a przy podejrzeniu choroby zawiadamia "
+        "lekarza przez trzy dni, przy czym wstrzymuje przewóz pni z pasieki oraz sprzedaje tylko czysty wosk.",
+        "Rhaid i bob ceidwad gwenyn gofrestru pob cwch cyn mis Ebrill, a rhoi gwybod wrth y swyddog am unrhyw glefyd o "
+        "fewn tri diwrnod, rhwng dau ymweliad, gan gadw cofnod mewn llyfr yng nghartref y ceidwad drwy gydol y dydd.",
+    ],
+)
+def test_a_language_of_many_consonants_is_not(text):
+    assert not is_gibberish(text)

@@ -8,6 +8,9 @@ _VOWELS = re.compile("(?i)[aeiouy]|[^\0-\xff]")  # letters beyond Latin-1 get th
 _ACCENTS = re.compile("[\u0300-\u036f´`¨ˆ˜ˇ˘˚˝¸˛˙¯]")
 _NO_CHARACTER = re.compile("[\0\x01\x03-\x08\x0b\x0e-\x1f\x80-\x9f\ue000-\uefff\uf100-\uf8ff\ufffd]")
 _PLAIN_WORD = re.compile(r" (?:[b-df-hj-np-tv-z]{0,3}[aeiouy][a-zß-ÿ]*|[α-ωά-ώа-я]{2,})(?=[ ,.])")
+_SMALL_WORD = re.compile(r" ([a-z]{3,9})(?=[ ,.])")  # long compounds heap up consonants in any language
+_UNSPEAKABLE = re.compile(r"(?:\b[^aeiouy ]++\b|[^aeiouy ]{4})\w*+")
+_SCRAMBLE_REACH, _SCRAMBLED_WORDS, _SCRAMBLED_SHARE = 400, 20, 0.3  # characters on each side of the middle, and words
 _LONGEST_WORD = 32
 _FEWEST_CHARACTERS = 12  # less than this says nothing either way
 _GIBBERISH_SHARE = 0.6  # of the characters that should be words
@@ -23,6 +26,8 @@ _KINDS = bytes(next((run[0] for run, codes in _RUNS.items() if code in codes), o
 def is_gibberish(text: str) -> bool:
     """Whether most of the text is not made of anything like words."""
     middle = len(text) // 2
+    if _is_scrambled(text[max(0, middle - _SCRAMBLE_REACH) : middle + _SCRAMBLE_REACH]):
+        return True
     if middle > _GLANCE and len(_PLAIN_WORD.findall(text, middle, middle + _GLANCE)) > _PLAIN_WORDS:
         return False
     tokens = text.split()
@@ -32,6 +37,12 @@ def is_gibberish(text: str) -> bool:
     judged, bad = sum(map(len, words)), sum(len(word) for word in words if not _is_word(word))
     is_enough = judged >= max(_FEWEST_CHARACTERS, _WORDS_SHARE * sum(map(len, tokens)))
     return is_enough and bad > _GIBBERISH_SHARE * judged
+
+
+def _is_scrambled(text: str) -> bool:
+    """A font may give another letter for each letter, which leaves words that nobody could pronounce."""
+    words = set(_SMALL_WORD.findall(text))  # a table may repeat one long name
+    return len(words) >= _SCRAMBLED_WORDS and len(_UNSPEAKABLE.findall(" ".join(words))) > _SCRAMBLED_SHARE * len(words)
 
 
 def garbled_lines(lines: list[str]) -> set[int]:
