@@ -179,6 +179,8 @@ def test_xml_inside_a_sentence(root, markup, text):
         ("AC <page>562</page> and KB <page>223</page>.", "AC 562 and KB 223."),
         ('v<ccaron/>ely<apos/> caf<char code="233"/>', "včely' café"),
         ('ho<lb break="no"/>ney and<lb/>wax', "honey and wax"),
+        ("section 12<su>1</su> on CO<sb>2</sb> and bee<gdash/>keeping", "section 12¹ on CO2 and bee-keeping"),
+        ('<Char>12</Char><Char formaChar="Superscript">1</Char><Char> h</Char><Char>ives</Char>', "12¹ hives"),
         ('bee<shy/>keeper at the caf<entity ref="eacute"/>', "beekeeper at the café"),
     ],
 )
@@ -248,6 +250,14 @@ def test_metadata_under_an_unknown_name_goes_and_a_cover_stays():
 )
 def test_the_act_s_own_date_in_xml_of_any_vocabulary(head, date):
     assert read_bytes(f"<law>{head}<p>{SENTENCE}</p></law>".encode(), "act").date == date
+
+
+def test_fields_beside_the_text_go_and_a_table_s_codes_stay():
+    fields = "<key>123456</key><kind>sfs</kind><saved>2035-01-01 04:00:00</saved><url>https://example.org/1</url>"
+    texts = f"<titel>Lag om biodling</titel><text>{SENTENCE}</text><html>&lt;p&gt;{SENTENCE}&lt;/p&gt;</html>"
+    assert text_in(f"<file><one>{fields}{texts}</one></file>") == f"Lag om biodling\n{SENTENCE}"
+    table = "<annex><line><cell>04090000</cell><cell>Honey</cell></line></annex>"
+    assert text_in(f"<law><p>{SENTENCE}</p>{table}</law>") == f"{SENTENCE}\n04090000\nHoney"
 
 
 def test_a_title_in_xml_takes_in_its_subtitle():

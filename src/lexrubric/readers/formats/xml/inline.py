@@ -13,7 +13,7 @@ from lexrubric.readers.formats.html.styles import styled
 from lexrubric.readers.formats.trees import Element, local_name, mark_raised, remove, unwrap, without_controls
 
 # Each of these may be the name of an element, or the value of an attribute, as in <hi rend="sup">.
-_RAISING = {"sup", "super", "superior", "superscript", "hoch", "hochgestellt", "apice", "exposant"}
+_RAISING = {"sup", "su", "super", "superior", "superscript", "hoch", "hochgestellt", "apice", "exposant"}
 _RAISING |= {"noteref", "fnref", "fnr", "footnoteref", "nootref"}
 _STRIKING = {"del", "deleted", "deletion", "deletedtext", "deleted-phrase", "line-through", "durchgestrichen"}
 _STRIKING |= {"strike", "strikeout", "strikethrough", "struck", "barrato", "tachado", "doorgehaald"}
@@ -23,7 +23,17 @@ _PUNCTUATION = {
     **{"odq": "“", "cdq": "”", "osq": "‘", "csq": "’", "ldquo": "“", "rdquo": "”", "lsquo": "‘", "rsquo": "’"},
     **{"emdash": "—", "mdash": "—", "endash": "–", "ndash": "–", "minus": "−", "hellip": "…", "ellipsis": "…"},
     **{"euro": "€", "pound": "£", "bull": "•", "bullet": "•", "deg": "°", "degree": "°", "times": "×"},
-    **{"apos": "'", "quot": '"', "amp": "&", "laquo": "«", "raquo": "»", "hyphen": "-", "half": "½", "frac12": "½"},
+    **{
+        "apos": "'",
+        "quot": '"',
+        "amp": "&",
+        "laquo": "«",
+        "raquo": "»",
+        "hyphen": "-",
+        "gdash": "-",
+        "half": "½",
+        "frac12": "½",
+    },
     **dict.fromkeys("nbsp nonbreakingspace thinspace emspace enspace space tab dotpadding nl".split(), " "),
     **dict.fromkeys(("shy", "softhyphen"), "\xad"),
 }

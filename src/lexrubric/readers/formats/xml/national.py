@@ -1,6 +1,7 @@
 """Legal XML of any vocabulary. Names tell metadata from text, and an element amid a sentence is inline."""
 
 import re
+from collections import Counter
 from itertools import islice
 
 from lxml import etree
@@ -38,23 +39,25 @@ _METADATA = _names(
     "entsch-datum doktyp region identifier coverage language publisher accessrights "
     "layoutdaten kzinhalt fzinhalt footer pagefooter page-footer pageheader page-header runninghead running-head "
     "kopfzeile fusszeile dokumentstatus dokuppgift dublincore docinfo fileinfo documentinfo docproperties "
-    "lastmodified lastupdated schemaversion generator pieddepage piedepagina voettekst fw"
+    "lastmodified lastupdated schemaversion generator pieddepage piedepagina voettekst fw "
+    "properties printinfo billhistory muutmismarge"
 )
 _METADATA_SPACES = ("{http://purl.org/dc/", "{http://data.europa.eu/eli/")
 # A value that a program wrote: a code, a date, an address or a file's name.
 _MACHINE_VALUE = re.compile(
-    r"\d{4}-\d\d-\d\d\S*|\w+://\S+|urn:\S+|\S+\.(?:xsd|xml|dtd|pdf|html?)|true|false|\S*\d{6}\S*"
+    r"\d{4}-\d\d-\d\d\S*(?: [\d:]{8})?|\w+://\S+|urn:\S+|\S+\.(?:xsd|xml|dtd|pdf|html?)|true|false|\S*\d{6}\S*"
 )
 _VALUE = etree.XPath("normalize-space()")  # `text` takes quadratic time where many elements were dropped
+_FIELD_SPACES = 2  # a value with as many may be a title
 _FEWEST_FIELDS, _MOST_FIELDS = 3, 100
 _HEADINGS_IN_METADATA = ("enbez", "titel", "gliederungsbez", "gliederungstitel")  # in German federal law
 _INLINE = _names(
     "a b i u em strong span sup sub emphasis nadruk extref intref term citation citationsubref internallink "
     "externallink addition substitution repeal inlineamendment abbreviation acronym smallcaps superior inferior "
-    "super superscript hoch apice ins hi exposant"
+    "super superscript hoch apice ins hi exposant su sb char short-title"
 )
 _BLOCKS = _names("br p para al div li dl dt dd la ul ol table tr td row entry list item pre lijst")
-_NOTES = _names("footnote noot voetnoot authorialnote")
+_NOTES = _names("footnote fn noot voetnoot authorialnote")
 # The better name comes first. Those of the second list also name the headings of articles.
 _OWN_TITLES = (
     *("langue", "intitule", "citeertitel", "titrefull", "titre_txt", "titelzeile", "titolodoc"),
@@ -64,7 +67,7 @@ _TITLES = ("title", "titulo", "titre", "titel", "tytul", "shorttitle", "longtitl
 _SUBTITLES = ("subtitle", "sub-title", "soustitre", "sous-titre", "untertitel", "sottotitolo", "subtitulo")
 _DATES = (
     *("date_dec", "date_texte", "ausfertigung-datum", "entsch-datum", "fecha_disposicion", "ondertekeningsdatum"),
-    *("enactmentdate", "dateofenactment", "aktikuupaev", "made", "datadoc"),
+    *("enactmentdate", "dateofenactment", "aktikuupaev", "made", "datadoc", "diessigni", "assent"),
 )
 _ANY_DATES = ("date", "datum")  # of the act, of this version of it, or of an act that it cites
 _MOST_DATES = 20
@@ -91,7 +94,8 @@ def read_national(root: Element, data: bytes) -> Document:
     if "metadaten" in by_name:
         _keep_headings(root)
     drop(root, *metadata)
-    remove(root, [part for part in root if _is_list_of_fields(part)])
+    remove(root, filter(_is_list_of_fields, root))
+    remove(root, _fields_among_text(root, [first for tag, first in firsts.items() if tag not in inline]))
     note_tags = [tag for tag, name in names.items() if name in _NOTES]
     notes = take_notes(root, *note_tags) if note_tags else []
     unwrap(root, *inline)
@@ -116,7 +120,7 @@ def _is_metadata(tag: str, name: str) -> bool:
 def _is_list_of_fields(part: Element) -> bool:
     """Metadata under a name that is not known: short values, each named once, of which several are a program's."""
     if not len(part):
-        return bool(_MACHINE_VALUE.fullmatch(_VALUE(part)))
+        return _is_machine_value(part)
     fields = [field for field in islice(part.iterdescendants(), _MOST_FIELDS) if not len(field)]
     values = [value for field in fields if (value := _VALUE(field))]
     if len(values) < _FEWEST_FIELDS or any(value.count(" ") >= _SENTENCE_SPACES for value in values):
@@ -127,6 +131,25 @@ def _is_list_of_fields(part: Element) -> bool:
         return False
     named_once = len({field.tag for field in fields}) > len(fields) / 2
     return named_once and sum(bool(_MACHINE_VALUE.fullmatch(value)) for value in values) >= 2
+
+
+def _fields_among_text(root: Element, firsts: list[Element]) -> list[Element]:
+    """Elements of a name that only ever holds a program's values, and the short values beside several of those."""
+    fields = []
+    for first in firsts:
+        if first is not root and local_name(first).lower() not in _BLOCKS and _is_machine_value(first):
+            alike = list(root.iter(first.tag))
+            fields += alike if all(map(_is_machine_value, alike)) else []
+    for record, count in Counter(field.getparent() for field in fields).items():
+        if count >= _FEWEST_FIELDS and len({field.tag for field in record}) == len(record):
+            fields += [field for field in record if not len(field) and _VALUE(field).count(" ") < _FIELD_SPACES]
+            if record.findtext("text"):  # the same text may follow as HTML
+                fields += record.iterfind("html")
+    return fields
+
+
+def _is_machine_value(element: Element) -> bool:
+    return not len(element) and bool(_MACHINE_VALUE.fullmatch(_VALUE(element)))
 
 
 def _title(by_name: dict[str, Element], metadata: list[str]) -> str:
