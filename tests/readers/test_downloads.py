@@ -102,7 +102,7 @@ def test_annif_tsv_that_a_spreadsheet_has_saved():
             ({name: "2031-03-04"}, "2031-03-04")
             for name in ("signed_on", "dc:date", "Date (dd/mm/yyyy)", "Beslutsdatum")
         ),
-        *(({name: "2031-05-01"}, None) for name in ("Fecha de actualización", "last_action_date", "Doc upload date")),
+        *(({name: "2031-05-01"}, None) for name in ("Fecha de actualización", "last_action_date", "document_updated")),
         *(({"date": short}, "2024-03-14") for short in ("14-Mar-24", "14.03.24", "3/14/24 10:30", "45365.4375")),
         *(({"date": odd}, "2024-03-14") for odd in ("/Date(1710374400000)/", "20240314120000", "2024. 03. 14.")),
         ({"date": "Thu Mar 14 2024"}, "2024-03-14"),

@@ -40,14 +40,13 @@ _OF_THE_ACT = (
 )
 _OF_PUBLISHING = "publi|pubblic|veroffentlich|verkund|filed|issue|ogłosz|kihirdet"
 _OF_SOMETHING_ELSE = (
-    "updat|modif|amend|creat|force|vigueur|vigor|effect|valid|expir|repeal|(?<!r)end|fin$|fine|extra|contact|action|"
+    "upd|modif|amend|creat|force|vigueur|vigor|effect|valid|expir|repeal|(?<!r)end|fin$|fine|extra|contact|action|"
     "a[ck]tual|aggiorn|anderung|abrog|derog|hearing|load|retriev|import|export|consolid|version|applica|transpos|inkraft"
 )
 # These name a date without the word for one, as in "signed_on".
 _DONE_ON = "(?:enacted|decided|signed|adopted|promulgated|promulgation|delivered|issued|published)(?:on|at)?"
-_BESIDE_THE_NAME = (
-    r"^(?:dc|dct|dcterms|eli|schema|cdm)[:.]|\([dmyjat]+[ ./-][dmyjat ./-]+\)"  # "dc:title", "(dd/mm/yyyy)"
-)
+# As in "dc:title" and "Date (dd/mm/yyyy)".
+_BESIDE_THE_NAME = r"^(?:dc|dct|dcterms|eli|schema|cdm)[:.]|\([dmyjat]+[ ./-][dmyjat ./-]+\)"
 _YEAR = ("year", "annee", "anno", "ano", "jahr", "jaar", "rok")
 
 

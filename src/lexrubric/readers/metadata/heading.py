@@ -44,9 +44,8 @@ _FULL_LINE = 0.85  # of the page's width
 _LINKS = frozenset("on in as for by under pursuant after before that with".split())
 _AUTHOR_OPENERS = ("The ", "Der ", "Die ", "Das ", "Le ", "Nous ", "Wij ")  # of the line that opens the preamble
 _SENTENCE_OPENERS = (*_AUTHOR_OPENERS, "An Act", "Acht ", "(", "O ", "A ", "Os ", "As ", "El ", "La ", "Il ", "Het ")
-_LABELS = frozenset(
-    "title titre titel titolo titulo langtitel kurztitel".split()
-)  # alone on a line, they announce the title
+# Alone on a line, these announce the title.
+_LABELS = frozenset("title titre titel titolo titulo langtitel kurztitel".split())
 
 _KINDS_BELOW_SUBJECT = ("ĮSTATYMAS", "KODEKSAS")  # Lithuanian titles end with these, on a line of their own
 
