@@ -16,6 +16,7 @@ SUITES = (
     "concepts",
     "languages",
     "catchphrases",
+    "areas",
     "headnotes",
     "precedents",
     "readers",

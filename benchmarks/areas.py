@@ -1,15 +1,15 @@
-"""Areas of law against the first catchword of Singapore's reporters, which nearly always names one.
+"""Areas of law, against the headings of two countries' reports and against model-labelled Indian cases."""
 
-`python -m benchmarks.areas ../shared/data/singapore/test.en.jsonl.xz`
-"""
+import tomllib
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
-import sys
-from collections.abc import Sequence
-
+from benchmarks.harness import Bench, print_table
 from lexrubric import Document, read_all
 from lexrubric.phrases.areas import find_areas
 
-# How a first catchword begins. Others, such as "Damages" and "Statutory Interpretation", name no area and are skipped.
+# How a first catchword of Singapore's reporters begins.
+# Others, such as "Damages" and "Statutory Interpretation", name no area and are skipped.
 BEGINNINGS = {
     "administrative": "administrative, professions, elections",
     "arbitration": "arbitration",
@@ -37,18 +37,35 @@ BEGINNINGS = {
 }
 
 
+# The two parts of the Swiss reports that hold one area each, as in "BGE 147 IV 249".
+SWISS_PARTS = {"IV": "criminal", "V": "social-security"}
+
+
+def run(bench: Bench) -> None:
+    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    labelled = {case: area for area, cases in listed.items() for case in cases.split()}
+    tests = {
+        "singapore/test.en": reporters_area,
+        "aila/cases": lambda judgment: labelled.get(judgment.id),
+        "switzerland/test.de": swiss_area,
+        "switzerland/test.fr": swiss_area,
+    }
+    rows = [(name, *accuracy(read_all(bench.data(name)), area_of).values()) for name, area_of in tests.items()]
+    print_table("Areas of law", ("", "judgments", "first", "among the best two"), rows)
+
+
 def reporters_area(judgment: Document) -> str | None:
     first = judgment.catchphrases[0].lower().replace(" ", "")  # the source has stray spaces inside words
     starts = {area: tuple(listed.replace(" ", "").split(",")) for area, listed in BEGINNINGS.items()}
     return next((area for area in starts if first.startswith(starts[area])), None)
 
 
-def accuracy(judgments: Sequence[Document]) -> dict[str, float]:
-    named = [judgment for judgment in judgments if reporters_area(judgment)]
-    pairs = list(zip(map(reporters_area, named), find_areas(named), strict=True))
+def swiss_area(judgment: Document) -> str | None:
+    return SWISS_PARTS.get(judgment.id.split()[2])
+
+
+def accuracy(judgments: Iterable[Document], area_of: Callable[[Document], str | None]) -> dict[str, float]:
+    named = [judgment for judgment in judgments if area_of(judgment)]
+    pairs = list(zip(map(area_of, named), find_areas(named), strict=True))
     right = {best: sum(area in [one.id for one in found[:best]] for area, found in pairs) for best in (1, 2)}
     return {"judgments": len(named), "first": right[1] / len(named), "best two": right[2] / len(named)}
-
-
-if __name__ == "__main__":
-    print(accuracy([item for item in read_all(sys.argv[1]) if isinstance(item, Document)]))
