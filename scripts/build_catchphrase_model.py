@@ -21,7 +21,7 @@ from lexrubric.phrases.language import Language
 from lexrubric.phrases.language_data import glossary_source
 from lexrubric.phrases.training.corpus import prepare
 from lexrubric.phrases.training.examples import study
-from lexrubric.phrases.training.fitting import COURT_TREES, GENERAL_TREES, fit_court, fit_general
+from lexrubric.phrases.training.fitting import COURT_TREES, GENERAL_TREES, ORDER_TREES, fit_court, fit_general
 from lexrubric.text.languages import OFFICIAL_LANGUAGES
 from lexrubric.thesaurus import shipped_thesaurus
 
@@ -109,7 +109,8 @@ def main(data: Path, output: Path, without: tuple[str, ...]) -> None:
         sources.append({"name": "EuroVoc", "use": "which phrases are terms", "licence": EU_TERMS})
         everything = [judgment for own in judgments.values() for judgment in own]
         stored.manifest["training"] = {"judgments": len(everything), "sources": sources}
-        stored.manifest["settings"] = {"seed": 0, "court_trees": COURT_TREES, "general_trees": GENERAL_TREES}
+        trees = {"court_trees": COURT_TREES, "order_trees": ORDER_TREES, "general_trees": GENERAL_TREES}
+        stored.manifest["settings"] = {"seed": 0, **trees}
         save(replace(stored, arrays={**stored.arrays, "fingerprints": np.sort(fingerprints(everything))}))
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from support import SHARED, needs_shared
 
-from benchmarks.areas import accuracy
-from lexrubric import Document, catchphrases, read_all
+from benchmarks.areas import accuracy, reporters_area
+from lexrubric import Document, catchphrases, read, read_all
 from lexrubric.api.catchphrase_training import evaluate_catchphrases
 from lexrubric.models import SHIPPED, load
 from lexrubric.phrases.areas import find_areas
@@ -79,6 +79,25 @@ def test_a_title_with_a_comma_is_never_cut_short():
     assert "Bridges and Ferries Act 1990" not in phrases(text)
 
 
+def test_a_title_is_not_cut_off_before_its_subject():
+    text = JUDGMENTS["dismissal"].text + " The European Convention on Human Rights protects the van." * 9
+
+    assert "European Convention" not in phrases(text)
+
+
+def test_legislation_gets_no_stock_heading_of_a_court():
+    act = read(Path(__file__).parents[2] / "examples" / "act.txt")
+
+    assert "reference for a preliminary ruling" not in phrases(act)
+
+
+def test_a_list_is_cut_short_rather_than_filled_with_stray_facts():
+    listed = phrases(JUDGMENTS["veterans"])
+
+    assert 5 <= len(listed) < 10
+    assert phrases(JUDGMENTS["veterans"], limit=100)[: len(listed)] == listed
+
+
 @pytest.mark.parametrize("lang", sorted(set(OFFICIAL_LANGUAGES) - {"en"}))
 def test_every_official_language_has_catchphrases_and_areas(lang):
     issue, text = DISMISSALS[lang]
@@ -123,4 +142,4 @@ def test_the_shipped_model_keeps_its_accuracy(corpus, floor):
 
 @needs_shared
 def test_the_areas_of_law_keep_their_accuracy():
-    assert accuracy(list(read_all(SHARED / "data" / "singapore" / "test.en.jsonl.xz")))["best two"] >= 0.85
+    assert accuracy(read_all(SHARED / "data" / "singapore" / "test.en.jsonl.xz"), reporters_area)["best two"] >= 0.85

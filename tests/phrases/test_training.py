@@ -158,7 +158,7 @@ def test_stored_trees_predict_what_lightgbm_does():
     expected = lightgbm.train(settings, lightgbm.Dataset(columns.T, gold)).predict(columns.T, raw_score=True)
 
     named = dict(zip("abcd", columns, strict=True))
-    assert grow(named, gold, np.ones(700), settings).predict(named, 700) == pytest.approx(expected, abs=1e-4)
+    assert grow(named, gold, settings).predict(named, 700) == pytest.approx(expected, abs=1e-4)
 
 
 def test_measures_ignore_case_punctuation_and_repeats():

@@ -45,11 +45,12 @@ class Constants:
     other_system: float = 0.4  # what is left of the likeness of a text from another legal system
     unknown_system: float = 0.75  # and of one whose system does not show
     strangers_apart: bool = True  # no court's history touches a text that none claims
+    reordered: int = 300  # the best phrases of a text, on which a court's second forest is asked
     endorsed_rate: float = 0.2  # editors vouch for a phrase that they chose in this share of its appearances
     endorsed_score: float = 0.3  # or for one of theirs that scores this much
     emphasises: bool = True  # an edited list is ranked as `ranking/emphasis.py` says
     tree_share: float = 0.85  # the general ranker's odds are (rule + tree_share * trees) / damping
-    heading_tree_share: float = 0.4  # less for the glossary's headings, which few training courts use
+    heading_tree_share: float = 0.25  # less for the glossary's headings, which few training courts use
     damping: float = 1.0
     rule: RuleWeights = RuleWeights()
 

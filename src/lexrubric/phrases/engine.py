@@ -27,6 +27,7 @@ class CourtEntry(TypedDict):
     features: Sequence[str]
     language: NotRequired[str]  # a version-1 court serves all of its model's languages
     system: NotRequired[str]
+    ordering: NotRequired[Sequence[str]]  # the features of its second forest
 
 
 class GeneralEntry(TypedDict):
@@ -75,8 +76,9 @@ class Engine:
             if entry.get("language", lang) == lang:
                 own = under(f"court{number}", arrays)
                 forest = Forest.stored("ranker", entry["features"], own)
+                ordering = Forest.stored("ordering", entry["ordering"], own) if "ordering" in entry else None
                 habits = entry["familiarity"], entry["wary"], entry.get("system", "")
-                courts.append(Court(language, History(own), forest, *habits))
+                courts.append(Court(language, History(own), forest, ordering, *habits))
         return Ranker(language, courts, self.general)
 
 
@@ -104,6 +106,9 @@ def to_stored(
                 features=court.forest.features,
             )
         )
+        if court.ordering:
+            arrays |= prefixed(f"court{number}", court.ordering.arrays("ordering"))
+            entries[-1]["ordering"] = court.ordering.features
     analyzers = {lang: language.grammar.analyzer for lang, language in languages.items()}
     rules = tuple((lang, analyzer.rules(lang)) for lang, analyzer in analyzers.items())
     manifest = RankerManifest(

@@ -46,11 +46,11 @@ class Language:
     def parts(self, text: str) -> Parts:
         return split_cover(text, self.grammar.lang) if self.constants.sets_cover_aside else Parts(text, "")
 
-    def read(self, texts: Sequence[str]) -> Reading:
+    def read(self, texts: Sequence[str], *, to_print: bool = False) -> Reading:
         parts = list(map(self.parts, texts))
         texts, covers = [part.reasons for part in parts], [part.cover for part in parts]
         words = self.grammar.read(texts)
-        return Reading(texts, words, self.glossary.fit(words, covers))
+        return Reading(texts, words, self.glossary.fit(words, covers, to_print=to_print))
 
     def take(self, reading: Reading, members: np.ndarray) -> Reading:
         if len(members) == len(reading.texts):

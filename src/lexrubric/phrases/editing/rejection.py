@@ -72,8 +72,10 @@ class Phrases:
 
     def _fragment(self) -> np.ndarray:
         tokens, roles = self.words.tokens, self.words.roles
+        second = np.minimum(self._firsts + 1, self._lasts)
         loose_end = (roles[self._firsts] >= DETERMINER) | (roles[self._lasts] >= DETERMINER)
-        letters = self.single & (tokens.ends[self._lasts] - tokens.starts[self._lasts] < 3)
+        first_letters = tokens.ends[self._firsts] - tokens.starts[self._firsts]
+        letters = np.where(self.single, first_letters < 3, (first_letters == 1) & (tokens.breaks[second] == SPACE))
         unnumbered_act = self._is_act[self._lasts] & (self.single | (roles[self._lasts - 1] == GENITIVE))
         clause = (self._lasts - self._firsts >= 4) & (self._places == 1) & ~self._endorsed & ~self.legislation
         return loose_end | letters | unnumbered_act | clause | ~self._complete

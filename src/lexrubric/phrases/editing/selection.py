@@ -11,6 +11,7 @@ from lexrubric.phrases.editing.rejection import Phrases
 from lexrubric.phrases.proposals import Kind, Proposals
 
 _SUPERSEDES = 0.6  # a longer phrase takes the place of a part of it, if it has this share of that part's score
+_REACH = 20  # a list of ten is cut short rather than filled with phrases 200 times less likely than its first
 
 # Citations, single words and subjects say little. Each group may fill so much of a list.
 _FREE, _CITATION, _RARE_WORD, _COMMON_WORD, _SUBJECT, _STATUTE = range(6)
@@ -58,7 +59,14 @@ def edit(proposals: Proposals, allowed: np.ndarray, lang: str, background: Backg
         tokens.bounds, tokens.words, content, sketches, proposals.scores, proposals.lines, groups, doctrines
     )
     chosen = np.empty(min(limit, len(allowed)), np.int64)
-    _choose(entries, proposals.bounds, allowed & ~phrases.struck(), np.array(_SHARES) * limit, chosen, edited)
+    standing = allowed & ~phrases.struck()
+    owners, best = (
+        np.repeat(np.arange(len(proposals.bounds) - 1), np.diff(proposals.bounds)),
+        np.zeros(len(proposals.bounds)),
+    )
+    np.maximum.at(best, owners, proposals.scores * standing)
+    standing &= proposals.scores * (_REACH * limit) >= best[owners]
+    _choose(entries, proposals.bounds, standing, np.array(_SHARES) * limit, chosen, edited)
     return edited
 
 

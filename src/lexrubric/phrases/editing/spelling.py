@@ -1,7 +1,7 @@
 """From rows of a shortlist back to the words of the text, and where they stand."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -18,7 +18,9 @@ from lexrubric.text.tokens import LOWER, SENTENCE, UPPER
 
 _PLURAL_ENDING = re.compile(r"(?:(?<=\w\w)(i)es|(?:(?<=x)|(?<=ss|ch|sh))es|s)(?=\W*$)", re.IGNORECASE)
 _BROKEN_HYPHEN = re.compile(r"-(?<=\w-) (?!and |or |und |oder |ja |tai |och |og |en )")
-_OPENERS, _CLOSERS = tuple(map(ord, "(‘“")), tuple(map(ord, ")’”"))
+_OPENERS, _CLOSERS = tuple(map(ord, "(‘“«")), tuple(map(ord, ")’”»"))
+_SPACES = np.array([chr(code).isspace() for code in range(0x3001)])  # the last space of Unicode is U+3000
+_SOFT_HYPHEN, _NEW_LINE, _SPACE = map(ord, "\N{SOFT HYPHEN}\n ")
 
 # What counts against a place as the one to take a phrase's spelling from.
 _OPENS_SENTENCE, _CAPITAL, _INFLECTED, _OTHER_FORM = 1, 2, 1000, 1_000_000
@@ -32,7 +34,7 @@ class Spelled(NamedTuple):
     place_counts: np.ndarray
 
 
-def spell(texts: Sequence[str], listed: Shortlist, chosen: np.ndarray, ordinary: np.ndarray, traits: Traits) -> Spelled:
+def spell(listed: Shortlist, chosen: np.ndarray, ordinary: np.ndarray, traits: Traits) -> Spelled:
     """The nearest thing to each chosen row that its text writes.
 
     A phrase whose first word is `ordinary` loses the capitals of a heading or of the start of a sentence.
@@ -47,9 +49,9 @@ def spell(texts: Sequence[str], listed: Shortlist, chosen: np.ndarray, ordinary:
         _base_forms(listed.words, listed.found, rows, traits.base_form_share, seen, lengths)
     _locate(listed.words, listed.found, rows, plural, lengths, numbers, bounds, places, best)
     starts, ends, costs = best
-    spans = zip(numbers.tolist(), starts.tolist(), ends.tolist(), strict=True)
-    lines = "\n".join([" ".join(texts[number][start:end].split()) for number, start, end in spans])
-    lines = lines.replace("\N{SOFT HYPHEN}", "")
+    codes = np.empty((ends - starts + 1).sum(), np.uint32)
+    size = _copy_lines(listed.words.tokens.codes, listed.words.tokens.origins[numbers], starts, ends, _SPACES, codes)
+    lines = codes[: max(size - 1, 0)].astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
     wordings = _BROKEN_HYPHEN.sub("-", lines).split("\n") if len(rows) else []
     capitals = costs % _INFLECTED
     for at in np.flatnonzero(ordinary & (capitals >= _CAPITAL)).tolist():
@@ -84,6 +86,23 @@ def _rewriter(rules: str) -> Callable[[str], str]:
         return word
 
     return rewrite
+
+
+@kernel
+def _copy_lines(
+    codes: np.ndarray, origins: np.ndarray, starts: np.ndarray, ends: np.ndarray, spaces: np.ndarray, lines: np.ndarray
+) -> int:
+    """A line for each span, with single spaces and no soft hyphens. Gives the length of all."""
+    size = 0
+    for row in range(len(starts)):
+        for at in range(origins[row] + starts[row], origins[row] + ends[row]):
+            code = _SPACE if codes[at] < len(spaces) and spaces[codes[at]] else np.int64(codes[at])
+            if code != _SOFT_HYPHEN and not (code == _SPACE and lines[size - 1] == _SPACE):
+                lines[size] = code
+                size += 1
+        lines[size] = _NEW_LINE
+        size += 1
+    return size
 
 
 @kernel

@@ -16,6 +16,7 @@ UNFIT = -14.0  # the log-odds of a heading for which nothing speaks
 # The chance of a heading is at most the first number, and half of that at the second, a sum of cues.
 _CHANCES = {Kind.SUBJECT: (0.65, 4.0), Kind.HEADING: (0.6, 5.0), Kind.FORMULA: (0.3, 2.0)}
 _SECOND_CHOICE = 0.3  # what is left of that for each later way to write it
+_UNUSUAL = 0.04  # and for a wording that the reporters of the text's system do not use
 
 
 class Fit(NamedTuple):
@@ -39,7 +40,7 @@ class Glossary:
         source = parse(text)
         self._grammar, self._cues = grammar, CueFinder(source, grammar)
         self._whole_areas = np.array(source.whole_areas, bool)
-        self.systems = self._cues.systems
+        self.systems, self.in_capitals = self._cues.systems, source.in_capitals
 
         words = grammar.read([entry.wording for entry in source.entries])
         starts, lasts = beginnings(words), words.tokens.bounds[1:] - 1
@@ -57,6 +58,10 @@ class Glossary:
         columns = np.array([(one.level, one.line, one.section, one.vague) for one in entries], np.int32).reshape(-1, 4)
         self.levels, self.lines, self.sections, self.vague = columns.T
         self._choices = _choices([entry.systems for entry in source.entries], self.lines, order, self.systems)
+        self._unusual = np.zeros(self._choices.shape, bool)
+        for at, entry in enumerate(entries):
+            if entry.systems and entry.systems[0][0] == "-":
+                self._unusual[:, at] = [not {f"-{name}", "-"}.isdisjoint(entry.systems) for name in (*self.systems, "")]
         shapes = np.array([_CHANCES.get(kind, (0, 1)) for kind in Kind], np.float32)
         self._ceilings, self._halfway = shapes[self.levels].T
 
@@ -71,7 +76,8 @@ class Glossary:
         """How much the glossary uses each word. "Estoppel" is in many entries, and "teacher" in none."""
         return self._word_uses[positions(self._word_table, hashes)]
 
-    def fit(self, words: Words, covers: list[str]) -> Fit:
+    def fit(self, words: Words, covers: list[str], *, to_print: bool) -> Fit:
+        """A list `to_print` names the area of law even where the reporters of the text's own system would not."""
         evidence = self._cues.weigh(words.tokens, self._cues.find(words.tokens), self._grammar.tokenize(covers))
         areas = self._cues.section_areas
         strength = np.where(self._whole_areas, evidence.areas[:, areas], evidence.sections)
@@ -86,6 +92,8 @@ class Glossary:
         cues = np.where(subject, strength[:, self.sections], evidence.lines[:, self.lines])
         shown = cues * cues / (cues * cues + self._halfway**2)
         chance = self._ceilings * context * shown * self._choices[evidence.systems]
+        if not to_print:
+            chance *= np.where(self._unusual[evidence.systems], np.float32(_UNUSUAL), np.float32(1))
         # A term has no chance of its own here, so among terms the one whose subject leads is taken.
         merit = ((chance + context * np.float32(1e-3)) * 2**30).astype(np.int64) << 24 | np.arange(len(subject))
         entries = np.maximum.reduceat(merit, self._firsts, axis=1) & 2**24 - 1 if len(subject) else merit
@@ -128,7 +136,8 @@ def _choices(tags: list[list[str]], lines: np.ndarray, order: np.ndarray, system
     """
     in_file = np.empty_like(lines)
     in_file[order] = lines
-    untagged, tagged = np.array([not own for own in tags], bool), [at for at, own in enumerate(tags) if own]
+    untagged = np.array([not own or own[0][0] == "-" for own in tags], bool)
+    tagged = np.flatnonzero(~untagged).tolist()
     choices = np.zeros((len(systems) + 1, len(tags)), np.float32)
     for row, system in zip(choices, [*systems, None], strict=True):
         own = np.array([at for at in tagged if system in tags[at]], np.int64)

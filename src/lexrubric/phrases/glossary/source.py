@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     level: int
     line: int  # the entries of one line are alternatives
     section: int
-    systems: list[str]  # whose reporters write it so; empty for all
+    systems: list[str]  # whose reporters write it so, or with a "-" never do; with none of the first kind, all others
     vague: bool  # it means little away from its subject
 
 
@@ -38,6 +38,7 @@ class Source:
     section_areas: list[str] = field(default_factory=list)  # empty for a subject that any area may have
     whole_areas: list[bool] = field(default_factory=list)  # the subject is a heading for all of its area
     systems: dict[str, list[Cue]] = field(default_factory=dict)
+    in_capitals: list[str] = field(default_factory=list)  # the systems whose reports print subjects so
     labels: dict[str, str] = field(default_factory=dict)  # of areas
 
 
@@ -54,6 +55,8 @@ def parse(text: str) -> Source:
             if rest:
                 source.labels[area] = rest
             _open_section(source, area)
+        elif sign == "^":
+            source.in_capitals += rest.split()
         elif sign == "~":
             source.section_cues[-1] += _cues(rest)
         elif sign == "+":

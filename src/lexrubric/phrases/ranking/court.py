@@ -17,7 +17,8 @@ class Court:
 
     language: Language
     history: History
-    forest: Forest
+    forest: Forest  # gives the odds of every phrase
+    ordering: Forest | None  # gives a second opinion on the best
     familiarity: float  # of the median judgment of this court, to a history of the others
     wary: bool  # a model of one court is mostly used on that court, and a model of several is made for strangers
     system: str = ""  # its legal system, as the glossary names it

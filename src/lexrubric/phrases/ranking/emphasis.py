@@ -10,11 +10,15 @@ from lexrubric.phrases.candidates.words import ACT
 from lexrubric.phrases.language_data import Traits
 from lexrubric.phrases.proposals import Kind
 from lexrubric.phrases.ranking.candidates import Described
+from lexrubric.phrases.ranking.shortlist import Shortlist
+from lexrubric.phrases.ranking.text_features import Features
 
 OUT = -30.0  # the log-odds of a phrase that is not proposed
 
 _SINKS, _FACT_SINKS = 4.0, 1.0  # log-odds
 _CLAIM, _VAGUE_CLAIM = -1.9, -1.3  # log-odds that a subject or an unquoted heading needs: 13%, and 21% for "evidence"
+_LONG_SHOT = -4.0  # log-odds: 2%
+_LEAST_CUES = 0.3  # about one mention of one cue
 _SHORT_TEXT = 800  # tokens in which one mention is enough; four times as many need two
 _COMPOUND = 12  # letters from which a word says as much as a phrase
 _EVERYDAY = np.log2(0.015)  # a single word in more of all legal texts is a fact of the case, and no issue
@@ -38,9 +42,13 @@ def emphasised(
     level, vague = features["glossary_level"], features["glossary_vague"] > 0
     claim = level == Kind.SUBJECT
     claim[quoted:] = rows.wordings[quoted:] >= 0
-    odds = np.where(claim & (odds < np.where(vague, _VAGUE_CLAIM, _CLAIM)), np.float32(OUT), odds)
+    # Most of a court's cases may be a "reference for a preliminary ruling". A text that shows no sign of it is not.
+    shown = (level != Kind.FORMULA) | (features["heading_cues"] >= _LEAST_CUES)
+    odds = np.where(claim & ~(shown & (odds >= np.where(vague, _VAGUE_CLAIM, _CLAIM))), np.float32(OUT), odds)
 
-    odds[:quoted] -= (1 - trust[:quoted]) * _sinking(odds[:quoted], rows, traits)
+    own = {name: values[:quoted] for name, values in features.items()}
+    odds[:quoted] -= (1 - trust[:quoted]) * _sinking(odds[:quoted], own, rows.listed, traits)
+    odds[:quoted][_clause(own, traits) & ((trust[:quoted] < 0.5) | (odds[:quoted] < _LONG_SHOT))] = OUT
 
     mentions = features["statute_mentions"][statutes]
     chance = _STATUTE_CHANCE * mentions / (mentions + _STATUTE_HALFWAY)
@@ -48,17 +56,20 @@ def emphasised(
     return odds
 
 
-def _sinking(odds: np.ndarray, rows: Described, traits: Traits) -> np.ndarray:
+def _sinking(odds: np.ndarray, features: Features, listed: Shortlist, traits: Traits) -> np.ndarray:
     """How far each quoted phrase sinks for being mentioned in passing, an everyday word, a name or a mere fact."""
-    features = {name: values[: len(odds)] for name, values in rows.features.items()}
     level, single = features["glossary_level"], features["length"] == 1
     plain = (level == Kind.PLAIN) | ((level == Kind.TERM) & (features["glossary_vague"] > 0))
     passing = features["count"] + features["opening"] < np.sqrt(features["text_length"] / _SHORT_TEXT)
     everyday = single & (features["spread"] > _EVERYDAY)
     name = (features["lower_case_share"] == 0) & (features["last_lower_case"] < _ORDINARY) & (features["numbers"] == 0)
-    name &= (rows.listed.words.roles[rows.listed.ends] != ACT) & (not traits.capitalises_nouns)
+    name &= (listed.words.roles[listed.ends] != ACT) & (not traits.capitalises_nouns)
     weak = (plain & (everyday | name)) | ((passing | everyday) & (odds < _CLAIM))
     fact = plain * (1 - features["legal_share"]) * (1 + (single & (features["last_letters"] < _COMPOUND)))
-    # Outside English a verb is hard to tell, so a run of words must recur, here or elsewhere, to pass for a phrase.
-    clause = plain & ~single & (features["count"] == 1) & (features["is_unknown"] > 0) & (not traits.plural_forms)
-    return -OUT * clause + _SINKS * weak + _FACT_SINKS * fact
+    return _SINKS * weak + _FACT_SINKS * fact
+
+
+def _clause(features: Features, traits: Traits) -> np.ndarray:
+    """A verb is hard to tell, so a run of words must recur, here or elsewhere, to pass for a phrase."""
+    run = (features["glossary_level"] == Kind.PLAIN) & (features["length"] > (2 if traits.plural_forms else 1))
+    return run & (features["count"] == 1) & (features["is_unknown"] > 0) & (features["statute_mentions"] == 0)

@@ -1,7 +1,7 @@
 """Boosted trees: grown by LightGBM, stored as arrays, and evaluated without it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,15 @@ class Forest:
         _predict(self.bounds, self.splits, self.thresholds, self.leaves, columns, slots, totals)
         return totals
 
+    def predict_rows(self, features: Mapping[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
+        """The same for some rows, which must be in order."""
+        held = {name: features[name] for name in self.features if name in features}
+        some = {name: values.take(rows[: rows.searchsorted(len(values))]) for name, values in held.items()}
+        return self.predict(some, len(rows))
+
+    def rescaled(self, scale: float, shift: float) -> "Forest":
+        return replace(self, leaves=(self.leaves * scale + shift / len(self.leaves)).astype(np.float32))
+
 
 _PARTS = ("bounds", "splits", "thresholds", "leaves")
 
@@ -64,14 +73,8 @@ def as_columns(features: Mapping[str, np.ndarray], names: Sequence[str], count: 
     return columns
 
 
-def grow(
-    features: Mapping[str, np.ndarray],
-    gold: np.ndarray,
-    weights: np.ndarray,
-    settings: Mapping[str, Any],
-    start: np.ndarray | None = None,
-) -> Forest:
-    """The trees add to the log-odds in `start`. They keep the names of the features that they use, and no others."""
+def grow(features: Mapping[str, np.ndarray], gold: np.ndarray, settings: Mapping[str, Any], **fields: Any) -> Forest:
+    """`fields` are those of a LightGBM dataset. The trees keep the names of only the features that they use."""
     try:
         import lightgbm
     except (ImportError, OSError) as error:  # it has no wheel for Windows on Arm, and needs libomp on macOS
@@ -82,10 +85,10 @@ def grow(
         ) from error
 
     names = list(features)
-    data = lightgbm.Dataset(as_columns(features, names, len(gold)).T, gold, weight=weights, init_score=start)
+    data = lightgbm.Dataset(as_columns(features, names, len(gold)).T, gold, **fields)
     # One thread, so that the trees do not depend on how many cores there are.
-    fixed = {"objective": "binary", "num_threads": 1, "deterministic": True, "force_col_wise": True, "verbose": -1}
-    booster = lightgbm.train({**settings, **fixed}, data)
+    fixed = {"num_threads": 1, "deterministic": True, "force_col_wise": True, "verbose": -1}
+    booster = lightgbm.train({"objective": "binary", **settings, **fixed}, data)
     trees = booster.dump_model()["tree_info"]
     leaves = np.zeros((len(trees), settings["num_leaves"]), np.float32)
     bounds, splits, thresholds = [0], [], []

@@ -18,11 +18,11 @@ class General:
     constants: Constants
     offset: float = 0.0
 
-    def predict(self, features: Features) -> np.ndarray:
-        trees = self.forest.predict(features, len(features["rule"]))
-        constants, headed = self.constants, features["glossary_level"] >= Kind.HEADING
+    def predict(self, features: Features, rows: np.ndarray) -> np.ndarray:
+        trees = self.forest.predict_rows(features, rows)
+        constants, headed = self.constants, features["glossary_level"][rows] >= Kind.HEADING
         trees *= np.where(headed, np.float32(constants.heading_tree_share), np.float32(constants.tree_share))
-        return (features["rule"] + trees) / constants.damping + self.offset
+        return (features["rule"][rows] + trees) / constants.damping + self.offset
 
 
 def judged_in_general(features: Features) -> np.ndarray:

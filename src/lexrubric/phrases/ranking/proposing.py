@@ -1,5 +1,7 @@
 """From the best rows to proposals: their words, their places, and what the editing needs to know of them."""
 
+import unicodedata
+
 import numpy as np
 
 from lexrubric.phrases.editing.spelling import spell
@@ -47,7 +49,7 @@ def propose(
     kinds[(feature("glossary_vague") > 0) & (kinds == Kind.TERM)] = Kind.PLAIN
     kinds[np.isin(best, statutes)] = Kind.STATUTE
 
-    spelled = spell(reading.texts, rows.listed, best[quoted], feature("first_lower_case")[quoted] > _ORDINARY, traits)
+    spelled = spell(rows.listed, best[quoted], feature("first_lower_case")[quoted] > _ORDINARY, traits)
     written, inflected, counts = np.full(len(best), "", object), np.zeros(len(best), bool), np.zeros(len(best), int)
     written[quoted], counts[quoted] = spelled.wordings, spelled.place_counts
     inflected[quoted] = spelled.other_number | bool(traits.base_endings)
@@ -73,3 +75,15 @@ def propose(
         inflected=inflected,
         as_indexed=singular | (not traits.plural_forms),
     )
+
+
+def in_house_style(proposals: Proposals, reading: Reading, language: Language) -> Proposals:
+    """France's reports print "PROPRIETE INDUSTRIELLE - Etendue": a subject in capitals, and no accent on a capital."""
+    systems = [language.glossary.systems.index(name) for name in language.glossary.in_capitals]
+    styled = np.repeat(np.isin(reading.fit.evidence.systems, systems), np.diff(proposals.bounds))
+    for row in np.flatnonzero(styled & (proposals.lines >= 0)).tolist():
+        wording = proposals.wordings[row]
+        cut = len(wording) if proposals.kinds[row] == Kind.SUBJECT else 1
+        letters = unicodedata.normalize("NFD", wording[:cut].upper())
+        proposals.wordings[row] = "".join(one for one in letters if not unicodedata.combining(one)) + wording[cut:]
+    return proposals

@@ -13,7 +13,7 @@ from lexrubric.phrases.ranking.candidates import Described, describe_all
 from lexrubric.phrases.ranking.court import Court
 from lexrubric.phrases.ranking.emphasis import OUT, central_statutes, emphasised
 from lexrubric.phrases.ranking.general import General, judged_in_general
-from lexrubric.phrases.ranking.proposing import propose
+from lexrubric.phrases.ranking.proposing import in_house_style, propose
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Ranker:
 
     def rank(self, texts: Sequence[str], depth: int, *, to_print: bool) -> Iterator[tuple[list[int], Proposals]]:
         """The texts that one court claims are ranked together."""
-        reading = self.language.read(texts)
+        reading = self.language.read(texts, to_print=to_print)
         nearest, trust = self.claims(reading)
         for number in set(nearest.tolist()):
             members = np.flatnonzero(nearest == number)
@@ -55,14 +55,20 @@ class Ranker:
             odds = emphasised(odds, rows, weights, statutes, language.grammar.traits)
         best = _best(odds, len(trust), rows.owners, depth)
         scores = (1 / (1 + np.exp(-odds[best].astype(np.float64)))).round(4)
-        return propose(reading, language, history, rows, best, scores, weights[best] > 0.5, statutes)
+        proposals = propose(reading, language, history, rows, best, scores, weights[best] > 0.5, statutes)
+        return proposals if to_print else in_house_style(proposals, reading, language)
 
     def _odds(self, rows: Described, court: Court | None, weights: np.ndarray) -> np.ndarray:
-        odds, general = np.zeros((2, len(weights)), np.float32)
-        if (weights < 1).any():
-            general = np.where(judged_in_general(rows.features), self.general.predict(rows.features), np.float32(OUT))
+        odds, general = np.zeros(len(weights), np.float32), np.full(len(weights), OUT, np.float32)
+        judged = np.flatnonzero(judged_in_general(rows.features) & (weights < 1))
+        if len(judged):
+            general[judged] = self.general.predict(rows.features, judged)
         if court and weights.any():
-            odds += weights * court.forest.predict(rows.features, len(weights))
+            odds = court.forest.predict(rows.features, len(weights))
+            if court.ordering:
+                best = np.sort(_best(odds, rows.owners.max() + 1, rows.owners, self.language.constants.reordered))
+                odds[best] = (odds[best] + court.ordering.predict_rows(rows.features, best)) / 2
+            odds *= weights
         odds += (1 - weights) * general
         if court and not court.history.borrows:  # its editors only quote, so headings count as far as a text is foreign
             unquoted = slice(len(rows.listed.rows), None)

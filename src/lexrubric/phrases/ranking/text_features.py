@@ -105,6 +105,10 @@ def _statutes(listed: Shortlist, features: Features) -> Features:
     after_name &= tokens.breaks[starts] == SPACE
     # "The Tribunals, Courts and Enforcement Act" has no "Courts and Enforcement Act" in it.
     after_name |= capitalised[starts - 1] & (tokens.breaks[starts] == PUNCTUATION) & (roles[starts - 2] == DETERMINER)
+    # Nor is there a "European Convention" in the European Convention on Human Rights.
+    last = np.minimum(kinds + 2, len(roles) - 1)
+    runs_on = np.isin(roles[last - 1], (GENITIVE, LINK)) & capitalised[last] & (tokens.breaks[last - 1] == SPACE)
+    whole &= ~(runs_on & (kinds - starts == 1) & (tokens.ends[kinds] - tokens.starts[kinds] > len("Rules")))
     rows = rows[whole & ~after_name & (features["form_share"][rows] > 0)]
 
     texts = listed.texts[rows]

@@ -7,14 +7,20 @@ import numpy as np
 from lexrubric.phrases.constants import Constants
 from lexrubric.phrases.language import Language
 from lexrubric.phrases.ranking.court import Court
-from lexrubric.phrases.ranking.forest import grow
+from lexrubric.phrases.ranking.forest import Forest, grow
 from lexrubric.phrases.ranking.general import General, judged_in_general
 from lexrubric.phrases.training.examples import Examples, Lesson, joined
 
 _TREES = {"learning_rate": 0.06, "feature_fraction": 0.3, "lambda_l2": 10, "max_bin": 63, "max_delta_step": 2}
-COURT_TREES = _TREES | {"num_iterations": 300, "num_leaves": 20, "min_data_in_leaf": 10, "extra_trees": True}
-GENERAL_TREES = _TREES | {"num_iterations": 150, "num_leaves": 12, "min_data_in_leaf": 10, "extra_trees": True}
+_TREES |= {"min_data_in_leaf": 10, "extra_trees": True}
+COURT_TREES = _TREES | {"num_iterations": 200, "num_leaves": 20, "learning_rate": 0.075}
+GENERAL_TREES = _TREES | {"num_iterations": 150, "num_leaves": 12}
+ORDER_TREES = _TREES | {"num_iterations": 200, "num_leaves": 20, "objective": "lambdarank"}
+ORDER_TREES |= {"lambda_l2": 1, "max_delta_step": 0, "lambdarank_truncation_level": 30}
 
+_ORDERED_FROM = 50  # judgments; fewer teach the trees that order phrases little but noise
+_LIKELY = 100  # phrases a judgment, on which the two scales are matched
+_LONGEST_LIST = 10_000  # the most examples that LightGBM orders against each other
 _USUAL_GIVEN, _GENERAL_GIVEN = 12, 5  # catchphrases a judgment
 _ALL_KEPT_FROM, _FEWEST_KEPT = -3.0, 0.004  # log-odds, and a share
 _HOUSE_STYLE = ("is_plural", "form_share", "first_place_share", "last_place", "reach")
@@ -25,8 +31,22 @@ def fit_court(lesson: Lesson, language: Language, *, wary: bool, seed: int) -> C
     examples = lesson.examples
     # Every judgment counts alike in the measures, so one of few catchphrases is worth more than one of many.
     weights = np.where(examples.gold, np.sqrt(_USUAL_GIVEN / examples.given), examples.weights)
-    forest = grow(examples.features, examples.gold, weights, COURT_TREES | {"seed": seed})
-    return Court(language, lesson.history, forest, lesson.familiarity, wary, lesson.system)
+    forest = grow(examples.features, examples.gold, COURT_TREES | {"seed": seed}, weight=weights)
+    ordering = _fit_ordering(examples, forest, seed) if lesson.history.case_count >= _ORDERED_FROM else None
+    return Court(language, lesson.history, forest, ordering, lesson.familiarity, wary, lesson.system)
+
+
+def _fit_ordering(examples: Examples, forest: Forest, seed: int) -> Forest:
+    """Trees that learn only which of a judgment's phrases go before which, put on the scale of the first `forest`."""
+    order = np.argsort(examples.judgments, kind="stable")
+    features, judgments = {name: values[order] for name, values in examples.features.items()}, examples.judgments[order]
+    starts = np.flatnonzero((np.arange(len(order)) - np.searchsorted(judgments, judgments)) % _LONGEST_LIST == 0)
+    sizes = np.diff(starts, append=len(order))
+    ordering = grow(features, examples.gold[order], ORDER_TREES | {"seed": seed + 1}, group=sizes)
+    odds, ranks = (trees.predict(features, len(order)) for trees in (forest, ordering))
+    likely = np.argsort(-odds, kind="stable")[: _LIKELY * len(sizes)]
+    scale = odds[likely].std() / max(ranks[likely].std(), 1e-6)
+    return ordering.rescaled(scale, odds[likely].mean() - scale * ranks[likely].mean())
 
 
 def fit_general(lessons: Sequence[Lesson], shares: Sequence[float], constants: Constants, *, seed: int) -> General:
@@ -39,7 +59,8 @@ def fit_general(lessons: Sequence[Lesson], shares: Sequence[float], constants: C
         weights = np.where(examples.gold, _GENERAL_GIVEN / examples.given, examples.weights)
         parts.append(examples._replace(weights=weights * share * usual / lesson.history.case_count))
     features, gold, weights, *_ = joined(parts, names)
-    return General(grow(features, gold, weights, GENERAL_TREES | {"seed": seed}, start=features["rule"]), constants)
+    forest = grow(features, gold, GENERAL_TREES | {"seed": seed}, weight=weights, init_score=features["rule"])
+    return General(forest, constants)
 
 
 def _thinned(examples: Examples, names: Sequence[str], random: np.random.Generator) -> Examples:

@@ -20,7 +20,7 @@ from lexrubric.phrases.language_data import glossary_source
 from lexrubric.phrases.scoring import score_model
 from lexrubric.phrases.training.corpus import prepare
 from lexrubric.phrases.training.examples import FEWEST_JUDGMENTS, different_judgments, study
-from lexrubric.phrases.training.fitting import COURT_TREES, fit_court
+from lexrubric.phrases.training.fitting import COURT_TREES, ORDER_TREES, fit_court
 from lexrubric.text.language import with_detected_language
 
 Items = Iterable[Document | Failure]
@@ -57,7 +57,7 @@ def train_on_court(
 
     stored = to_stored(languages, courts, shipped.general)
     stored = replace(stored, arrays={**stored.arrays, "fingerprints": np.sort(fingerprints(judgments))})
-    stored.manifest["settings"] = {"seed": seed, "court_trees": COURT_TREES}
+    stored.manifest["settings"] = {"seed": seed, "court_trees": COURT_TREES, "order_trees": ORDER_TREES}
     stored.manifest["training"] = {"judgments": len(judgments), "failures": len(failures) + len(dev_failures)}
     stored.manifest["scores"] = {"dev": score_model(restore(stored), held_out, jobs=jobs).measures} if held_out else {}
     return stored
