@@ -1,5 +1,6 @@
 """What the tests of the service and its page do again and again."""
 
+import json
 import time
 
 from playwright.sync_api import expect
@@ -12,6 +13,10 @@ def eventually(condition):
             return found
         time.sleep(0.05)
     raise AssertionError("It never came about.")
+
+
+def corpus(count):
+    return "".join(json.dumps({"id": f"n{n}", "text": "Rules on honey.", "lang": "en"}) + "\n" for n in range(count))
 
 
 def button(page, name, within="#concepts"):

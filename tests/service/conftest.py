@@ -176,6 +176,26 @@ def slow_files(monkeypatch):
         stop.set()
 
 
+@pytest.fixture
+def held_after_one_chunk(client, monkeypatch):
+    """The first event is set when a corpus's first chunk is stored; the second lets it go on; the third says it has."""
+    stored, go_on, done = (threading.Event() for _ in range(3))
+    prepared = client.review.prepared
+
+    def slowly(items, lang):
+        try:
+            for chunk in prepared(items, lang):
+                yield chunk
+                stored.set()
+                go_on.wait(120)
+        finally:
+            done.set()
+
+    monkeypatch.setattr(client.review, "prepared", slowly)
+    yield stored, go_on, done
+    go_on.set()
+
+
 @pytest.fixture(scope="session")
 def downloads(tmp_path_factory):
     return tmp_path_factory.mktemp("downloads")

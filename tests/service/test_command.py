@@ -79,7 +79,7 @@ def test_a_busy_port_and_a_weak_token_get_one_line():
 def test_a_standing_block_list_holds_on_every_route(tmp_path, act):
     (listed := tmp_path / "blocked.txt").write_text("honey\n")
     with serving(tmp_path, "--exclude-file", listed) as address:
-        own = requests.post(f"{address}api/concepts?exclude=893", json={"text": act}).json()["concepts"]
+        own = requests.post(f"{address}api/concepts?exclude=893&threshold=0", json={"text": act}).json()["concepts"]
         annif = requests.post(f"{address}v1/projects/eurovoc-en/suggest", data={"text": act}).json()["results"]
         key = requests.post(f"{address}api/review/documents", json={"text": act}).json()["key"]
         rows = requests.get(f"{address}api/review/documents/{key}").json()["rows"]

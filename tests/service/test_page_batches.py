@@ -1,9 +1,8 @@
 """The review page in a browser: adding documents, finding them, and what is done to a batch."""
 
-import json
 import re
 
-from browsing import button, drop, eventually, saved
+from browsing import button, corpus, drop, eventually, saved
 from playwright.sync_api import expect
 
 from lexrubric import Document
@@ -48,8 +47,7 @@ def test_one_act_is_found_among_hundreds_and_the_place_outlasts_a_reload(client,
 
 def test_an_upload_shows_its_progress_can_be_cancelled_and_keeps_its_report(client, visit, act, slow_files):
     page = visit(client)
-    corpus = "".join(json.dumps({"id": str(number), "text": act}) + "\n" for number in range(3))
-    drop(page, {"empty.txt": "", "corpus.jsonl": corpus, "slow.pdf": "%PDF", "last.txt": act})
+    drop(page, {"empty.txt": "", "corpus.jsonl": corpus(3), "slow.pdf": "%PDF", "last.txt": act})
     card = page.locator("#upload-list > li").last
     expect(card).to_contain_text(re.compile("File 3 of 4: slow.pdf.*Added 3 documents"))
     button(page, "Cancel", "#uploads").click()
@@ -63,6 +61,34 @@ def test_an_upload_shows_its_progress_can_be_cancelled_and_keeps_its_report(clie
     page.reload()
     page.get_by_role("button", name="Uploads").click()
     expect(card.locator(".notice li")).to_contain_text(["empty.txt", "slow.pdf", "last.txt"])
+
+
+def test_a_corpus_shows_how_far_it_has_got_also_when_it_breaks_off(client, serve, visit, held_after_one_chunk):
+    page = visit(client)
+    drop(page, {"corpus.jsonl": corpus(200)})
+    expect(page.locator("#upload-list")).to_contain_text("128 of 200 documents")
+    client.line.app = serve().line.app  # the service has started again
+
+    expect(page.locator("#upload-list")).to_contain_text("Broken off. Added 128 documents.")
+    expect(page.locator("#upload-list .notice")).to_contain_text("corpus.jsonl")
+
+
+def test_a_batch_that_is_deleted_while_it_loads_does_not_refill(client, visit, held_after_one_chunk):
+    _, go_on, done = held_after_one_chunk
+    page = visit(client)
+    drop(page, {"corpus.jsonl": corpus(200)})
+    expect(page.locator("#upload-list")).to_contain_text("128 of 200 documents")
+    page.keyboard.press("Escape")
+    page.locator("#batch").select_option("Inbox")
+    eventually(lambda: page.evaluate("localStorage.batch") == "Inbox")
+    page.locator("#open-batch").click()
+    page.locator("#delete-batch").click()
+    button(page, "Delete", "#question").click()
+    expect(page.locator("#welcome")).to_be_visible()
+
+    go_on.set()
+    assert done.wait(120)
+    assert listed(client) == []
 
 
 def test_a_reload_names_the_files_that_it_kept_from_being_sent(client, visit, act):

@@ -1,14 +1,12 @@
 import io
-import json
 import shutil
 import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 
 import pytest
 import requests
-from browsing import eventually
+from browsing import corpus, eventually
 from PIL import Image, ImageDraw
 
 
@@ -16,30 +14,6 @@ def report(client, address):
     """Once the upload has ended."""
     eventually(lambda: client.get(address).json()["upload"]["state"] != "running")
     return client.get(address).json()
-
-
-def corpus(count):
-    return "".join(json.dumps({"id": f"n{n}", "text": "Rules on honey.", "lang": "en"}) + "\n" for n in range(count))
-
-
-@pytest.fixture
-def held_after_one_chunk(client, monkeypatch):
-    """The first event is set when a corpus's first chunk is stored; the second lets it go on; the third says it has."""
-    stored, go_on, done = Event(), Event(), Event()
-    prepared = client.review.prepared
-
-    def slowly(items, lang):
-        try:
-            for chunk in prepared(items, lang):
-                yield chunk
-                stored.set()
-                go_on.wait(120)
-        finally:
-            done.set()
-
-    monkeypatch.setattr(client.review, "prepared", slowly)
-    yield stored, go_on, done
-    go_on.set()
 
 
 @pytest.mark.parametrize("route", ["/api/review/files", "/api/concepts/files", "/api/read/files"])

@@ -15,6 +15,7 @@ let documents = [];
 let matching = 0;
 let openKey = null;
 let loads = 0;
+let latestLoad;
 
 export const currentBatch = () => view.batch;
 export const firstInQueue = () => documents[0];
@@ -54,12 +55,14 @@ export async function keepingPlace(start) {
 const loadMore = async () => documents.length < matching && loadQueue({ limit: view.limit + PAGE });
 
 /** Fetch the list again, with any `changes` to the view. If that fails, the menus go back to what is on screen. */
-export async function loadQueue(changes = {}) {
+export const loadQueue = (changes = {}) => (latestLoad = load(changes));
+
+async function load(changes) {
   const isOtherList = Object.keys(CONTROLS).some((name) => name in changes && changes[name] !== view[name]);
   const [number, asked] = [++loads, (wanted = { ...wanted, ...(isOtherList && { limit: PAGE }), ...changes })];
   try {
     const queue = await get("review/documents", asked);
-    if (number !== loads) return;
+    if (number !== loads) return latestLoad; // the caller goes on to use the list, so it must not be the old one
     if (asked.batch && !queue.batches.some((one) => one.batch === asked.batch)) return await loadQueue({ batch: "" });
     view = asked;
     sessionStorage.view = JSON.stringify(view);
