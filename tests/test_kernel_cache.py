@@ -3,6 +3,9 @@ import subprocess
 import sys
 
 import pytest
+from support import ROOT
+
+from lexrubric import machine_code
 
 CALLEE = "from lexrubric.jit import kernel\nimport rates\n\n@kernel\ndef tax(x):\n    return x * rates.RATE + {}\n"
 CALLER = """
@@ -16,6 +19,35 @@ def total(x):
 
 logging.basicConfig(level="INFO")
 print(total(10))
+"""
+MORE = """
+import logging
+import numpy as np
+from lexrubric.jit import kernel
+
+@kernel
+def corner(table):
+    if not table.size:
+        raise ValueError("empty")
+    return np.exp(table[1] * 0.0).sum() + table[1, 0]
+
+logging.basicConfig(level="INFO")
+table = np.arange(12.0).reshape(3, 4)
+assert [corner(table), corner(table.T), corner(table[::2, ::2])] == [8, 4, 10]
+try:
+    corner(table[:0])
+except ValueError as error:
+    assert str(error) == "empty"
+else:
+    raise AssertionError
+"""
+EACH_TASK = """
+import sys, lexrubric
+judgment = lexrubric.read("examples/judgment.txt")
+lexrubric.suggest(judgment), lexrubric.headnote(judgment)
+lexrubric.index("examples/prior-cases.jsonl", sys.argv[1])
+lexrubric.similar(judgment, sys.argv[1])
+print("numba" in sys.modules)
 """
 
 
@@ -44,9 +76,10 @@ def test_a_change_to_a_kernel_or_constant_in_another_file_is_noticed(tmp_path, r
 
 def test_an_empty_or_cut_file_is_compiled_again(tmp_path, run):
     run()
-    for length, file in zip((0, 500), tmp_path.rglob("*.kernel"), strict=True):
+    (file,) = tmp_path.rglob("*.kernel")
+    for length in 0, 500:
         file.write_bytes(file.read_bytes()[:length])
-    assert [run(), run()] == [(30, True), (30, False)]
+        assert [run(), run()] == [(30, True), (30, False)]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
@@ -58,9 +91,25 @@ def test_a_full_disk_costs_only_the_cache(tmp_path, run):
 @pytest.mark.parametrize(
     "change",
     [
-        "import sys; sys.modules['lexrubric.kernel_cache'] = None",  # as when one of its imports is gone
-        "from numba.core.compiler import CompileResult; del CompileResult._rebuild, CompileResult._reduce",
+        "from numba.core.codegen import CPUCodeLibrary; del CPUCodeLibrary.serialize_using_object_code",
+        "import lexrubric.machine_code as code; code._c_module = None",
     ],
 )
 def test_kernels_still_run_if_numba_moves_its_internals(run, change):
-    assert run(change)[0] == 30
+    assert [run(change), run(change)] == [(30, True), (30, True)]
+
+
+def test_code_that_lacks_a_symbol_is_not_linked():
+    with pytest.raises(LookupError, match="no_such_symbol"):
+        machine_code.link(machine_code.MachineCode(b"", "entry", "environment", {"no_such_symbol": None}))
+
+
+def test_stored_code_tells_layouts_apart_allocates_and_raises(tmp_path, run):
+    (tmp_path / "more.py").write_text(MORE)
+    assert [run("import more"), run("import more")] == [(30, True), (30, False)]
+
+
+def test_a_later_run_of_each_task_needs_no_numba(tmp_path):
+    command = [sys.executable, "-c", EACH_TASK, tmp_path]
+    printed = [subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout for _ in range(2)]
+    assert printed[1] == "False\n"

@@ -1,12 +1,11 @@
 """Keeping compiled kernels on disk, under a name that changes with anything that went into them.
 
 Numba's own cache misses a change to a kernel or constant in another file, stops at a damaged file or a full disk, and
-imports its whole compiler before loading anything. Here, whatever goes wrong costs only a compilation.
+imports its whole compiler before loading anything.
 """
 
+import marshal
 import os
-import pickle
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,66 +14,37 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numba
 import numpy as np
 import xxhash
-from llvmlite.binding import parse_assembly
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
-from numba.core.serialize import dumps
 
 from lexrubric.files import replacing
-from lexrubric.messages import log
+from lexrubric.machine_code import MachineCode, machine
 
 _CHECKSUM_BYTES = 16
 _KEPT_SECONDS = 30 * 24 * 3600  # code of another version may belong to a second installation that is still in use
 
 
-class KernelCache(NullCache):
-    def __init__(self, function: Callable[..., Any], from_python: bool) -> None:
-        self._function, self._from_python = function, from_python
-
-    def load_overload(self, signature: Any, context: Any, *_: Any, **__: Any) -> Any:  # type: ignore[override]
-        with suppress(Exception):
-            stored = self._file(signature, context).read_bytes()
-            checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-            if xxhash.xxh3_128_digest(payload) == checksum:
-                rtsys.initialize(context)
-                return CompileResult._rebuild(context, *pickle.loads(payload))
-        _announce()
-        return None
-
-    def save_overload(self, signature: Any, compiled: Any, *_: Any, **__: Any) -> None:  # type: ignore[override]
-        with suppress(Exception):
-            if compiled.library.has_dynamic_globals:  # addresses, which mean nothing to another process
-                return
-            library, *others = compiled._reduce()
-            if self._from_python:
-                library = _without_bitcode(library, compiled.fndesc.llvm_cpython_wrapper_name)
-            file, payload = self._file(signature, compiled.target_context), dumps((library, *others))
-            with replacing(file) as stream:
-                stream.write(xxhash.xxh3_128_digest(payload) + payload)
-            for other in file.parent.glob(f"{self._function.__name__}-*.kernel"):
-                if max(other.stat().st_atime, other.stat().st_mtime) < time.time() - _KEPT_SECONDS:
-                    other.unlink()
-
-    def _file(self, signature: Any, context: Any) -> Path:
-        machine = sys.version, numba.__version__, np.__version__, vars(numba.config).get("BOUNDSCHECK")
-        call = self._from_python, list(map(_layout, signature))
-        key = _fingerprint(self._function), call, machine, context.codegen().magic_tuple()
-        return _folder() / f"{self._function.__name__}-{xxhash.xxh3_64_hexdigest(repr(key).encode())}.kernel"
+def read(function: Callable[..., Any], kinds: tuple[Any, ...]) -> MachineCode:
+    """The code of a function for arguments of these kinds. Raises an error unless it is there, and whole."""
+    stored = _file(function, kinds).read_bytes()
+    checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    if xxhash.xxh3_128_digest(payload) != checksum:
+        raise ValueError("The file is damaged.")
+    return MachineCode(*marshal.loads(payload))
 
 
-def _without_bitcode(library: Any, entry: str) -> Any:
-    """Bitcode is for linking into other kernels, and is a third of the time to load. Python needs only the entry."""
-    name, kind, (machine_code, _) = library
-    return name, kind, (machine_code, parse_assembly(f'define void @"{entry}"() {{ ret void }}').as_bitcode())
+def write(function: Callable[..., Any], kinds: tuple[Any, ...], code: MachineCode) -> None:
+    file, payload = _file(function, kinds), marshal.dumps(tuple(code))
+    with replacing(file) as stream:
+        stream.write(xxhash.xxh3_128_digest(payload) + payload)
+    for other in file.parent.glob(f"{function.__name__}-*.kernel"):
+        if max(other.stat().st_atime, other.stat().st_mtime) < time.time() - _KEPT_SECONDS:
+            other.unlink()
 
 
-@cache
-def _announce() -> None:
-    log.info("Compiling for this computer. That takes some seconds, once for each kind of work.")
+def _file(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Path:
+    key = _fingerprint(function), kinds, machine()
+    return _folder() / f"{function.__name__}-{xxhash.xxh3_64_hexdigest(repr(key).encode())}.kernel"
 
 
 @cache
@@ -94,11 +64,6 @@ def _writable(folder: Path) -> Path:
     (probe := folder / ".writable").touch()  # Windows calls every folder writable, so it has to be tried
     probe.unlink(missing_ok=True)
     return folder
-
-
-def _layout(kind: Any) -> Any:
-    """The name of a named tuple's type leaves out the names of its fields."""
-    return str(kind), getattr(kind, "fields", ()), list(map(_layout, getattr(kind, "types", ())))
 
 
 @cache
