@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -108,3 +111,34 @@ def test_a_training_that_fails_leaves_no_folder(tmp_path):
     with pytest.raises(ZeroDivisionError), models.saving(tmp_path / "models" / "new"):
         raise ZeroDivisionError
     assert not list(tmp_path.iterdir())
+
+
+def test_arrays_of_every_kind_come_back_as_they_were(tmp_path):
+    arrays = {
+        "scalar": np.array(1.5),
+        "flags": np.array([True, False]),
+        "columns": np.asfortranarray(np.arange(6, dtype=np.int8).reshape(2, 3)),
+        "words": np.array(["miel", "μέλι"]),
+        "large": np.arange(100_000),
+    }
+    models.save(models.StoredModel(model(1).manifest, arrays), tmp_path / "m")
+    loaded = models.load(tmp_path / "m").arrays
+    assert {name: (one.dtype, one.ravel().tolist()) for name, one in loaded.items()} == {
+        name: (one.dtype, one.ravel().tolist()) for name, one in arrays.items()
+    }
+
+
+def test_an_array_of_objects_is_refused(folder):
+    np.save(next(folder.rglob("first.npy")), np.array([print] * 100))
+    with pytest.raises(ModelError, match="not an array of numbers"):
+        models.load(folder)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on open files")
+def test_the_shipped_models_open_within_half_the_files_that_macos_allows():
+    script = (
+        "import resource, lexrubric; resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128)); "
+        "lexrubric.suggest('Honey', lang='en'); lexrubric.catchphrases('Negligence', lang='en')"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

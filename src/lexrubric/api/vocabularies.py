@@ -36,11 +36,3 @@ def training_thesaurus(thesaurus: ThesaurusSource, base: ModelSource) -> "Thesau
     if base is not None:
         return model_and_thesaurus(base, thesaurus)[1]
     return with_shipped_replacements(open_thesaurus(thesaurus), all_concepts=thesaurus is None)
-
-
-def __getattr__(name: str) -> object:
-    if name != "_completed_once":
-        raise AttributeError(name)
-    from lexrubric.concepts.vocabularies import _completed_once
-
-    return _completed_once
