@@ -38,17 +38,30 @@ from lexrubric.thesaurus import Concept
 
 LANGUAGES = list(dict.fromkeys(["en", *OFFICIAL_LANGUAGES]))
 EU = Recipe(
-    constants=Constants(half_weight_at=700, fading=2, least_count=0.03, most_features=500, from_cues=32),
+    constants=Constants(
+        half_weight_at=600,
+        fading=2,
+        least_weight=0.01,
+        least_count=0.03,
+        most_features=220,
+        title_weight=0.55,
+        pair_weight=0.85,
+        from_cues=40,
+        novel_share=0.5,
+    ),
     most_features=450_000,
     most_weights=2_400_000,
+    epochs=4,
+    network_width=64,
 )
 NATIONAL = Recipe(
     constants=Constants(
-        half_weight_at=200,
+        half_weight_at=300,
         fading=2,
         least_weight=0.005,
         least_count=0.04,
-        most_features=300,
+        most_features=150,
+        pair_weight=0.6,
         from_neighbours=24,
         from_centroids=16,
         from_cues=20,
@@ -61,6 +74,7 @@ NATIONAL = Recipe(
     document_features=20,
     centroid_features=60,
     cost=0.7,
+    epochs=4,
     # Parliaments' indexers choose broader concepts than the labelling model did, and more often those that are named.
     leanings={
         "generality": 0.65,

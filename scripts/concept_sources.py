@@ -34,9 +34,19 @@ CREDIT = (
 
 # How much each kind of example counts, where a real act or law counts 1.
 _RECENT, _TRANSLATION, _ACQUIS_TRANSLATION = 2.0, 0.4, 0.15
+_LONG_AND_LATE = 2.0  # times that: such acts are few in the data, and are what users bring
 _ENGLISH_TITLE, _OTHER_TITLE, _WRITTEN, _BILL = 0.7, 0.6, 0.6, 0.3
 _BILL_SHARE = 0.12  # of the English titles, which are given again as a bill's
 _TITLE_END = re.compile(r"(?<=\w\w)\. (?=\w)")
+_FINNISH_GRADATION = {
+    r"([kpt])\1([aäioöuy])": r"\1\2",
+    r"([lnr])t([aäoöuy])": r"\1\1\2",
+    r"nk([aäioöuy])": r"ng\1",
+    r"([aeiouyäöh])t([aäoöuy])": r"\1d\2",
+    r"([aeiouyäölr])p([aäoöuy])": r"\1v\2",
+    r"([aeiouyäölnr])([kpt])e": r"\1\2\2ee",
+    "de": "tee",
+}
 
 Weighted = list[tuple[Document, float]]
 
@@ -65,6 +75,9 @@ class Sources:
         in_english = {act.id for act in older if act.lang == "en" and act.text}
         acts = [(act, _TRANSLATION if act.lang == "nl" and act.id in in_english else 1.0) for act in older]
         acts += [(self.document(record), _RECENT) for name in RECENT_ACTS for record in self.shared(name)]
+        acts = [
+            (act, weight * _LONG_AND_LATE if weight >= 1 and _is_long_and_late(act) else weight) for act, weight in acts
+        ]
         acquis = map(self.document, self.shared("acquis/train"))
         acts += [(act, 1.0 if act.lang == "en" else _ACQUIS_TRANSLATION) for act in acquis]
         return [(act, weight) for act, weight in acts if not last_year or (act.year or 0) <= last_year]
@@ -111,6 +124,11 @@ class Sources:
         pairs: dict[str, list[tuple[str, str]]] = {lang: [] for lang in OFFICIAL_LANGUAGES}
         for pair in self.shared("acquis/pairs"):
             pairs[pair["lang"]].append((pair["text"], pair["en"]))
+        words = [(word.lstrip("="), english) for word, english in _glossary("fi").items() if english]
+        words += [
+            (c.labels["fi"], c.labels["en"]) for c in self.thesaurus.concepts.values() if {"fi", "en"} <= {*c.labels}
+        ]
+        pairs["fi"] += [(genitive, english) for word, english in words if (genitive := _finnish_genitive(word))]
         return {lang: LanguageAids(own, _glossary(lang)) for lang, own in pairs.items()}
 
 
@@ -129,6 +147,19 @@ def homes() -> dict[str, dict[str, str]]:
         for lang in languages.split():
             found.setdefault(lang, {})[country] = words
     return found
+
+
+def _is_long_and_late(act: Document) -> bool:
+    return (act.year or 0) >= 2015 and len(act.text) > 8000
+
+
+def _finnish_genitive(word: str) -> str | None:
+    """That of a word whose stem changes, as "hoito" becomes "hoidon". No stripping of endings finds such a stem."""
+    for last_syllable, changed in _FINNISH_GRADATION.items():
+        genitive, changes = re.subn(f"{last_syllable}$", f"{changed}n", word)
+        if changes and word.isalpha() and word.islower():
+            return genitive
+    return None
 
 
 def _opening(record: dict[str, Any]) -> str:

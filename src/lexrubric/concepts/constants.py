@@ -20,6 +20,8 @@ class Constants:
     title_weight: float = 0.7
     pair_weight: float = 0.7
     damping: float = 50.0  # added to a field's squared length, so that three stray words do not pass for a document
+    earlier_features: int = 20  # the best concepts of the stage that this one adapts
+    earlier_weight: float = 0.0  # of those together, where the document's own features have 1
 
     # The shortlist
     query_features: int = 60  # the strongest, with which to search for neighbours and centroids

@@ -14,7 +14,7 @@ from lexrubric.concepts.signals.sheet import Sheet
 from lexrubric.concepts.tables import Tables
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.sparse.products import lookup
-from lexrubric.sparse.rows import from_grid
+from lexrubric.sparse.rows import Rows, from_grid
 
 
 class Scored(NamedTuple):
@@ -37,6 +37,17 @@ def sheet_of(
     listed = shortlist(vectors, tables, constants, earlier.concepts[:, : constants.from_earlier], *also)
     inherited = lookup(from_grid(*earlier, len(tables.groups)), listed.candidates)
     return Sheet(vectors, listed, tables, foreignness, inherited)
+
+
+def with_earlier(features: Rows, earlier: Scored, concept_count: int, constants: Constants) -> Rows:
+    """The features, and after them the concepts that the stage being adapted gives, at about unit length together.
+
+    Two bills on pensions are then alike though they share no word, and one indexer's concept can stand for another's.
+    """
+    concepts, scores = (table[:, : constants.earlier_features] for table in earlier)
+    given = from_grid(concepts + features.width, np.sqrt(scores), features.width + concept_count).normalised()
+    both = features._replace(width=given.width).beside(given.valued(constants.earlier_weight * given.values))
+    return both.valued(both.values / np.hypot(1, constants.earlier_weight)).where(both.values > 0)
 
 
 def in_order(concepts: np.ndarray, probabilities: np.ndarray) -> Scored:
@@ -73,6 +84,9 @@ class Stage:
 
     def score(self, vectors: Vectors, foreignness: np.ndarray, earlier: Scored | None, *also: np.ndarray) -> Scored:
         constants = self.constants
+        if earlier and constants.earlier_weight:
+            weights = with_earlier(vectors.weights, earlier, len(self.tables.groups), constants)
+            vectors = vectors._replace(weights=weights)
         sheet = sheet_of(vectors, self.tables, constants, foreignness, earlier, *also)
         real, sizes = sheet.real, sheet.real.sum(axis=1)
         by_rule = rule.log_odds_by_rule(sheet)[real]

@@ -34,8 +34,7 @@ def table_of(rows: Rows) -> Table:
 
 
 def packed(columns: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    entries = columns.astype(np.uint32)
-    entries <<= 8
+    entries = np.left_shift(columns, 8, dtype=np.uint32, casting="unsafe")
     entries |= levels
     return entries
 

@@ -67,7 +67,8 @@ class Fitter:
         everything = np.ones(self.corpus.labels.height, np.bool_)
         tables = self._tables(everything)
         names = self._signal_names(tables)
-        linear = LinearTrainer(self.corpus.vectors.weights, self._examples(tables), self.recipe.most_weights)
+        limits = self.recipe.most_weights, self.recipe.epochs
+        linear = LinearTrainer(self.corpus.vectors.weights, self._examples(tables), *limits)
         # Later documents count more: indexers change their habits, and users bring new law.
         costs = self.recipe.cost * self.corpus.importance * (0.6 + 1.2 * self.corpus.recency)
 

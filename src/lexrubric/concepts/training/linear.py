@@ -17,10 +17,10 @@ _LEAST_EFFECT = 0.002  # of a weight on the score, when its feature has its usua
 class LinearTrainer:
     """Keeps its solution between fits, so that adding held-out documents takes a few steps and not a fresh start."""
 
-    def __init__(self, vectors: Rows, examples: Rows, most_weights: int) -> None:
+    def __init__(self, vectors: Rows, examples: Rows, most_weights: int, epochs: int) -> None:
         """`examples` has a row a concept and a column a document: 1 where it is assigned, -1 where it is not."""
         self._vectors, self._examples = table_of(vectors), examples
-        self._most_weights = most_weights
+        self._most_weights, self._epochs = most_weights, epochs
         self._duals = np.zeros(len(examples.columns), np.float32)
         totals, uses = np.zeros((2, vectors.width), np.float32)
         np.add.at(totals, vectors.columns, vectors.values)
@@ -30,7 +30,7 @@ class LinearTrainer:
     def fit(self, costs: np.ndarray, jobs: int | None) -> tuple[Table, np.ndarray]:
         """The weights, a row a feature, and the biases. A document whose errors cost 0 is left out."""
         vectors, examples, costs = self._vectors, self._examples, costs.astype(np.float32)
-        epochs = 3 if self._duals.any() else 4
+        epochs = self._epochs - int(self._duals.any())
         biases = np.zeros(examples.height, np.float32)
 
         def fit_some(concepts: slice) -> Rows:

@@ -13,6 +13,7 @@ from lexrubric.concepts.storage import stage_arrays, stage_entry
 from lexrubric.concepts.terms import TermLexicon
 from lexrubric.concepts.training.holdout import FEWEST_DOCUMENTS, default_rounds, held_out, new_to
 from lexrubric.concepts.training.options import TrainingOptions
+from lexrubric.concepts.training.recipes import Recipe, adapting
 from lexrubric.concepts.training.stages import StageTrainer, Trained, calibrated
 from lexrubric.concepts.training.tables import kinship
 from lexrubric.concepts.training.terms import extended_lexicon, train_lexicon
@@ -60,19 +61,23 @@ def train(
         if base:
             base = _having_read(base, concepts, documents, jobs)
         lexicon = base.lexicon if base else train_lexicon(concepts, languages, documents, jobs)
+        kinds = Counter(base.kinds(documents) if base else ())
+        reader = base.stage(base.routes[kinds.most_common(1)[0][0]][0]).space if base else None
         trainer = StageTrainer(
             concepts=concepts,
             kin=_kin(concepts, base),
             lexicon=lexicon,
             multilingual=len(languages) > 1,
+            recipe=adapting(reader.constants) if reader else Recipe(),
+            everyday=reader.everyday if reader else None,
             seed=options.seed,
             jobs=jobs,
         )
         trained = trainer.train(documents, masks, family, earlier=_scored(base, documents, jobs) if base else None)
 
     def assemble(last: Trained) -> StoredModel[ConceptManifest]:
-        routes = _routes(base, documents) if base else {ANY_KIND: [0]}
-        stored = assembled([last], routes, concepts, thesaurus, lexicon, languages, documents, base)
+        routes = _routes(base, kinds) if base else {ANY_KIND: [0]}
+        stored = assembled([last], routes, concepts, thesaurus, lexicon, languages, documents, base, prints)
         stored.manifest["settings"] = {"seed": options.seed, "rounds": rounds}
         return stored
 
@@ -91,15 +96,17 @@ def assembled(
     languages: Sequence[str],
     documents: Sequence[Document],
     base: Engine | None = None,
+    prints: np.ndarray | None = None,
 ) -> StoredModel[ConceptManifest]:
-    """The model as data. It holds the stages of `base`, and then these."""
+    """The model as data. It holds the stages of `base`, and then these. `prints` are the documents' fingerprints."""
+    prints = fingerprints(documents) if prints is None else prints
     entries, inherited = (list(base.entries), base.stored.arrays) if base else ([], {})
     arrays = {name: array for name, array in inherited.items() if name.startswith(("stage", "kinds"))}
     arrays |= prefixed("lexicon", lexicon.arrays)
     for stage, _, _ in stages:
         arrays |= prefixed(f"stage{len(entries)}", stage_arrays(stage))
         entries.append(stage_entry(stage))
-    arrays["fingerprints"] = np.union1d(fingerprints(documents), inherited.get("fingerprints", np.zeros(0, np.uint64)))
+    arrays["fingerprints"] = np.union1d(prints, inherited.get("fingerprints", np.zeros(0, np.uint64)))
     arrays["frequencies"] = np.add.reduce([trained.frequencies for trained in stages], dtype=np.int32)
     if base:
         arrays["frequencies"][: len(inherited["frequencies"])] += inherited["frequencies"]
@@ -144,9 +151,9 @@ def _having_read(base: Engine, concepts: Sequence[Concept], documents: Sequence[
     return Engine(StoredModel(base.stored.manifest, arrays))
 
 
-def _routes(base: Engine, documents: Sequence[Document]) -> dict[str, list[int]]:
+def _routes(base: Engine, seen: Counter[str]) -> dict[str, list[int]]:
     """Only the kinds of document that the new stage has seen go through it. For the others, nothing is forgotten."""
-    seen, least = Counter(base.kinds(documents)), _LEAST_SHARE_OF_A_KIND * len(documents)
+    least = _LEAST_SHARE_OF_A_KIND * seen.total()
     return {kind: route + [len(base.entries)] * (seen[kind] >= least) for kind, route in base.routes.items()}
 
 

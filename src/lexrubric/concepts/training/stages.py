@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexrubric.concepts.everyday import Everyday
-from lexrubric.concepts.stage import Scored, Stage
+from lexrubric.concepts.stage import Scored, Stage, with_earlier
 from lexrubric.concepts.terms import TermLexicon
 from lexrubric.concepts.training.corpus import vectorise
 from lexrubric.concepts.training.embeddings import EmbeddingTrainer
@@ -57,6 +57,10 @@ class StageTrainer:
         embedded = self.embedder.teaching.keys if self.embedder else np.zeros(0, np.uint32)
         space, corpus = vectorise(documents, ids, self.lexicon, known, self.recipe, self.everyday, embedded, self.jobs)
         corpus = corpus if importance is None else corpus._replace(importance=importance)
+        if earlier and space.constants.earlier_weight:
+            rows = corpus.vectors.weights, corpus.essences
+            weights, essences = (with_earlier(own, earlier, len(ids), space.constants) for own in rows)
+            corpus = corpus._replace(vectors=corpus.vectors._replace(weights=weights), essences=essences)
         frequencies = np.bincount(corpus.labels.columns, minlength=len(ids)).astype(np.int32)
         if not documents:
             tables = learn(corpus, np.zeros(0, np.bool_), space, known, self.recipe, self.jobs)

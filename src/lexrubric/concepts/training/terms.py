@@ -63,16 +63,15 @@ def train_lexicon(
     dictionaries = {own: own_dictionary(analyzer, own, terms[own].texts)}
     monolingual = Lexicon(analyzer, own, dictionary_arrays(dictionaries))
     originals = {d.id: d for d in documents if d.lang == own and d.id}
-    names = [concept.labels.get(own, "") for concept in concepts]
+    names = np.array([concept.labels.get(own, "") for concept in concepts], object)
 
     def learn(lang: str) -> tuple[Entries, float]:
         aid = (aids or {}).get(lang, LanguageAids())
         texts = [Pair(*sentence, _TEXT_WEIGHT) for sentence in aid.sentences]
         texts += _translated([document for document in documents if document.lang == lang], originals)
-        named = [
-            Pair(term, names[concept], _NAME_WEIGHT if preferred else _SYNONYM_WEIGHT)
-            for term, concept, preferred in zip(*terms[lang], strict=True)
-        ]
+        spelled, owners, preferred = terms[lang]
+        weights = np.where(preferred, _NAME_WEIGHT, _SYNONYM_WEIGHT).tolist()
+        named = list(map(Pair, spelled, names[owners], weights))
         foreignness = 0.5 if sum(len(pair.foreign) for pair in texts) > _WELL_LEARNED else 1.0
         return learn_dictionary(monolingual, lang, named + texts, aid.glossary), foreignness
 

@@ -1,6 +1,7 @@
 """Making a dictionary from translated terms and texts, and from a glossary."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -148,10 +149,15 @@ def _follow_glossary(entries: _Readings, glossary: Glossary, lexicon: Lexicon, l
 def _arrays(entries: _Readings, function_words: Iterable[int]) -> Entries:
     entries = entries | {int(word): {FUNCTION_WORD: 1.0} for word in function_words}
     roots = sorted(entries)
-    rows = [[*entries[root].items(), *[(0, 0)] * _MOST_TRANSLATIONS][:_MOST_TRANSLATIONS] for root in roots]
-    translations, chances = np.array(rows, np.float64).reshape(-1, _MOST_TRANSLATIONS, 2).transpose(2, 0, 1)
-    steps = np.rint(255 * np.minimum(chances, 1))
-    return Entries(np.array(roots, np.uint32), translations.astype(np.uint32, "C"), steps.astype(np.uint8, "C"))
+    readings = [entries[root] for root in roots]
+    sizes = np.fromiter(map(len, readings), np.int64)
+    filled = np.arange(sizes.max(initial=_MOST_TRANSLATIONS)) < sizes[:, None]
+    translations, steps = np.zeros(filled.shape, np.uint32), np.zeros(filled.shape, np.uint8)
+    translations[filled] = np.fromiter(chain.from_iterable(readings), np.uint32)
+    steps[filled] = np.rint(255 * np.minimum(np.fromiter(chain.from_iterable(map(dict.values, readings)), float), 1))
+    return Entries(
+        np.array(roots, np.uint32), *(table[:, :_MOST_TRANSLATIONS].copy() for table in (translations, steps))
+    )
 
 
 def _ending_keys(tokens: Tokens) -> Iterator[int]:
