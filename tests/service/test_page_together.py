@@ -121,18 +121,19 @@ def test_a_lost_reply_is_neither_a_loss_nor_a_conflict(client, visit):
     assert len(client.review.store.case(1).history) == 2
 
 
-def test_a_switch_that_another_load_overtakes_opens_a_document_of_the_new_batch(client, visit, act):
-    client.queue(act, "March", id="a"), client.queue(act, "April", id="b")
+def test_a_search_that_another_load_overtakes_opens_its_match(client, visit, act):
+    client.queue(act, id="first"), client.queue(act, id="wanted")
     page = visit(client)
-    client.line.holds = lambda scope: b"batch=April" in scope["query_string"]
-    page.locator("#batch").select_option("April")
+    client.line.holds = lambda scope: b"q=wanted" in scope["query_string"]
+    page.locator("#search").fill("wanted")
+    page.keyboard.press("Enter")
     page.locator("#order").select_option("newest")
-    with page.expect_response(lambda reply: "batch=April" in reply.url):
+    with page.expect_response(lambda reply: "q=wanted" in reply.url):
         client.line.holds = lambda scope: b"order=newest" in scope["query_string"]
-    page.wait_for_timeout(200)  # for the page to act on the overtaken reply, if it would
+    page.wait_for_timeout(300)  # for the page to act on the overtaken reply, if it would
     client.line.holds = lambda scope: False
 
-    expect(page.locator("#facts")).to_contain_text("Batch April")
+    expect(page.locator("#facts")).to_contain_text("wanted")
 
 
 def test_a_failed_switch_keeps_the_batchs_name_and_alerts_go_with_their_cause(client, visit, act):
