@@ -1,49 +1,63 @@
-"""Catchphrases beside YAKE: accuracy at home and on a court left out of training, speed, and a very long text."""
+"""Catchphrases: accuracy on each court, trained on it and with it left out, and speed beside YAKE."""
 
 import json
 import lzma
+import sys
 from pathlib import Path
 
 from benchmarks.harness import Bench, Timing, print_table, timed
 
-COURTS = {"irled": "IRLeD", "cjeu": "Court of Justice"}
-MEASURES = ("map", "p@10", "r@100", "soft_f1@10")
+COURTS = {
+    "singapore/{}.en": "Singapore",
+    "irled/{}": "India (IRLeD)",
+    "cjeu/{}": "Court of Justice",
+    "cjeu/{}.it": "Court of Justice, Italian",
+    "finland/{}.fi": "Finland",
+    "switzerland/{}.de": "Switzerland, German",
+    "switzerland/{}.fr": "Switzerland, French",
+}
+HALVES = (("singapore", "switzerland"), ("irled", "cjeu", "finland"))  # each is left out of one model
+_BUILD = Path(__file__).parents[1] / "scripts" / "build_catchphrase_model.py"
 
 
 def run(bench: Bench) -> None:
     work = bench.work / "catchphrases"
     work.mkdir(parents=True, exist_ok=True)
     training = {
-        court: timed(bench.lexrubric("train", "catchphrases", bench.data(f"{court}/train"), "--output", work / court))
-        for court in COURTS
+        title: timed(
+            bench.lexrubric("train", "catchphrases", bench.data(name.format("train")), "--output", work / title)
+        )
+        for name, title in COURTS.items()
     }
-    yake = _yake(bench, work, "irled")
-    if not (work / "yake-cjeu.jsonl").exists():  # only its output is needed, and that never changes
-        _yake(bench, work, "cjeu")
-    _accuracy(bench, work)
+    _accuracy(bench, work, _left_out(bench, work) if bench.slow else {})
+    yake = timed(bench.peer("yake_phrases.py", bench.data("irled/test"), work / "yake.jsonl"))
+    print(f"\nYAKE's MAP on IRLeD is {bench.score(bench.data('irled/test'), work / 'yake.jsonl')['map']:.3f}.")
     _speed(bench, work, yake, training)
 
 
-def _yake(bench: Bench, work: Path, court: str) -> Timing:
-    return timed(bench.peer("yake_phrases.py", bench.data(f"{court}/test"), work / f"yake-{court}.jsonl"))
+def _left_out(bench: Bench, work: Path) -> dict[str, Path]:
+    """For each folder of the data, the shipped model as it would be without that folder's courts."""
+    models = {}
+    for number, folders in enumerate(HALVES):
+        model, without = work / f"without-{number}", [f"--without={folder}" for folder in folders]
+        timed([sys.executable, _BUILD, bench.shared / "data", "--output", model, *without])
+        models |= dict.fromkeys(folders, model)
+    return models
 
 
-def _accuracy(bench: Bench, work: Path) -> None:
-    for court, title in COURTS.items():
-        test, output = bench.data(f"{court}/test"), work / "found.jsonl"
-        (other,) = COURTS.keys() - {court}
-        peer = bench.score(test, work / f"yake-{court}.jsonl")
-        rows = [("YAKE", *(peer[name] for name in MEASURES), "")]
-        for name, model in (
-            ("trained on this court", ("--model", work / court)),
-            ("trained on the other court", ("--model", work / other)),
-            ("shipped (both courts)", ()),
-        ):
-            timed(bench.lexrubric("catchphrases", test, *model, "--raw", "-o", output))
-            raw = bench.score(test, output)
-            timed(bench.lexrubric("catchphrases", test, *model, "-o", output))
-            rows.append((name, *(raw[name] for name in MEASURES), bench.score(test, output)["p@10"]))
-        print_table(title, ("", "MAP", "P@10", "recall@100", "soft F1@10", "P@10, edited"), rows)
+def _accuracy(bench: Bench, work: Path, left_out: dict[str, Path]) -> None:
+    def scores(test: Path, *options: str | Path) -> dict[str, float]:
+        timed(bench.lexrubric("catchphrases", test, *options, "-o", work / "found.jsonl"))
+        return bench.score(test, work / "found.jsonl")
+
+    rows = []
+    for name, title in COURTS.items():
+        test, stranger = bench.data(name.format("test")), left_out.get(name.split("/")[0])
+        unseen = scores(test, "--raw", "--model", stranger)["map"] if stranger else ""
+        shipped, trained = scores(test, "--raw"), scores(test, "--raw", "--model", work / title)
+        rows.append((title, unseen, shipped["map"], trained["map"], shipped["r@100"], scores(test)["soft_f1@10"]))
+    header = ("", "MAP, court left out", "MAP, shipped", "MAP, trained on it", "recall@100, shipped", "soft F1, edited")
+    print_table("Catchphrases", header, rows)
 
 
 def _speed(bench: Bench, work: Path, yake: Timing, training: dict[str, Timing]) -> None:
@@ -54,6 +68,7 @@ def _speed(bench: Bench, work: Path, yake: Timing, training: dict[str, Timing]) 
     timings = {
         "YAKE, 300 judgments": yake,
         "300 judgments": listing(test),
+        "300 judgments, `--limit 100`": listing(test, "--limit", 100),
         "300 judgments, `--raw`": listing(test, "--raw"),
         "300 judgments, `--jobs 1`": listing(test, "--jobs", 1),
     }
@@ -61,7 +76,7 @@ def _speed(bench: Bench, work: Path, yake: Timing, training: dict[str, Timing]) 
 
     with lzma.open(test, "rt", encoding="utf-8") as corpus:
         joined = "\n\n".join(json.loads(line)["text"] for line in corpus)
-    others = {f"training on {COURTS[court]}": timing for court, timing in training.items()}
+    others = {f"training: {title}": timing for title, timing in training.items()}
     for length in (30_000, 1_000_000, 3_000_000):
         (work / "long.txt").write_text(joined[:length], encoding="utf-8")
         others[f"one text of {length:,} characters"] = listing(work / "long.txt")
