@@ -7,7 +7,7 @@ import pytest
 from support import SHARED, needs_shared
 
 from benchmarks.areas import accuracy, reporters_area
-from lexrubric import Document, catchphrases, read, read_all
+from lexrubric import Document, catchphrases, headnote, read, read_all
 from lexrubric.api.catchphrase_training import evaluate_catchphrases
 from lexrubric.models import SHIPPED, load
 from lexrubric.phrases.areas import find_areas
@@ -85,6 +85,33 @@ def test_a_title_is_not_cut_off_before_its_subject():
     assert "European Convention" not in phrases(text)
 
 
+def test_a_directive_is_named_once_and_no_provision_stands_alone():
+    ruling = (
+        "1 This request for a preliminary ruling concerns the interpretation of Article 6(1) of Council Directive "
+        "2031/14/EU on the keeping of bees. The referring court asks whether Article 6(1) of Directive 2031/14 "
+        "precludes national legislation such as that at issue in the main proceedings. "
+    )
+    listed = phrases(ruling + "The Member States must apply Article 6(1) of Directive 2031/14 to every hive. " * 6)
+
+    assert sum("Directive 2031/14" in phrase for phrase in listed) == 1
+    assert not {"Article 6(1)", "Council Directive"} & set(listed)
+
+
+def test_phrases_that_read_alike_are_listed_once():
+    added = " The time-sheet is false. The timesheet was lost. A safe ladder inspection is a safe ladder check." * 5
+    listed = phrases(JUDGMENTS["dismissal"].text + added, limit=100)
+
+    assert len({"time-sheet", "timesheet"} & set(listed)) == 1
+    assert sum("ladder" in phrase for phrase in listed) == 1
+
+
+def test_a_headnote_does_not_repeat_its_area_in_other_words():
+    judgment = JUDGMENTS["migration"]
+
+    assert "migration" in phrases(judgment)
+    assert "migration" not in [one.phrase for one in headnote(judgment).catchphrases]
+
+
 def test_legislation_gets_no_stock_heading_of_a_court():
     act = read(Path(__file__).parents[2] / "examples" / "act.txt")
 
@@ -138,6 +165,13 @@ def test_the_shipped_model_keeps_its_accuracy(corpus, floor):
     report = evaluate_catchphrases(SHARED / "data" / f"{corpus}.jsonl.xz")
 
     assert report.measures["map"] >= floor and not report.seen_in_training
+
+
+@needs_shared
+def test_a_directive_that_always_follows_the_word_council_is_named_in_full():
+    rulings = {one.id: one for one in read_all(SHARED / "data" / "cjeu" / "test.jsonl.xz")}
+
+    assert "Directive 93/42/EEC" in phrases(rulings["ECLI:EU:C:2017:947"])[:3]
 
 
 @needs_shared

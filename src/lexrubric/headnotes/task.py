@@ -11,7 +11,7 @@ from lexrubric.headnotes.issue import find_issue
 from lexrubric.headnotes.outcome import find_outcome
 from lexrubric.headnotes.sentences import as_passage
 from lexrubric.headnotes.wording import wording_of
-from lexrubric.phrases.areas import find_areas
+from lexrubric.phrases.areas import find_areas, names_area
 from lexrubric.phrases.candidates.printed_summary import without_printed_summary
 
 
@@ -29,8 +29,7 @@ def with_headnotes(catchphrases: Task) -> Task:
 def _with_headnote(result: Result, areas: tuple[Area, ...]) -> Result:
     document, wording = result.document, wording_of(result.document.lang)
     reasons = without_printed_summary(document.text)  # a reporter's earlier summary is not the court speaking
-    said = {area.label.casefold().removesuffix(" law") for area in areas}
-    phrases = tuple(one for one in result.catchphrases or () if one.phrase.casefold().removesuffix(" law") not in said)
+    phrases = tuple(one for one in result.catchphrases or () if not names_area(one.phrase, areas, document.lang))
     issue, outcome = (as_passage(document.text, find(reasons, wording)) for find in (find_issue, find_outcome))
     headnote = Headnote(areas, phrases, find_legislation(document), find_cases(document), issue, outcome)
     return replace(result, catchphrases=phrases, headnote=headnote)

@@ -1,5 +1,6 @@
 """The areas of law of a judgment, from the cues that the glossary of its language lists under each."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,8 +11,9 @@ from lexrubric.phrases.candidates.cover import split_cover
 from lexrubric.phrases.candidates.printed_summary import without_printed_summary
 from lexrubric.phrases.candidates.words import Grammar
 from lexrubric.phrases.glossary.cues import CueFinder, Hits
-from lexrubric.phrases.glossary.source import parse
+from lexrubric.phrases.glossary.source import Source, parse
 from lexrubric.phrases.language_data import glossary_source
+from lexrubric.phrases.proposals import Kind
 from lexrubric.text.tokens import SENTENCE, Tokens
 
 MOST_AREAS = 3
@@ -39,10 +41,30 @@ def area_names(lang: str | None) -> dict[str, str]:
     return parse(glossary_source(lang)).labels
 
 
+def names_area(phrase: str, areas: Sequence[Area], lang: str | None) -> bool:
+    """Whether a catchphrase says no more than one of these areas does, as "revenue" beside Tax."""
+    return any(_bare(phrase) in _classifier(lang).names[area.id] for area in areas)
+
+
+def _bare(name: str) -> str:
+    return name.casefold().removesuffix(" law")
+
+
+def _names(source: Source) -> dict[str, set[str]]:
+    """An area's label, and the other ways to write a subject of that name."""
+    by_line = defaultdict(set)
+    for entry in source.entries:
+        if entry.level == Kind.SUBJECT:
+            by_line[entry.line].add(_bare(entry.wording))
+    labels = {area: _bare(label) for area, label in source.labels.items()}
+    return {area: {label}.union(*(one for one in by_line.values() if label in one)) for area, label in labels.items()}
+
+
 class _Classifier:
     def __init__(self, lang: str | None) -> None:
         source = parse(glossary_source(lang))
         self._grammar, self._labels = Grammar.current(lang), source.labels
+        self.names = _names(source)
         self._finder = CueFinder(source, self._grammar)
 
     def classify(self, texts: Sequence[str]) -> list[tuple[Area, ...]]:

@@ -22,6 +22,7 @@ class Traits:
     base_form_share: float = 0.0  # otherwise, the shortest form that has this share of the mentions is printed
     base_endings: str = ""  # "ksen>s": how the last word of a phrase is put back in its dictionary form
     agreeing_endings: str = ""  # the same for the words before it, which then follow
+    agreeing_nouns: str = ""  # the endings of a noun that stays as it is, while one adjective before it changes so
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,15 @@ class _Lister:
                 evidence = tuple([Evidence("text", start, end, text[start:end]) for start, end in places])
                 phrase = uninflected(wording, traits) if is_inflected else wording
                 listed.append(Catchphrase(phrase, score, evidence, bool(evidence)))
-            yield tuple(listed)
+            yield tuple(listed if self.raw else _distinct(listed))
+
+
+def _distinct(listed: Sequence[Catchphrase]) -> Iterable[Catchphrase]:
+    """Two phrases of different words may still read alike: "eye-witness" and "eyewitness", or two cases of a noun."""
+    first: dict[str, Catchphrase] = {}
+    for one in listed:
+        first.setdefault(one.phrase.casefold().replace("-", "").replace(" ", ""), one)
+    return first.values()
 
 
 def _variants(proposals: Proposals, edited: Edited) -> dict[int, list[tuple[int, int]]]:

@@ -49,10 +49,27 @@ class Phrases:
         faulty |= self._rare_capitalised() if traits.capitalises_nouns else self._name()
         whole = self._complete | (not traits.plural_forms)  # outside English the word after it may well be a verb
         vouched = np.isin(self._kinds, (Kind.HEADING, Kind.SUBJECT)) | ((self._kinds == Kind.TERM) & whole)
-        vouched |= (self._kinds == Kind.STATUTE) & self._somewhere(
-            np.isin(self.words.tokens.words, self._stock("statutes"))
-        )
-        return ((self._places > 0) & faulty & ~vouched) | ((self._kinds == Kind.FORMULA) & ~self._endorsed)
+        statute = self._somewhere(np.isin(self.words.tokens.words, self._stock("statutes")))
+        vouched |= (self._kinds == Kind.STATUTE) & statute & ~np.isin(self._keys, self._stock("boilerplate"))
+        formula = (self._kinds == Kind.FORMULA) & ~self._endorsed
+        return ((self._places > 0) & faulty & ~vouched) | formula | self._bare_provision() | self._stray_quote()
+
+    def _bare_provision(self) -> np.ndarray:
+        """Reporters print "Article 6" straight after its act. In a list by score it would be of no act at all."""
+        tokens, roles, _ = self.words
+        act = (roles == ACT) | ((tokens.shapes == UPPER) & (tokens.ends - tokens.starts > 1))
+        return np.isin(tokens.words[self._firsts], self._stock("provisions")) & self.numbered & ~self._somewhere(act)
+
+    def _stray_quote(self) -> np.ndarray:
+        """It closes a quotation that it did not open, as in "piano» o «programma", or leaves one open."""
+        tokens, stray = self.words.tokens, np.zeros(len(self._firsts), np.bool_)
+        for opener, closer in ("«»", "“”"):
+            opens, closes = (np.flatnonzero(tokens.codes == ord(mark)) for mark in (opener, closer))
+            rows = np.searchsorted(tokens.origins, closes, side="right") - 1
+            stray[rows[np.searchsorted(opens, tokens.origins[rows]) == np.searchsorted(opens, closes)]] = True
+            rows = np.searchsorted(tokens.origins, opens, side="right") - 1
+            stray[rows[np.searchsorted(closes, opens) == np.searchsorted(closes, tokens.origins[rows + 1])]] = True
+        return stray
 
     def _no_head_noun(self, traits: Traits) -> np.ndarray:
         """For a language other than English: its head seldom follows an article, or it ends with a verb."""

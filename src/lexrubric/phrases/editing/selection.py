@@ -34,6 +34,7 @@ class _Entries(NamedTuple):
     lines: np.ndarray
     groups: np.ndarray
     is_doctrine: np.ndarray
+    is_loose: np.ndarray  # neither a glossary, an editor nor a legislator fixed its wording
 
 
 def edit(proposals: Proposals, allowed: np.ndarray, lang: str, background: Background, limit: int) -> Edited:
@@ -55,19 +56,20 @@ def edit(proposals: Proposals, allowed: np.ndarray, lang: str, background: Backg
     content = np.where(roles < DETERMINER, tokens.words, 0)
     sketches = np.bitwise_or.reduceat((content != 0) << content.astype(np.int64) % 63, tokens.bounds[:-1])
     doctrines = (kinds != Kind.PLAIN) & ~phrases.legislation
+    loose = (kinds == Kind.PLAIN) & ~(proposals.endorsed | phrases.legislation | phrases.numbered)
     entries = _Entries(
-        tokens.bounds, tokens.words, content, sketches, proposals.scores, proposals.lines, groups, doctrines
+        tokens.bounds, tokens.words, content, sketches, proposals.scores, proposals.lines, groups, doctrines, loose
     )
     chosen = np.empty(min(limit, len(allowed)), np.int64)
     standing = allowed & ~phrases.struck()
-    owners, best = (
-        np.repeat(np.arange(len(proposals.bounds) - 1), np.diff(proposals.bounds)),
-        np.zeros(len(proposals.bounds)),
-    )
-    np.maximum.at(best, owners, proposals.scores * standing)
-    standing &= proposals.scores * (_REACH * limit) >= best[owners]
+    standing &= proposals.scores * (_REACH * limit) >= _best_of_text(proposals.scores * standing, proposals.bounds)
     _choose(entries, proposals.bounds, standing, np.array(_SHARES) * limit, chosen, edited)
     return edited
+
+
+def _best_of_text(scores: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    bounds = np.unique(bounds)
+    return np.repeat(np.maximum.reduceat(scores, bounds[:-1]), np.diff(bounds))
 
 
 @kernel
@@ -93,6 +95,7 @@ def _choose(
                 if inside and around and _same_words(entries, new, old):
                     edited.variant_of[new] = old
                 synonym = (inside and around) or 0 <= entries.lines[new] == entries.lines[old]
+                synonym |= entries.is_loose[new] and not (inside or around) and _one_word_apart(entries, new, old)
                 if synonym or (inside and _gives_way(entries, new, old)):
                     wanted = False
                     break
@@ -123,15 +126,29 @@ def _gives_way(entries: _Entries, part: int, whole: int) -> bool:
 @kernel
 def _within(entries: _Entries, part: int, whole: int) -> bool:
     """Whether every content word of one phrase is in another."""
-    if entries.sketches[part] & ~entries.sketches[whole]:
+    return not entries.sketches[part] & ~entries.sketches[whole] and _compare(entries, part, whole)[1] == 0
+
+
+@kernel
+def _one_word_apart(entries: _Entries, one: int, other: int) -> bool:
+    """As "exercer la fonction de médiateur" is from "exercice de la fonction de médiateur"."""
+    if not entries.sketches[one] & entries.sketches[other]:
         return False
-    for token in range(entries.bounds[part], entries.bounds[part + 1]):
-        found = entries.content[token] == 0
-        for other in range(entries.bounds[whole], entries.bounds[whole + 1]):
-            found |= entries.content[other] == entries.content[token]
-        if not found:
-            return False
-    return True
+    shared, own = _compare(entries, one, other)
+    return shared >= 2 and own == 1
+
+
+@kernel
+def _compare(entries: _Entries, one: int, other: int) -> tuple[int, int]:
+    """How many content words of one phrase another has, and how many it lacks."""
+    shared = own = 0
+    for token in range(entries.bounds[one], entries.bounds[one + 1]):
+        if entries.content[token]:
+            found = False
+            for at in range(entries.bounds[other], entries.bounds[other + 1]):
+                found |= entries.content[at] == entries.content[token]
+            shared, own = shared + found, own + (not found)
+    return shared, own
 
 
 @kernel

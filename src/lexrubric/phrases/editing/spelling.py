@@ -25,6 +25,7 @@ _SOFT_HYPHEN, _NEW_LINE, _SPACE = map(ord, "\N{SOFT HYPHEN}\n ")
 # What counts against a place as the one to take a phrase's spelling from.
 _OPENS_SENTENCE, _CAPITAL, _INFLECTED, _OTHER_FORM = 1, 2, 1000, 1_000_000
 _LONGEST_FORM, _SHORTEST_STEM = 127, 2  # characters
+_WHOLE_WORD = 4  # characters from which a listed ending may be a word of its own, as the Finnish "lain" is
 
 
 class Spelled(NamedTuple):
@@ -69,7 +70,8 @@ def uninflected(wording: str, traits: Traits) -> str:
         return _PLURAL_ENDING.sub(lambda ending: "y" if ending[1] else "", wording, 1)
     *before, last = wording.split(" ")
     base = _rewriter(traits.base_endings)(last)
-    return wording if base == last else " ".join([*map(_rewriter(traits.agreeing_endings), before), base])
+    agrees = base != last or (len(before) == 1 and last.lower().endswith(tuple(traits.agreeing_nouns.split())))
+    return " ".join([*map(_rewriter(traits.agreeing_endings), before), base]) if agrees else wording
 
 
 @cache
@@ -80,8 +82,8 @@ def _rewriter(rules: str) -> Callable[[str], str]:
 
     @lru_cache(maxsize=20_000)
     def rewrite(word: str) -> str:
-        for at in range(max(_SHORTEST_STEM, len(word) - longest), len(word)):
-            if word[at:] in endings:
+        for at in range(max(0, len(word) - longest), len(word)):
+            if word[at:] in endings and (at >= _SHORTEST_STEM or (at == 0 and len(word) >= _WHOLE_WORD)):
                 return word[:at] + endings[word[at:]]
         return word
 

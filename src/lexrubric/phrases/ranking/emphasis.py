@@ -17,6 +17,7 @@ OUT = -30.0  # the log-odds of a phrase that is not proposed
 
 _SINKS, _FACT_SINKS = 4.0, 1.0  # log-odds
 _CLAIM, _VAGUE_CLAIM = -1.9, -1.3  # log-odds that a subject or an unquoted heading needs: 13%, and 21% for "evidence"
+_OVERRULED = 0.5  # of that, for a single word that a training court's editors like
 _LONG_SHOT = -4.0  # log-odds: 2%
 _LEAST_CUES = 0.3  # about one mention of one cue
 _SHORT_TEXT = 800  # tokens in which one mention is enough; four times as many need two
@@ -35,9 +36,12 @@ def central_statutes(rows: Described) -> np.ndarray:
 
 
 def emphasised(
-    odds: np.ndarray, rows: Described, trust: np.ndarray, statutes: np.ndarray, traits: Traits
+    odds: np.ndarray, rows: Described, trust: np.ndarray, statutes: np.ndarray, traits: Traits, *, shipped: bool
 ) -> np.ndarray:
-    """`trust` is how far each row's text is taken for a training court's own, whose editors know best."""
+    """`trust` is how far each row's text is taken for a training court's own, whose editors know best.
+
+    Some index by "date" and "owner". A user's own editors may, but those behind the `shipped` model are overruled.
+    """
     features, quoted = rows.features, len(rows.listed.rows)
     level, vague = features["glossary_level"], features["glossary_vague"] > 0
     claim = level == Kind.SUBJECT
@@ -47,7 +51,9 @@ def emphasised(
     odds = np.where(claim & ~(shown & (odds >= np.where(vague, _VAGUE_CLAIM, _CLAIM))), np.float32(OUT), odds)
 
     own = {name: values[:quoted] for name, values in features.items()}
-    odds[:quoted] -= (1 - trust[:quoted]) * _sinking(odds[:quoted], own, rows.listed, traits)
+    overruled = shipped & traits.plural_forms & (own["length"] == 1) & (own["glossary_level"] != Kind.FORMULA)
+    distrust = np.maximum(1 - trust[:quoted], overruled * np.float32(_OVERRULED))
+    odds[:quoted] -= distrust * _sinking(odds[:quoted], own, rows.listed, traits)
     odds[:quoted][_clause(own, traits) & ((trust[:quoted] < 0.5) | (odds[:quoted] < _LONG_SHOT))] = OUT
 
     mentions = features["statute_mentions"][statutes]

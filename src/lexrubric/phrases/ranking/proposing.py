@@ -39,7 +39,8 @@ def propose(
     endorsed = (home & (favoured | in_style)) | (~quoted & (wordings < 0))
     singular = endorsed & (feature("given_in_form") > 0) & (feature("last_plural") < _MOSTLY_PLURAL)
     half_a_title = (feature("before_of_share") == 1) & (feature("lower_case_share") + feature("numbers") == 0)
-    complete = favoured | ((feature("closed") > 0) & ~half_a_title) | ~quoted
+    cited = feature("act_mentions") > 0  # "Directive 93/42/EEC" is whole, though "Council" always stands before it
+    complete = favoured | cited | ((feature("closed") > 0) & ~half_a_title) | ~quoted
 
     entries, lines = np.full((2, len(best)), -1)
     entries[wordings >= 0] = reading.fit.entries[rows.owners[best[wordings >= 0]], wordings[wordings >= 0]]
@@ -52,7 +53,7 @@ def propose(
     spelled = spell(rows.listed, best[quoted], feature("first_lower_case")[quoted] > _ORDINARY, traits)
     written, inflected, counts = np.full(len(best), "", object), np.zeros(len(best), bool), np.zeros(len(best), int)
     written[quoted], counts[quoted] = spelled.wordings, spelled.place_counts
-    inflected[quoted] = spelled.other_number | bool(traits.base_endings)
+    inflected[quoted] = spelled.other_number | bool(traits.base_endings or traits.agreeing_nouns)
     written[entries >= 0], inflected[entries >= 0] = glossary.spellings[entries[entries >= 0]], False
     if history and history.spellings:
         # The editors' own spelling is the dictionary form, which an inflected text may never show.

@@ -52,7 +52,9 @@ class Ranker:
         odds, statutes = self._odds(rows, court, weights), np.empty(0, np.int64)
         if to_print and language.constants.emphasises:
             statutes = central_statutes(rows)
-            odds = emphasised(odds, rows, weights, statutes, language.grammar.traits)
+            odds = emphasised(
+                odds, rows, weights, statutes, language.grammar.traits, shipped=bool(court and court.wary)
+            )
         best = _best(odds, len(trust), rows.owners, depth)
         scores = (1 / (1 + np.exp(-odds[best].astype(np.float64)))).round(4)
         proposals = propose(reading, language, history, rows, best, scores, weights[best] > 0.5, statutes)
