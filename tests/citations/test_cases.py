@@ -111,11 +111,31 @@ def test_dates_statutes_and_articles_are_no_cases(text):
             "See Ash v. Birch, (1991) Ruritania Law Journal 10 1991 Indlaw MUM 60.",
             [("Ash v. Birch", "1991 Indlaw MUM 60")],
         ),
+        ("See Re Minister; Ex parte Ash (2003) 214 CLR 1.", [("Re Minister; Ex parte Ash", "(2003) 214 CLR 1")]),
+        ("See Ash v Birch (2001) ATPR 41-815.", [("Ash v Birch", "(2001) ATPR 41-815")]),
+        ("See Ash v Birch, [2003] F.C.J. No. 123 (QL).", [("Ash v Birch", "[2003] F.C.J. No. 123")]),
         ("Mr K. V. Birch was counsel.", []),
     ],
 )
 def test_names_and_parallel_citations(text, expected):
     assert cases(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Voir Frêne c. Canada (Procureur général), 2015 CF 123.",
+            [("Frêne c. Canada (Procureur général)", "2015 CF 123")],
+        ),
+        ("(CE, Ass., 20 octobre 2031, n° 108243)", [(None, "n° 108243")]),
+        ("CEDH, 7 juillet 2031, Frêne c. France, n° 14038/31", [("Frêne c. France", "n° 14038/31")]),
+        ("Cass., 12 mars 2031, RG P.31.1234.N", [(None, "RG P.31.1234.N")]),
+        ("le Code criminel, L.R.C. c. C-46, et le règlement (CE) n° 44/2001", []),
+    ],
+)
+def test_cases_in_french(text, expected):
+    assert cases(text, lang="fr") == expected
 
 
 def test_short_forms_count_for_their_case():

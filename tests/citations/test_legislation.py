@@ -58,6 +58,22 @@ def legislation(text, lang="en"):
         ("de", "nach Art. 8 Abs. 1 und 29 Abs. 2 BV", ("BV", "art 8 Abs. 1", "art 29 Abs. 2")),
         ("fr", "selon le code pénal (art. 47 CP)", ("code pénal", "art 47")),
         ("en", "the Bees (Control) Act 1980 and the Bees (Con- trol) Act 1980", ("Bees (Control) Act 1980",)),
+        ("en", "under subs 424A(1) of the Migration Act 1958 (Cth)", ("Migration Act 1958 (Cth)", "s 424A(1)")),
+        (
+            "en",
+            "the Bees Act, SC 2001, c 27 [BEA], paragraph 97(1)(b) of the BEA and paragraph 97(2) of Schedule 1",
+            ("Bees Act", "s 97(1)(b)"),
+        ),
+        ("en", "a claim under 42 U.S.C. § 1983", ("42 U.S.C.", "§ 1983")),
+        (
+            "fr",
+            "le paragraphe 72(1) de la Loi sur les abeilles, LC 2001, c 27 [la LSA]. Selon l’article 9 de la LSA",
+            ("Loi sur les abeilles", "art 72(1)", "art 9"),
+        ),
+        ("fr", "L’article 3 de la Loi sur les Cours fédérales prévoit", ("Loi sur les Cours fédérales", "art 3")),
+        ("fr", "Code civil du Québec (« C.c.Q. »), voir l’art. 1458 C.c.Q.", ("Code civil du Québec", "art 1458")),
+        ("fr", "l'article 39/2 de la loi du 15 décembre 1980", ("loi du 15 décembre 1980", "art 39/2")),
+        ("fr", "l'article L. 1 du code du travail. Vu l'article L. 57.", ("code du travail", "art L. 1")),
         ("fi", "hallintolainkäyttölain 7 §:n nojalla", ("hallintolainkäyttölaki", "7 §")),
     ],
 )

@@ -59,6 +59,9 @@ def found(find, text, lang="en"):
             "Lo Stato,\n—\nnon avendo agito, e\n—\ntacendo,\nha mancato.",
             "",
         ),
+        ("fr", "LA COUR STATUE que :\n1. ", "La demande est accueillie.", "\n2. Aucune question n'est certifiée."),
+        ("fr", "Par ces motifs,\nla Cour\ndit pour droit :\n", "L'article 3 ne viole pas la Constitution.", ""),
+        ("fr", "", "Pour ces motifs, je rejetterais l'appel avec dépens.", ""),
         ("it", "P.Q.M.\n", "La Corte rigetta il ricorso.", "\nCosì deciso in Roma."),
     ],
 )

@@ -14,7 +14,8 @@ _QUOTED_NAME = re.compile(
     r"(?:the )?(?P<bare>[\w. ]{2,40})(?=\))"
     r"|(?:[^()\n]{0,60}, )?(?P<swiss>[A-Z][\w.é]{1,8})(?:/[A-Z]{2})?; (?:SR|RS|rs)\b"
     r"|(?:jäljempänä )?(?P<finnish>[a-zäö-]{3,}la(?:ki|in))(?=\))"
-    r"|(?:the )?(?P<initials>(?:\d{4} )?[A-Z][A-Za-z.]{1,9}(?: Act)?)(?=\)))"
+    r"|[^()«\n]{0,30}« ?(?P<french>[^()»\n]{1,50}?) ?»"
+    r"|(?:the |l[ae] )?(?P<initials>(?:\d{4} )?[A-Z][A-Za-z.]{1,9}(?: Act)?)(?=[)\]]))"
 )
 
 

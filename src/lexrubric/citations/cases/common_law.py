@@ -13,6 +13,7 @@ _YEAR = r"(?:1[5-9]|20)\d\d"
 _VOLUME = r"(?:\(?Suppl?\.?\)? ?)?(?:\(\d{1,2}\)|\d{1,4})?(?: ?\(?Suppl?\.?\)?)?"
 _WORD = r"(?:[A-Z][A-Za-z’']{0,9}\.?|&|\([A-Z][A-Za-z.& ]{0,8}\))"
 _PAGE = r"(?:\(\d[a-z]{0,2}\) ?)?(?:I{1,2}[-‑–] ?)?[A-Z]?\d{1,6}(?![\d/]|[.:]\d|st|nd|rd|th)"
+_PARAGRAPH = r"¶? ?\d\d-\d{3}(?!\d)"  # of a loose-leaf series, as in "(2001) ATPR 41-815"
 _DIVISION = (
     r"(?: ?\((?:Admin|Admlty|Ch|Comm|Costs|Fam|IPEC|KB|Mercantile|Pat|QB|SCCO|TCC|AAC|IAC|LC|TC|GRC|PC|HESC|[BT]\d?)\))"
 )
@@ -20,7 +21,7 @@ _DIVISION = (
 # Any abbreviation will do after a year in brackets, so that unknown series are found too.
 _AFTER_BRACKET = (
     rf" ?{_YEAR}(?:[-–/]\d{{2,4}})? ?(?P<closed>[\])],?)?{_GAP}(?P<volume>{_VOLUME})\.?{_GAP}"
-    rf"(?P<series>(?=[A-Z])(?>{_WORD}{_GAP}){{1,6}}?){_PAGE}{_DIVISION}?"
+    rf"(?P<series>(?=[A-Z])(?>{_WORD}{_GAP}){{1,6}}?)(?:{_PARAGRAPH}|{_PAGE}){_DIVISION}?"
 )
 _BRACKETED = [re.compile(re.escape(bracket) + _AFTER_BRACKET) for bracket in "[("]  # one first character is quicker
 
@@ -37,7 +38,7 @@ _AFTER_YEAR = _dotted(
     "Supreme CrlLJ EWCA EWHC UKHL UKSC UKPC UKUT SGCA SGHC HCA FCAFC",
     "SLT SCLR SCCR JC SA SACR BCLR PLD SCMR WL FCA FC TCC CanLII",
     " ".join(place + court for place in "AB BC MB NB NL NS NT NU ON PE QC SK YK".split() for court in ("CA", "SC")),
-    "ABQB ABKB SKQB SKKB MBQB MBKB NBQB ONCJ QCCS QCCQ BCPC CSC CAF",
+    "ABQB ABKB SKQB SKKB MBQB MBKB NBQB ONCJ QCCS QCCQ BCPC CSC CAF CF CCI QCTAQ QCTDP",
 )
 _AFTER_VOLUME = _dotted(
     "US SCt LEd LEd2d F2d F3d F4th FSupp FSupp2d FSupp3d A2d A3d P2d P3d NE2d NE3d NW2d SE2d SW2d SW3d So2d So3d",
@@ -52,8 +53,15 @@ _PLAIN = re.compile(
 _ALL_INDIA = re.compile(
     rf"A(?<![A-Za-z].)\.? ?I\.? ?R\.?,? ?[(\[]?{_YEAR}\)?,?\s{{0,2}}(?>[A-Z][A-Za-z&]{{0,10}}[.,]? ?){{1,3}}{_PAGE}"
 )
-_JUDGMENTS_TODAY = re.compile(rf"JT(?<![A-Za-z]..) {_YEAR} ?\((?:Suppl?\.? ?)?\d\d?\) ?SC {_PAGE}")
-_MANUPATRA = re.compile(r"MANU/[A-Z]{2,5}/\d{4,5}/\d{4}")
+# Series with forms of their own. Each is looked for only in a text that has its first item.
+_PECULIAR = (
+    ("JT ", re.compile(rf"JT(?<![A-Za-z]..) {_YEAR} ?\((?:Suppl?\.? ?)?\d\d?\) ?SC {_PAGE}")),
+    ("MANU/", re.compile(r"MANU/[A-Z]{2,5}/\d{4,5}/\d{4}")),
+    ("LPELR", re.compile(rf"\({_YEAR}\) LPELR ?[-–] ?\d+(?: ?\([A-Z]+\))?")),
+    ("(Pt", re.compile(rf"[\[(]{_YEAR}[\])] \d+ N\.?W\.?L\.?R\.? \(Pt\.? ?\d+\) \d+")),
+    ("J. No", re.compile(rf"\[{_YEAR}\] (?:[A-Z]\.){{1,3}}J\. No\. \d+")),
+    ("J No", re.compile(rf"\[{_YEAR}\] [A-Z]{{1,3}}J No\.? \d+")),
+)
 _NOT_A_SERIES = re.compile(
     r"\b(?:Acts?|Art(?:icle)?s?|Sec(?:tion)?s?|Rules?|Order|Nos?|Rs|Vol|Part|Chap(?:ter)?|Cap|Page|Para(?:graph)?s?|"
     r"Schedule|Clause|Reg(?:ulation)?s?|Ed|Edn|Edition|The|In|On|At|By|And|OJ|SI|GU|JO|Cmnd?|USD|Table|Form|"
@@ -75,7 +83,5 @@ def citations(text: str) -> Iterator[Span]:
             yield Span(*found.span())
         elif text.startswith((")", "]"), found.end()):  # the brackets are round it all, as in "(1974 ICR 120)"
             yield Span(found.start() + 1, found.end())
-    if "MANU/" in text:
-        yield from (Span(*found.span()) for found in _MANUPATRA.finditer(text))
-    for pattern in _ALL_INDIA, _JUDGMENTS_TODAY, _PLAIN:
+    for pattern in _ALL_INDIA, _PLAIN, *(pattern for sign, pattern in _PECULIAR if sign in text):
         yield from (Span(*found.span()) for found in pattern.finditer(text))

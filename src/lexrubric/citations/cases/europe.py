@@ -34,8 +34,16 @@ _NATIONAL = (
     ("GE ", re.compile(r"B(?:VerfG|VerwG|AG|SG)E \d{1,3}, \d{1,4}")),
     ("BGH", re.compile(r"BGH(?:Z|St) \d{1,3}, \d{1,4}")),
     ("n°", re.compile(r"n° ?\d\d-\d\d\.\d{3}\b")),
+    ("n°", re.compile(r"n° ?\d{2,4}-[\d/]+ (?:QPC|DC)\b")),
+    ("RG ", re.compile(r"RG [CDFPS]\.\d\d\.\d{4}\.[FN]")),
     ("Cass", re.compile(r"Cass\.(?:,? (?:civ|pen|[Ss]ez|[Uu]n|lav|[IVX]+)\.?){0,3},? n\. ?\d{1,5}(?:/| del )\d{4}")),
 )
+# In France and Belgium a bare number is a case's only after the court's name.
+_AFTER_COURT = re.compile(
+    r"(?:CE(?<!\w..)(?<!/..)\b|C\.E\.|CEDH|CAA\b|Conseil d[’'][ÉE]tat,|C\. const\.|Cour constitutionnelle,)"
+    r"[^;()\n]{0,100}?(n° ?(?:\d{5,6}(?![/\d])|\d{2,3}\.\d{3}|\d\d[A-Z]{2}\d{5}|\d{1,3}/\d{4}|\d{4,5}/\d\d))\b"
+)
+_OF_AN_ACT = re.compile(r"(?i)(?:loi|décret|règlement|directive|ordonnance|arrêté)\b[^,]{0,30}n°[^°]*$")
 
 
 def citations(text: str) -> Iterator[Span]:
@@ -56,6 +64,9 @@ def national_citations(text: str) -> Iterator[Span]:
     for sign, pattern in _NATIONAL:
         if sign in text:
             yield from (Span(*found.span()) for found in pattern.finditer(text))
+    if "n°" in text:
+        numbers = (found for found in _AFTER_COURT.finditer(text) if not _OF_AN_ACT.search(found[0]))
+        yield from (Span(*found.span(1)) for found in numbers)
 
 
 def _swiss(text: str) -> Iterator[Span]:

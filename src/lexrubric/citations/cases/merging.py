@@ -76,7 +76,7 @@ def find_cases(document: Document) -> tuple[CitedCase, ...]:
 def _references(text: str, lang: str | None) -> Iterator[_Case]:
     """Each name with the citations that follow it, and each run of parallel citations that has no name."""
     citations = case_citations(text, lang)
-    names = _apart(sorted(names_with_versus(text)), citations, text)
+    names = _apart(sorted(names_with_versus(text, lang)), citations, text)
     current: _Case | None = None
     for span, is_name in sorted([*((span, False) for span in citations), *((span, True) for span in names)]):
         last = current.places[0] if current else Span(0, 0)

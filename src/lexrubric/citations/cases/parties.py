@@ -11,6 +11,7 @@ _VERSUS = [
     re.compile(r"v(?<=[\s.-].)(?:s?\.?-?\s|s?\.(?=[A-Z])|ersus\s)"),
     re.compile(r"V(?<= .)(?:s\.?|\.|S\.?|ersus) "),
 ]
+_CONTRE = re.compile(r"c(?<=[^,\d] .)[./]? (?=[A-ZÀ-Þ])(?![A-Z][-‑.] ?\d)")  # not a chapter, as in "1985, c. C-46"
 _AFTER_OTHER_CASE = re.compile(r"(?:(?<= v )|(?<= v\. )|(?<= vs\. )).* and (?=[A-Z])")  # "A v B and C v D"
 _TOKEN = re.compile(r"\((?:[^()\n]|\([^()\n]*\)){1,70}\)|[^\s()\[\]]+|\n|\S")
 _JOINING = frozenset(
@@ -28,12 +29,13 @@ _LEADING = frozenset(
     "in see also cf per following applying citing compare and but thus however similarly accordingly further "
     "moreover since as from like unlike both although while under after before if whether because then so again "
     "finally even therefore hence here there this that these case cases joined judgment decision relying reliance "
+    "voir dans selon aussi également arrêt couredh cedh "
     "vide of for on to with by at e.g eg i.e held j jj cj lj ja jc".split()
 )
 _NUMBERED_REMARKS = "(No", "(oao", "(on the application"
 _REMARKS = r"(?: ?\((?:[^()\n]|\([^()\n]*\)){1,60}\)){0,2}"
 _WITHOUT_VERSUS = re.compile(
-    r"(?:\b(?:In [Rr]e|Re|Ex [Pp](?:arte)?|In the [Mm]atter of)[.:]? [A-Z][^\n;\[\]]{0,80}?"
+    r"(?:\b(?:In [Rr]e|Re|Ex [Pp](?:arte)?|In the [Mm]atter of)[.:]? [A-Z](?:[^\n;\[\]]|; [Ee]x p){0,110}?"
     rf"|\b[A-Z][\w’'-]*{_REMARKS}, Re{_REMARKS}"  # as an index prints it
     rf"|\bThe [“\"‘]?(?:[A-Z][\w’'-]* ?){{1,4}}[”\"’]?{_REMARKS}"
     rf"|(?<=\b[Ii]n )(?:[A-Z][\w’'-]* ?(?:(?:t/a|&) )?){{1,5}}{_REMARKS}"
@@ -70,8 +72,8 @@ _FREQUENT_PARTIES = re.compile(
 )
 
 
-def names_with_versus(text: str) -> Iterator[Span]:
-    for pattern in _VERSUS:
+def names_with_versus(text: str, lang: str | None) -> Iterator[Span]:
+    for pattern in [*_VERSUS, _CONTRE] if lang == "fr" else _VERSUS:
         for versus in pattern.finditer(text):
             start, end = _first_party(text, versus.start()), _second_party(text, versus.end())
             if earlier := _AFTER_OTHER_CASE.match(text, start, versus.start()):
@@ -87,7 +89,7 @@ def name_before(text: str, at: int, earliest: int) -> Span | None:
     start = max(at - _REACH, earliest)
     if _UNION_NUMBER.match(text, at):
         return Span(*found.span(1)) if (found := _BEFORE_NUMBER.search(text, start, at)) else None
-    start = max(start, text.rfind("\n", start, at - 2), text.rfind(";", start, at))
+    start = max(start, text.rfind("\n", start, at - 2), start + text[start:at].replace("; Ex p", ", Ex p").rfind(";"))
     return Span(*found.span()) if (found := _WITHOUT_VERSUS.search(text, start, at)) else None
 
 
@@ -116,7 +118,7 @@ def name_key(name: str) -> str:
 
 
 def parties_of(name: str) -> list[str]:
-    return re.split(r"[ -](?:[vV][sS]?\.?|[vV]ersus)[ -]", name)[:2]
+    return re.split(r"[ -](?:[vV][sS]?\.?|[vV]ersus|c[./]?)[ -]", name)[:2]
 
 
 @lru_cache(maxsize=4096)

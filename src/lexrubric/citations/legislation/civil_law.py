@@ -10,16 +10,24 @@ _DATE = r"\d{1,2}(?:er|°|\.)?\s(?:de\s)?[^\W\d]{3,12}\s(?:de\s)?\d{4}"
 _NUMBER = r"(?:(?:n|nr|no|núm|č|št|br)[.°º]{0,2}\s?)?\d{1,4}[-/]\d{1,4}(?:\s(?:Sb|Z\. ?z|Zb)\.)?"
 _LONG_TITLE = r"(?: (?:über|betreffend|sur|relati\w+|concernant) [^()\[\n.;]{3,130}(?= [(\[]))?"
 _FRENCH_SUBJECT = (
-    r"(?:civil|pénal|rural|électoral|judiciaire|forestier|minier|monétaire et financier|"
+    r"(?:civil(?: du Québec)?|criminel|pénal|rural|électoral|judiciaire|forestier|minier|monétaire et financier|"
     r"de procédure (?:civile|pénale)|de justice administrative|des obligations|"
     r"(?:général )?(?:du |de la |de l[’']|des |de |d[’'])[a-zéèêîô]{3,}"
     r"(?: (?:sociale|publique|intellectuelle|criminelle|judiciaire|territoriales|"
-    r"civiles d[’']exécution|et du séjour des étrangers))?)"
+    r"civiles d[’']exécution|et du séjour des étrangers(?: et du droit d[’']asile)?|et de la nationalité|"
+    r"et des familles|et de l[’']habitation|entre le public et l[’']administration))?)"
+)
+# Canada and Switzerland name an act by its subject. Only punctuation or a verb shows where the name ends.
+_FRENCH_NAMED = (
+    r"(?:Loi(?: canadienne)? (?:sur|concernant|de l[’'])|loi fédérale sur) ?[\w’' -]{4,100}?"
+    r"(?= ?[,;:.(\[]| (?:est|a|ne|[ns](?=[’'])|qui|que|dont|prévoit|dispose|énonce|permet|exige|et \w+ la Loi)\b)"
 )
 _FINNISH_FIRST_PARTS = r"(?:[A-ZÄÖa-zäö-]{3,}-(?:,| ja) ){0,3}"  # of "maankäyttö- ja rakennuslaki"
 _FINNISH_ADVERBS = r"(?i:siten|kuten|joten|sitten|ennen|jälkeen|myöhemmin|tämän|tällöin|vastoin|sanotun|mainitun) "
 _PATTERNS = {
-    "fr": rf"[Cc]ode {_FRENCH_SUBJECT}|Constitution\b"
+    "fr": rf"[Cc]ode {_FRENCH_SUBJECT}|Constitution\b|{_FRENCH_NAMED}|livre des procédures fiscales"
+    r"|Charte (?:canadienne )?des droits (?:et libertés(?: de la personne)?|fondamentaux)"
+    r"|Loi constitutionnelle de \d{4}"
     r"|[Cc]onvention (?:européenne )?de(?: sauvegarde de)?s droits de l[’']homme"
     rf"|(?:[Ll]oi|[Dd]écret|[Oo]rdonnance|[Aa]rrêté royal)(?: (?:fédérale?|organique|modifiée|cantonale))?"
     rf"\s(?:{_NUMBER}(?:\sdu\s{_DATE})?|du\s{_DATE}){_LONG_TITLE}",

@@ -54,13 +54,22 @@ _ALWAYS = (
     "Charter",
 )
 _OF_A_BODY = re.compile(r"^Constitution of the (?!Republic|United|Commonwealth|Kingdom|State|Fed|People|Russian)")
-_INSTRUMENTS = re.compile(r"Trade|Association|Partnership|Withdrawal|EEA|TRIPS|Model Law|Basic Law")
+_INSTRUMENTS = re.compile(
+    r"Trade|Association|Partnership|Withdrawal|EEA|TRIPS|(?:Model|Basic|Corporations|Consumer) Law"
+)
+_AMERICAN = (
+    ("§", re.compile(r"\b\d\d? (?:U\. ?S\. ?C\.|USC|C\. ?F\. ?R\.|CFR)(?= ?§)")),
+    ("eenth Amendment", re.compile(r"(?:Thir|Four|Fif)teenth Amendment(?! Act| Rules)")),
+)
 
 
 def mentions(text: str) -> Iterator[Mention]:
     for found in _KIND.finditer(text):
         if mention := _mention(text, found):
             yield mention
+    for sign, pattern in _AMERICAN:
+        for found in pattern.finditer(text) if sign in text else ():
+            yield Mention(Span(*found.span()), found[0], re.sub(r"\W", "", found[0]))
 
 
 @lru_cache(maxsize=4096)

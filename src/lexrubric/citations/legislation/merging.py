@@ -24,10 +24,11 @@ _OF = re.compile(
 )
 _AND = re.compile(r",? (?:and|or|read with|r/w|et|und|i\.V\.m\.) (?:l[’'])?|, ")
 _LONG_TITLE = re.compile(r" of (?:the European|\d)[^\n/]{20,400}?(?=\( ?OJ)")  # of an EU act
+_CHAPTER = re.compile(r", (?:[A-Z]\.? ?){2,4},? ?(?:\(?\d{4}\)?, )?ch?\.? ?[A-Z]?[-‑.]?[\d.]*\d")  # "SC 2001, c 27"
 _THEN = re.compile(r"\s?(?:\([^()\n]{1,40}\))?,?\s(?:\d+ luvun )?")
 _ABBREVIATION = re.compile(
     r"(?:[A-Z][A-Za-zÜ]{0,5}[A-Z][a-z]?|(?:[A-Z][a-z]?\. ?){1,3}[A-Z]\.?|"
-    r"Cst\.|Cost\.|Awb|Sr|Sv|Rv|[ck]\.(?:p\.)?[cpk]\.)(?![\w/]|[-‑–][A-Z][a-z])"
+    r"Cst\.|Cost\.|C\.(?:c\.Q|p\.c|cr)\.|Awb|Sr|Sv|Rv|[ck]\.(?:p\.)?[cpk]\.)(?![\w/]|[-‑–][A-Z][a-z])"
 )
 _NOT_AN_ACT = re.compile(r"[IVXL]+|BGE|ATF|DTF|SCC|AIR|SCR|OF|AND|THE|IN|TO|OR|RS|SR")
 _KNOWN_INITIALS = re.compile(
@@ -77,7 +78,7 @@ class _Register:
             same.append(act := _Act(mention.name, mention.year, mention.kind))
             self.acts.append(act)
         act.named.append(mention.span)
-        title = _LONG_TITLE.match(self.text, mention.span.end) if "/" in mention.key else None
+        title = (_LONG_TITLE if "/" in mention.key else _CHAPTER).match(self.text, mention.span.end)
         if short := defined_name(self.text, title.end() if title else mention.span.end):
             self.defined[short[0]] = act, short[1]
         return act
@@ -112,7 +113,10 @@ def find_legislation(document: Document) -> tuple[Legislation, ...]:
     register = _Register(text, document.lang in ("en", None))
     places = _resolved(register, _mentions(text, document.lang))
     _attach_provisions(register, places)
-    acts = sorted((act for act in register.acts if _is_cited(act)), key=lambda act: (-act.centrality, act.places[0]))
+    acts = sorted(
+        (act for act in register.acts if _is_cited(act, document.lang)),
+        key=lambda act: (-act.centrality, act.places[0]),
+    )
     return tuple(
         Legislation(
             act.name,
@@ -128,17 +132,17 @@ def _merit(name: str, year: str) -> tuple[bool, bool, int]:
     return bool(year), not name.isupper() and "- " not in name, len(name)
 
 
-def _is_cited(act: _Act) -> bool:
+def _is_cited(act: _Act, lang: str | None) -> bool:
     """Something called rules or a code, once and with no year or provision, may be anybody's."""
-    if not act.kind and not act.provisions and len(act.places) < 2 and not re.search(r"\d[-/]\d", act.name):
-        return False  # on the continent, that is mostly an amending act or a commentary's title
+    if lang in ("de", "fi") and not act.kind and act.centrality < 2:
+        return False  # mostly an amending act, or a commentary's title
     return bool(act.places) and (act.kind in ("Act", "") or bool(re.search(r"\d", act.name)) or act.centrality > 1)
 
 
 @lru_cache(maxsize=4096)
 def _initials(name: str) -> str:
-    if name.lower().startswith(("code ", "codice ")) and name[1:].islower():  # "code de procédure civile"
-        return "".join(word[0] for word in re.findall(r"\w{4,}", name)).upper()
+    if name.lower().startswith(("code ", "codice ", "loi sur")) and name[1:].islower():  # "code de procédure civile"
+        return "".join(word[0] for word in re.findall(r"^\w+|\w{4,}", name)).upper()
     return "".join(re.findall(r"\b[A-Z]", re.sub(r"\([^()]*\)", "", name)))
 
 
@@ -221,4 +225,5 @@ def _act_beside(register: _Register, span: Span, places: list[tuple[Span, _Act]]
 
 
 def _number(provision: str) -> str:
-    return " ".join(provision.partition("(")[0].split()[:2])
+    """Without its subdivisions."""
+    return re.sub(r"(?<=\d)([A-Za-z]*)[ (,].*", r"\1", provision)

@@ -9,23 +9,27 @@ from lexrubric.citations.spans import Span
 
 # The word before the number, and how a headnote prints it.
 _WORDS = {
-    "s": "sections? secs? ss? u/s",
+    "s": "sections? secs? ss? u/s sub-?sections? subss?",
     "art": "articles? arts? artikel artikeln articol[oi] artt artículos? artigos? artykuł čl",
     "r": "rules? rr?",
     "reg": "regulations? regs?",
     "O": "order o",
     "§": "§§?",
+    "para": "paragraphs? subparagraphs?",
+    "par": "paragraphes? alinéas?",
 }
+# Canada and Australia call a provision after its smallest part: "paragraph 97(1)(b)" is in section 97.
+_WHOLES = {"para": "s", "par": "art"}
 _WORD = re.compile(
     r"(?i)(?<![\w.])(?<!['’](?=s))(?:"
     + "|".join(f"({'|'.join(words.split())})" for words in _WORDS.values())
     + r")\.?\s?$"
 )
 _ITEM = (
-    r"(?:[LRD]\.? ?)?\d{1,4}(?:[-:.]\d{1,4}){0,3}(?:-?[A-Z]{1,3}\b|[a-z]\b| ?(?:bis|ter|quater)\b)?(?![\d/])"
-    r"(?: ?\((?:\d{1,3}[A-Z]?|[a-z]{1,4})\)){0,4}"
+    r"(?:[LRD]\.? ?)?\d{1,4}(?:[-:.]\d{1,4}){0,3}(?:-?[A-Z]{1,3}\b|[a-z]\b| ?(?:bis|ter|quater)\b)?"
+    r"(?:/\d\d?(?=,| de la | du ))?(?![\d/])(?: ?\((?:\d{1,3}[A-Z]?|[a-z]{1,4})\)){0,4}(?:(?<=\))[a-z]\))?"
     r"(?:,? (?:r|R|[Rr]ule|Abs|al|alinéa|cpv|comma|paragraph|paragraphe|paragrafo|apartado|lid|ust|odst|"
-    r"n|lett|lettera|Satz|Ziff|ch|Nr|lit|let|Bst)"
+    r"§|n|lett|lettera|Satz|Ziff|ch|Nr|lit|let|Bst)"
     r"\.? (?:\d{1,3}|[a-z])(?:er|bis)?\b(?:\(\w{1,3}\))*(?:\)(?=, d))?)*"
 )
 _FIRST = re.compile(r"[1-9](?:(?<![\w/(,-].)(?<!\d\..)|(?<=\b[sSr].)|(?<=\bss.))")  # also "s16"
@@ -51,7 +55,7 @@ def find_provisions(text: str) -> Iterator[Provisions]:
             continue
         if text[at - 2 : at] == ". " and _FRENCH_PART.search(text, max(at - 6, 0), at):
             at -= 3
-        before = text[at - 12 : at] if at > 12 else text[:at]
+        before = text[at - 16 : at] if at > 16 else text[:at]
         word = _label(before[before.rfind(" ", 0, -1) + 1 :])
         if not (word or has_nordic) or not (first := _ONE.match(text, at)):
             continue
@@ -64,6 +68,11 @@ def find_provisions(text: str) -> Iterator[Provisions]:
             items.append(_in_full(further[1], items[-1]))
             end = further.end()
         label, length = word
+        is_whole = "(" in first[0] and (label not in _WHOLES or text.startswith((" of the", " de l", " du "), end))
+        if not is_whole and text[at - length : at].lower().startswith(("sub", "par", "ali")):
+            end = first.end()
+            continue
+        label = _WHOLES.get(label, label)
         if label == "reg" and len(first[0]) == 4 and first[0].isdigit():
             continue  # the year of a title, as in "Regulations 1997"
         yield Provisions(Span(at - length, end), tuple(f"{label} {_tidy(item)}" for item in items))
