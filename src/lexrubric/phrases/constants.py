@@ -42,6 +42,7 @@ class Constants:
     # A text is a court's own not at all up to the first likeness, and wholly from the second.
     own_likeness: tuple[float, float] = (0.42, 0.6)
     wary_likeness: tuple[float, float] = (0.5, 0.75)
+    kin_likeness: tuple[float, float] = (0.35, 0.6)  # in place of the wary one, for a text of the court's own system
     other_system: float = 0.4  # what is left of the likeness of a text from another legal system
     unknown_system: float = 0.75  # and of one whose system does not show
     strangers_apart: bool = True  # no court's history touches a text that none claims
@@ -77,6 +78,7 @@ VERSION_1 = Constants(
     usual=0.03,
     own_likeness=(0.42, 0.6),
     wary_likeness=(0.35, 0.75),
+    kin_likeness=(0.35, 0.75),
     strangers_apart=False,
     endorsed_rate=0.2,
     endorsed_score=0.3,

@@ -34,9 +34,16 @@ class Court:
         constants, names = self.language.constants, self.language.glossary.systems
         familiarity = self.history.familiarity(pairs, self.language.background, constants.usual, wary=self.wary)
         likeness = familiarity / max(self.familiarity, 1e-6)
-        if self.wary and self.system:
-            same = systems == names.index(self.system)
-            left = np.select([same, systems < 0], [1, constants.unknown_system], constants.other_system)
-            likeness = np.minimum(likeness, 1) * left  # a short text may by chance be all stock phrases
-        none, full = constants.wary_likeness if self.wary else constants.own_likeness
-        return (likeness - none) / (full - none)
+        if not self.wary:
+            return _between(likeness, constants.own_likeness)
+        if not self.system:  # its language has one legal system
+            return _between(likeness, constants.kin_likeness)
+        # A short text may by chance be all stock phrases, so a stranger is never more than fully alike.
+        discounted = np.minimum(likeness, 1) * np.where(systems < 0, constants.unknown_system, constants.other_system)
+        same = systems == names.index(self.system)
+        return np.where(same, _between(likeness, constants.kin_likeness), _between(discounted, constants.wary_likeness))
+
+
+def _between(likeness: np.ndarray, bounds: tuple[float, float]) -> np.ndarray:
+    none, full = bounds
+    return (likeness - none) / (full - none)
