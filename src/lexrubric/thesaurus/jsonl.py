@@ -52,10 +52,11 @@ def _concept(record: dict[str, Any]) -> Concept:
     )
 
 
-def _texts(values: Any) -> list[str]:
+def _texts(values: Any) -> tuple[str, ...]:
+    """A tuple, since the garbage collector soon stops looking at those, and there may be millions."""
     if isinstance(values, str):
         raise TypeError("a list is expected")
-    return list(map(str, values or ()))
+    return tuple(map(str, values)) if values else ()
 
 
 def _groups(path: Path) -> dict[str, Group]:

@@ -14,8 +14,10 @@ def repaired(thesaurus: Thesaurus) -> tuple[Thesaurus, list[str]]:
     dangling: list[Link] = []
     circular: list[Link] = []
     for relation in ("broader", "related", "replaced_by"):
-        links = {concept.id: getattr(concept, relation) for concept in concepts.values()}
-        missing = [(source, target) for source, targets in links.items() for target in targets if target not in links]
+        links = {id: targets for id, concept in concepts.items() if (targets := getattr(concept, relation))}
+        missing = [
+            (source, target) for source, targets in links.items() for target in targets if target not in concepts
+        ]
         closing = [] if relation == "related" else _closing_circles(links)
         for source, target in missing + closing:
             kept = [other for other in getattr(concepts[source], relation) if other != target]
