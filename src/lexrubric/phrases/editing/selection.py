@@ -77,7 +77,7 @@ def _choose(
     entries: _Entries, bounds: np.ndarray, standing: np.ndarray, room: np.ndarray, chosen: np.ndarray, edited: Edited
 ) -> None:
     """Add each phrase in turn, unless it repeats one that is kept. Of "arbitration clause" and "clause" one stays."""
-    groups, scores = entries.groups, entries.scores
+    groups, scores, sketches, lines = entries.groups, entries.scores, entries.sketches, entries.lines
     for text in range(len(bounds) - 1):
         count = 0
         for new in range(bounds[text], bounds[text + 1]):
@@ -91,10 +91,12 @@ def _choose(
             wanted, strong = alike < room[groups[new]], True
             for at in range(count if wanted else 0):
                 old = chosen[at]
+                if not sketches[new] & sketches[old] and not 0 <= lines[new] == lines[old]:
+                    continue
                 inside, around = _within(entries, new, old), _within(entries, old, new)
                 if inside and around and _same_words(entries, new, old):
                     edited.variant_of[new] = old
-                synonym = (inside and around) or 0 <= entries.lines[new] == entries.lines[old]
+                synonym = (inside and around) or 0 <= lines[new] == lines[old]
                 synonym |= entries.is_loose[new] and not (inside or around) and _one_word_apart(entries, new, old)
                 if synonym or (inside and _gives_way(entries, new, old)):
                     wanted = False
@@ -107,8 +109,10 @@ def _choose(
             if wanted and strong:
                 left = 0
                 for at in range(count):
-                    if not (_within(entries, chosen[at], new) and _gives_way(entries, chosen[at], new)):
-                        chosen[left] = chosen[at]
+                    old = chosen[at]
+                    apart = sketches[old] & ~sketches[new]
+                    if apart or not (_within(entries, old, new) and _gives_way(entries, old, new)):
+                        chosen[left] = old
                         left += 1
                 chosen[left], count = new, left + 1
         for at in range(count):
@@ -132,8 +136,6 @@ def _within(entries: _Entries, part: int, whole: int) -> bool:
 @kernel
 def _one_word_apart(entries: _Entries, one: int, other: int) -> bool:
     """As "exercer la fonction de médiateur" is from "exercice de la fonction de médiateur"."""
-    if not entries.sketches[one] & entries.sketches[other]:
-        return False
     shared, own = _compare(entries, one, other)
     return shared >= 2 and own == 1
 

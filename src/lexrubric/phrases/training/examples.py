@@ -33,7 +33,7 @@ _AMPLE = 400  # judgments; a smaller court keeps more
 class Examples(NamedTuple):
     features: Features
     gold: np.ndarray
-    weights: np.ndarray  # how many candidates each stands for
+    weights: np.ndarray  # how many wrong candidates each stands for, or would if it were wrong
     judgments: np.ndarray  # the place of each one's judgment in its court
     given: np.ndarray  # how many catchphrases that judgment has
 
@@ -138,10 +138,10 @@ def _describe(
     borrowed = (features["count"] == 0) & (rows.wordings < 0)
     gold = np.where(borrowed, np.isin(own >> 1, forms >> 1), np.isin(own, forms))
 
-    sure = gold | (features["given"] > 0) | (features["rule"] > _LIKELY_ODDS)
+    sure = (features["given"] > 0) | (features["rule"] > _LIKELY_ODDS)
     chance = np.select([sure, features["rule"] > _POSSIBLE_ODDS], [1, _POSSIBLE_KEPT], _UNLIKELY_KEPT)
     chance = np.minimum(chance * max(1, _AMPLE / len(cases)), 1)
-    kept = random.random(len(gold)) < chance
+    kept = gold | (random.random(len(gold)) < chance)
     owners, given = rows.owners[kept], np.array([len(some) for some in golds])
     sample = {name: values[kept] for name, values in features.items()}
     examples = Examples(sample, gold[kept], 1 / chance[kept], members[owners], given[owners])

@@ -42,7 +42,8 @@ def _fit_ordering(examples: Examples, forest: Forest, seed: int) -> Forest:
     features, judgments = {name: values[order] for name, values in examples.features.items()}, examples.judgments[order]
     starts = np.flatnonzero((np.arange(len(order)) - np.searchsorted(judgments, judgments)) % _LONGEST_LIST == 0)
     sizes = np.diff(starts, append=len(order))
-    ordering = grow(features, examples.gold[order], ORDER_TREES | {"seed": seed + 1}, group=sizes)
+    thinned = np.log(examples.weights[order])  # how much likelier a phrase looks because its like were left out
+    ordering = grow(features, examples.gold[order], ORDER_TREES | {"seed": seed + 1}, group=sizes, init_score=thinned)
     odds, ranks = (trees.predict(features, len(order)) for trees in (forest, ordering))
     likely = np.argsort(-odds, kind="stable")[: _LIKELY * len(sizes)]
     scale = odds[likely].std() / max(ranks[likely].std(), 1e-6)
