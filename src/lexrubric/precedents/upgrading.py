@@ -43,14 +43,14 @@ def upgrade(folder: Path, tagger: Tagger, jobs: int | None) -> None:
     if _is_current(folder):
         return
     log.info(f"Upgrading the index at {folder} from its stored texts. That is needed only once.")
-    old, scratch = Index(folder), folder / UPGRADE
+    scratch = folder / UPGRADE
     try:
         with reporting_damage(folder):
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir()
             create_catalogue(scratch)
             shutil.copymode(folder / CATALOGUE, scratch / CATALOGUE)  # whoever could read it still can
-            _fill(Writer(scratch), old, tagger, jobs)
+            _fill(Writer(scratch), Index(folder), tagger, jobs)  # not kept, or Windows could not delete its files
             for segment in scratch.glob("*.postings"):
                 segment.replace(folder / segment.name)
             (scratch / CATALOGUE).replace(folder / CATALOGUE)
