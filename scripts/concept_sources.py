@@ -125,9 +125,9 @@ class Sources:
         for pair in self.shared("acquis/pairs"):
             pairs[pair["lang"]].append((pair["text"], pair["en"]))
         words = [(word.lstrip("="), english) for word, english in _glossary("fi").items() if english]
-        words += [
-            (c.labels["fi"], c.labels["en"]) for c in self.thesaurus.concepts.values() if {"fi", "en"} <= {*c.labels}
-        ]
+        for concept in self.thesaurus.concepts.values():
+            terms = concept.labels.get("fi", ""), *concept.alt_labels.get("fi", ())
+            words += [(term, concept.labels.get("en", "")) for term in terms]
         pairs["fi"] += [(genitive, english) for word, english in words if (genitive := _finnish_genitive(word))]
         return {lang: LanguageAids(own, _glossary(lang)) for lang, own in pairs.items()}
 

@@ -45,3 +45,25 @@ def test_a_compound_that_ends_in_a_kind_of_act_is_read_by_its_first_part():
     lexicon = train_lexicon(concepts, ["en", "de"], [], 1, {"de": LanguageAids(glossary={"-gesetzes": None})})
 
     assert meanings(lexicon, "Waffengesetzes Baugesetzes", "de") == meanings(lexicon, "weapon building", "en")
+
+
+def test_a_glossary_can_silence_one_spelling_and_keep_the_term_of_the_same_stem():
+    concepts = [Concept("wool", "wool", {"de": "Wolle", "en": "wool"})]
+    plain, corrected = (
+        train_lexicon(concepts, ["en", "de"], [], 1, {"de": LanguageAids(glossary=glossary)})
+        for glossary in ({}, {"=wollen": None})
+    )
+    wool = meanings(plain, "wool", "en")
+
+    assert meanings(plain, "wollen", "de") == wool
+    assert meanings(corrected, "wollen", "de") != wool
+    assert meanings(corrected, "Wolle", "de") == wool
+    assert corrected.read(["wollen"], "de")[1].weights.max() < 0.3
+
+
+def test_a_root_that_leaves_much_of_a_word_unexplained_counts_little():
+    concepts = [Concept(en, en, {"de": de, "en": en}) for de, en in {"Kreuz": "cross", "Fahne": "flag"}.items()]
+    lexicon = train_lexicon(concepts, ["en", "de"], [], 1)
+    compound, derived = (lexicon.read([word], "de")[1].weights[0] for word in ("Kreuzfahne", "Kreuzungen"))
+
+    assert derived <= compound / 2

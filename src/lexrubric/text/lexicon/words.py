@@ -21,12 +21,13 @@ UNTRANSLATED = 1
 LONGEST_WORD = 48
 SHORTEST_ROOT = 4  # shorter ones match only as whole words
 _PLURALS, _SLASH = tuple(b"sx"), ord("/")
-_SHORTEST_PART, _LONGEST_ENDING = 3, 14
+_SHORTEST_PART, _LONGEST_ENDING, _LONGEST_INFLECTION = 3, 14, 4
 
 # Chances, in 255ths. Each word of a two-word translation gets about 180.
 _SURE = 150
 _ALWAYS_THERE = 135
 _GUESS_WEIGHT = 0.6
+_PARTIAL_WEIGHT = 0.5  # of that, where the roots do not account for the whole word
 
 
 class Dictionary(NamedTuple):
@@ -160,6 +161,7 @@ def _content_words(
                     continue
                 length = spell(codes, starts[token], ends[token], full_folding, letters)
                 at, matched, unknown, spelled = 0, 0, length > 3, length
+                opening, prefixed = count, False
                 if by_stem and known < 0:
                     length = _without_empty_ending(letters, length, table)
                 while at == 0 or at <= length - SHORTEST_ROOT:
@@ -171,13 +173,14 @@ def _content_words(
                     else:
                         root, entry, end = _longest_root(letters, int64(at), length, table, translations)
                         size, rest, sense = end - at, length - end, root
-                        inflection = rest <= min(size - 2, 4) or rest == 0
+                        inflection = rest <= min(size - 2, _LONGEST_INFLECTION) or rest == 0
                         # A short root inside a longer word is mostly chance, the more so after unknown letters.
                         adrift = at > 0 and (matched == 0 or at - matched > 2)
                         credible = (at == 0 and inflection) or size >= SHORTEST_ROOT + 2 * adrift + (not inflection)
                         if entry < 0 or not credible:
                             at += 1
                             continue
+                        prefixed = prefixed or (matched == 0 and 0 < at < SHORTEST_ROOT)
                         unknown = unknown and not (inflection and at == 0)
                         certain = at == 0 and rest <= 2 + (size > 6) and (size > 5 or length < spelled or not by_stem)
                     trust = _GUESS_WEIGHT if by_stem and not certain else 1.0
@@ -191,6 +194,10 @@ def _content_words(
                             alternative[count] = part > 0 and chances[entry, part] < _ALWAYS_THERE
                             count += 1
                     at = matched = end
+                # What is left over may make it another word: "Kreuzungen" is no cross, and "Erzählung" no payment.
+                if by_stem and (prefixed or length - matched > _LONGEST_INFLECTION):
+                    for guess in range(opening, count):
+                        weights[guess] *= _PARTIAL_WEIGHT
             if unknown:
                 sources[count], roots[count], senses[count], meanings[count] = token, stem, stem, stem
                 whole[count], weights[count], alternative[count] = True, 1, False
