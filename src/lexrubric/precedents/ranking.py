@@ -110,7 +110,7 @@ def _standardised(values: np.ndarray, among: np.ndarray) -> np.ndarray:
     sample = values[among].astype(np.float64)
     population = max(len(sample), SMALLEST_COLLECTION)
     mean = sample.sum() / population
-    return (values - mean) / np.sqrt(max(sample @ sample / population - mean**2, 1e-18))
+    return (values - mean) / np.sqrt(max(np.square(sample).sum() / population - mean**2, 1e-18))
 
 
 def _length(snapshot: Snapshot) -> np.ndarray:
