@@ -224,6 +224,7 @@ def _act_beside(register: _Register, span: Span, places: list[tuple[Span, _Act]]
     return None
 
 
+@lru_cache(maxsize=4096)
 def _number(provision: str) -> str:
     """Without its subdivisions."""
     return re.sub(r"(?<=\d)([A-Za-z]*)[ (,].*", r"\1", provision)
