@@ -58,7 +58,7 @@ UNLABELLED = {
 EVERY = {"more/acts.en": 4, "more/acts.fr": 2}  # one text in so many is read
 LONGEST_ACT = 30_000  # characters; whole, their annexes would drown the judgments
 MOST_PHRASES = {"en": 150_000, "fr": 40_000, "de": 25_000, "it": 20_000, "fi": 20_000}  # so that the model stays small
-MOST_OTHERWISE = 6000
+MOST_OTHERWISE = 5500
 GEOGRAPHY = "72"  # the domain of EuroVoc that holds names
 
 

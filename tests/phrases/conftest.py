@@ -40,6 +40,11 @@ def judgments():
 
 
 @pytest.fixture(scope="session")
+def many_judgments():
+    return [write_judgment(number)[1] for number in range(60)]
+
+
+@pytest.fixture(scope="session")
 def headed_judgments():
     """The same, each also indexed by a subject heading that its text never contains."""
     written = map(write_judgment, range(39))

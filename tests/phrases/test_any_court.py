@@ -73,6 +73,26 @@ def test_a_heading_is_worded_as_the_reporters_of_that_country_word_it():
     assert "Charter of Rights" in phrases(JUDGMENTS["search"])
 
 
+def test_the_raw_ranking_follows_the_french_reports_and_the_edited_list_still_names_the_area():
+    raw, edited = phrases(JUDGMENTS["licenciement"], raw=True), phrases(JUDGMENTS["licenciement"])
+
+    assert raw[0] == "CONTRAT DE TRAVAIL, RUPTURE" and "Portée" in raw[:10]
+    assert "droit du travail" not in [phrase.casefold() for phrase in raw[:10]]
+    assert {"droit du travail", "contrat de travail, rupture"} <= set(edited) and "portée" not in edited
+
+
+def test_a_heading_that_goes_with_a_subject_does_not_point_to_its_area():
+    source = parse("[tax] Tax\n= tax\n- penalty: surcharge\n> extension of time: out of time")
+
+    assert {cue.wording for cue in source.section_cues[-1]} == {"tax", "penalty", "surcharge"}
+
+
+def test_a_german_adjective_is_given_in_its_dictionary_form():
+    text = DISMISSALS["de"][1] + " Es geht um die Folgen der mehrfachen Verspätung." * 4
+
+    assert "mehrfache Verspätung" in phrases(Document(text, lang="de"), limit=30)
+
+
 def test_a_title_with_a_comma_is_never_cut_short():
     text = JUDGMENTS["dismissal"].text + " The Roads, Bridges and Ferries Act 1990 applies to the van." * 9
 
@@ -152,11 +172,11 @@ def test_the_shipped_glossary_is_the_one_in_the_source_and_names_its_areas(lang)
 @pytest.mark.parametrize(
     ("corpus", "floor"),
     [
-        ("irled/test", 0.42),
-        ("cjeu/test", 0.34),
+        ("irled/test", 0.43),
+        ("cjeu/test", 0.35),
         ("singapore/test.en", 0.56),
-        ("cjeu/test.it", 0.28),
-        ("finland/test.fi", 0.34),
+        ("cjeu/test.it", 0.3),
+        ("finland/test.fi", 0.37),
         ("switzerland/test.fr", 0.045),
         ("switzerland/test.de", 0.04),
     ],

@@ -25,6 +25,21 @@ def test_a_model_learns_what_its_editors_choose(judgments, model_folder):
     assert all(found.quoted for found in catchphrases(judgments[30], model=model_folder, raw=True))
 
 
+def test_fifty_judgments_also_teach_the_order_of_phrases(many_judgments, tmp_path):
+    train_catchphrases(many_judgments[:50], tmp_path)
+
+    assert models.load(tmp_path).manifest["courts"][0]["ordering"]
+    assert evaluate_catchphrases(many_judgments[50:], model=tmp_path).measures["map"] > 0.95
+
+
+def test_training_without_lightgbm_says_what_to_install(judgments, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "lightgbm", None)
+
+    with pytest.raises(UsageError, match="pip install lightgbm") as refusal:
+        train_catchphrases(judgments[:6], tmp_path)
+    assert refusal.value.code == "missing-extra"
+
+
 def test_training_judgments_are_flagged_whatever_their_id(judgments, model_folder):
     mixed = [replace(judgments[0], id="renamed"), judgments[35]]
 

@@ -38,6 +38,7 @@ class Proposals(NamedTuple):
     endorsed: np.ndarray  # the text is like those of a training court, whose editors use this phrase
     inflected: np.ndarray  # the wording is a plural or a case of the phrase
     as_indexed: np.ndarray  # an edited list undoes that too, as a raw one always does
+    edited_closely: bool = True  # a version-1 model's lists keep their bare provisions, near repeats and long shots
 
     @classmethod
     def plain(cls, rankings: Sequence[Sequence[tuple[str, float, Sequence[Sequence[int]]]]]) -> "Proposals":

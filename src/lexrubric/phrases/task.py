@@ -71,7 +71,7 @@ class _Lister:
                 evidence = tuple([Evidence("text", start, end, text[start:end]) for start, end in places])
                 phrase = uninflected(wording, traits) if is_inflected else wording
                 listed.append(Catchphrase(phrase, score, evidence, bool(evidence)))
-            yield tuple(listed if self.raw else _distinct(listed))
+            yield tuple(_distinct(listed) if proposals.edited_closely and not self.raw else listed)
 
 
 def _distinct(listed: Sequence[Catchphrase]) -> Iterable[Catchphrase]:

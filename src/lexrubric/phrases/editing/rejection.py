@@ -26,7 +26,7 @@ class Phrases:
         self._keys = phrase_keys(self.words)
         self._entries, self._word_entries = background.find(self._keys), background.find(tokens.words)
         self._places, self._complete = np.diff(proposals.place_bounds), proposals.complete
-        self._endorsed, self._kinds = proposals.endorsed, proposals.kinds
+        self._endorsed, self._kinds, self._closely = proposals.endorsed, proposals.kinds, proposals.edited_closely
         self._term = self._usually("in_thesaurus") > 0.5
         self.single = self._firsts == self._lasts
         self.rare = self._usually("spread") < np.log2(0.08)
@@ -52,7 +52,8 @@ class Phrases:
         statute = self._somewhere(np.isin(self.words.tokens.words, self._stock("statutes")))
         vouched |= (self._kinds == Kind.STATUTE) & statute & ~np.isin(self._keys, self._stock("boilerplate"))
         formula = (self._kinds == Kind.FORMULA) & ~self._endorsed
-        return ((self._places > 0) & faulty & ~vouched) | formula | self._bare_provision() | self._stray_quote()
+        unreadable = (self._bare_provision() | self._stray_quote()) & self._closely
+        return ((self._places > 0) & faulty & ~vouched) | formula | unreadable
 
     def _bare_provision(self) -> np.ndarray:
         """Reporters print "Article 6" straight after its act. In a list by score it would be of no act at all."""

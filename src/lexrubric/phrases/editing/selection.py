@@ -12,6 +12,7 @@ from lexrubric.phrases.proposals import Kind, Proposals
 
 _SUPERSEDES = 0.6  # a longer phrase takes the place of a part of it, if it has this share of that part's score
 _REACH = 20  # a list of ten is cut short rather than filled with phrases 200 times less likely than its first
+_SHORTEST = 5  # but not to fewer than this
 
 # Citations, single words and subjects say little. Each group may fill so much of a list.
 _FREE, _CITATION, _RARE_WORD, _COMMON_WORD, _SUBJECT, _STATUTE = range(6)
@@ -57,31 +58,32 @@ def edit(proposals: Proposals, allowed: np.ndarray, lang: str, background: Backg
     sketches = np.bitwise_or.reduceat((content != 0) << content.astype(np.int64) % 63, tokens.bounds[:-1])
     doctrines = (kinds != Kind.PLAIN) & ~phrases.legislation
     loose = (kinds == Kind.PLAIN) & ~(proposals.endorsed | phrases.legislation | phrases.numbered)
+    loose &= proposals.edited_closely
     entries = _Entries(
         tokens.bounds, tokens.words, content, sketches, proposals.scores, proposals.lines, groups, doctrines, loose
     )
     chosen = np.empty(min(limit, len(allowed)), np.int64)
-    standing = allowed & ~phrases.struck()
-    standing &= proposals.scores * (_REACH * limit) >= _best_of_text(proposals.scores * standing, proposals.bounds)
-    _choose(entries, proposals.bounds, standing, np.array(_SHARES) * limit, chosen, edited)
+    floor = 1 / (_REACH * limit) if proposals.edited_closely else 0.0
+    _choose(entries, proposals.bounds, allowed & ~phrases.struck(), np.array(_SHARES) * limit, floor, chosen, edited)
     return edited
-
-
-def _best_of_text(scores: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    bounds = np.unique(bounds)
-    return np.repeat(np.maximum.reduceat(scores, bounds[:-1]), np.diff(bounds))
 
 
 @kernel
 def _choose(
-    entries: _Entries, bounds: np.ndarray, standing: np.ndarray, room: np.ndarray, chosen: np.ndarray, edited: Edited
+    entries: _Entries,
+    bounds: np.ndarray,
+    standing: np.ndarray,
+    room: np.ndarray,
+    floor: float,
+    chosen: np.ndarray,
+    edited: Edited,
 ) -> None:
     """Add each phrase in turn, unless it repeats one that is kept. Of "arbitration clause" and "clause" one stays."""
     groups, scores, sketches, lines = entries.groups, entries.scores, entries.sketches, entries.lines
     for text in range(len(bounds) - 1):
         count = 0
         for new in range(bounds[text], bounds[text + 1]):
-            if count == len(chosen):
+            if count == len(chosen) or (count >= _SHORTEST and scores[new] < floor * scores[chosen[0]]):
                 break
             if not standing[new]:
                 continue

@@ -15,7 +15,7 @@ UNFIT = -14.0  # the log-odds of a heading for which nothing speaks
 
 # The chance of a heading is at most the first number, and half of that at the second, a sum of cues.
 _CHANCES = {Kind.SUBJECT: (0.65, 4.0), Kind.HEADING: (0.6, 5.0), Kind.FORMULA: (0.3, 2.0)}
-_SECOND_CHOICE = 0.3  # what is left of that for each later way to write it
+_SECOND_CHOICE = 0.25  # what is left of that for each later way to write it
 _UNUSUAL = 0.04  # and for a wording that the reporters of the text's system do not use
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lexrubric.phrases.proposals import Kind
 
-_LEVELS = {"-": Kind.HEADING, "*": Kind.FORMULA, "=": Kind.SUBJECT, "==": Kind.SUBJECT}
+_LEVELS = {"-": Kind.HEADING, ">": Kind.HEADING, "*": Kind.FORMULA, "=": Kind.SUBJECT, "==": Kind.SUBJECT}
 
 # What one cue counts for.
 WEAK, _WORD, _PHRASE, _STRONG = 0.15, 0.5, 1.0, 2.0
@@ -61,12 +61,13 @@ def parse(text: str) -> Source:
             source.section_cues[-1] += _cues(rest)
         elif sign == "+":
             for term in rest.split(";"):
-                _add_line(source, Kind.TERM, term, "")
+                source.section_cues[-1] += _add_line(source, Kind.TERM, term, "")
         elif sign in _LEVELS:
             if _LEVELS[sign] == Kind.SUBJECT:
                 _open_section(source, area, whole_area=sign == "==")
             wordings, _, triggers = rest.partition(": ")
-            _add_line(source, _LEVELS[sign], wordings, triggers)
+            cues = _add_line(source, _LEVELS[sign], wordings, triggers)
+            source.section_cues[-1] += cues if sign not in "*>" else []
         else:
             raise ValueError(f"a line of its glossary starts with {sign!r}")
     return source
@@ -78,7 +79,7 @@ def _open_section(source: Source, area: str, *, whole_area: bool = False) -> Non
     source.section_areas.append(area)
 
 
-def _add_line(source: Source, level: int, wordings: str, triggers: str) -> None:
+def _add_line(source: Source, level: int, wordings: str, triggers: str) -> list[Cue]:
     cues, line, section = _cues(triggers), len(source.line_cues), len(source.section_cues) - 1
     for alternative in wordings.split("|"):
         wording, *systems = alternative.strip().split(" @")
@@ -86,8 +87,7 @@ def _add_line(source: Source, level: int, wordings: str, triggers: str) -> None:
         cues.append(cue)
         source.entries.append(Entry(cue.wording, level, line, section, systems, cue.weight == WEAK))
     source.line_cues.append(cues)
-    if level != Kind.FORMULA:
-        source.section_cues[-1] += cues
+    return cues
 
 
 def _cues(listed: str) -> list[Cue]:

@@ -39,7 +39,8 @@ def propose(
     endorsed = (home & (favoured | in_style)) | (~quoted & (wordings < 0))
     singular = endorsed & (feature("given_in_form") > 0) & (feature("last_plural") < _MOSTLY_PLURAL)
     half_a_title = (feature("before_of_share") == 1) & (feature("lower_case_share") + feature("numbers") == 0)
-    cited = feature("act_mentions") > 0  # "Directive 93/42/EEC" is whole, though "Council" always stands before it
+    # "Directive 93/42/EEC" is whole, though "Council" always stands before it.
+    cited = (feature("act_mentions") > 0) & constants.lists_citations
     complete = favoured | cited | ((feature("closed") > 0) & ~half_a_title) | ~quoted
 
     entries, lines = np.full((2, len(best)), -1)
@@ -48,6 +49,7 @@ def propose(
     kinds = feature("glossary_level").astype(int)
     kinds[(feature("glossary_vague") > 0) & (kinds == Kind.HEADING)] = Kind.FORMULA
     kinds[(feature("glossary_vague") > 0) & (kinds == Kind.TERM)] = Kind.PLAIN
+    kinds[np.flatnonzero(entries >= 0)[glossary.levels[entries[entries >= 0]] == Kind.FORMULA]] = Kind.FORMULA
     kinds[np.isin(best, statutes)] = Kind.STATUTE
 
     spelled = spell(rows.listed, best[quoted], feature("first_lower_case")[quoted] > _ORDINARY, traits)
@@ -75,6 +77,7 @@ def propose(
         endorsed=endorsed,
         inflected=inflected,
         as_indexed=singular | (not traits.plural_forms),
+        edited_closely=constants.emphasises,
     )
 
 
@@ -84,7 +87,7 @@ def in_house_style(proposals: Proposals, reading: Reading, language: Language) -
     styled = np.repeat(np.isin(reading.fit.evidence.systems, systems), np.diff(proposals.bounds))
     for row in np.flatnonzero(styled & (proposals.lines >= 0)).tolist():
         wording = proposals.wordings[row]
-        cut = len(wording) if proposals.kinds[row] == Kind.SUBJECT else 1
+        cut = len(wording.partition(" (")[0]) if proposals.kinds[row] == Kind.SUBJECT else 1
         letters = unicodedata.normalize("NFD", wording[:cut].upper())
         proposals.wordings[row] = "".join(one for one in letters if not unicodedata.combining(one)) + wording[cut:]
     return proposals
