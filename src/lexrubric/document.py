@@ -102,7 +102,7 @@ class Suggestion(Value):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Catchphrase(Value):
-    """An issue of a case. One that is not `quoted` comes from similar cases and has no evidence."""
+    """An issue of a case. One that is not `quoted` is from a glossary or similar cases, and has no evidence."""
 
     phrase: str
     score: float  # 0 to 1, higher is better

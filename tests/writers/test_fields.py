@@ -108,7 +108,7 @@ def test_people_s_decisions_get_no_reasons_of_the_model(sample, format):
     typed = Result(Document("Bees."), catchphrases=(Catchphrase("nuisance", 1.0, quoted=False),), reviewed=True)
 
     assert "the reviewers accepted no concept" in sample.written("concepts", format, [none]).decode()
-    assert "similar cases" not in sample.written("catchphrases", format, [typed]).decode()
+    assert "not in the text" not in sample.written("catchphrases", format, [typed]).decode()
 
 
 def test_two_files_with_one_name_stay_two_records(sample, monkeypatch):

@@ -57,7 +57,7 @@ def findings(result: Result) -> Iterator[Finding]:
         yield Finding("area", area.label, area.id, area.score, area.evidence)
     for phrase in headnote.catchphrases if headnote else result.catchphrases or ():
         # A reviewer's own phrase has no evidence either, but it does not come from the model.
-        origin = "" if phrase.quoted or result.reviewed else "from similar cases"
+        origin = "" if phrase.quoted or result.reviewed else "not in the text"
         yield Finding("catchphrase", phrase.phrase, "", phrase.score, phrase.evidence, origin)
     for match in result.matches or ():
         yield _of_match(match)
