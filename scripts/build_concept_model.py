@@ -12,14 +12,14 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from concept_sources import CREDIT, SOURCES, Sources, Weighted, as_bills, homes
+from concept_sources import CREDIT, SOURCES, Sources, Weighted, as_bills, formulas, homes
 from concept_teacher import english_words, teaching
 from threadpoolctl import threadpool_limits
 
 from lexrubric import models, open_thesaurus
 from lexrubric.concepts.constants import Constants
 from lexrubric.concepts.everyday import Everyday
-from lexrubric.concepts.features import IN_TITLE, term_keys, word_keys
+from lexrubric.concepts.features import IN_TITLE, PAIR, extract, term_keys, word_keys
 from lexrubric.concepts.terms import KIND_COUNT, TermLexicon
 from lexrubric.concepts.training.corpus import label_rows, word_rows
 from lexrubric.concepts.training.embeddings import EmbeddingTrainer, Examples, Teaching
@@ -94,6 +94,7 @@ _CLOSING = {
     "publication": "publication published",
     "publication of a law": "promulgation",
 }
+_PREAMBLES = {"fr": "Vu la Constitution", "it": "Vista la Costituzione"}
 _LAWS_TO_TEACH_WORDS = 50
 _ACT_AS_LAW = 0.5  # how much an EU act counts for the embeddings, divided by the root of its rarest concept's uses
 _NAME_AS_LAW = 0.3  # and how much a concept's own name does
@@ -140,6 +141,11 @@ class Build:
 
         at_home, closing = {lang: keys_of(countries) for lang, countries in homes().items()}, keys_of(_CLOSING)
         muted = {lang: np.concatenate([keys, keys | IN_TITLE, closing]) for lang, keys in at_home.items()}
+        terms = [term for c in self.concepts for term in (c.labels.get("en", ""), *c.alt_labels.get("en", ()))]
+        wording = [part for formula in formulas() for part in formula.split("{}")]
+        muted["en"] = np.append(muted["en"], np.setdiff1d(self._pairs(wording, "en"), self._pairs(terms, "en")))
+        for lang, preamble in _PREAMBLES.items():
+            muted[lang] = np.append(muted[lang], self._pairs([preamble], lang))
         return learn_everyday([self.sources.document(record) for record in self.national], self.lexicon, muted)
 
     @cached_property
@@ -199,6 +205,11 @@ class Build:
         stored = assembled(stages, routes, self.concepts, self.sources.thesaurus, self.lexicon, LANGUAGES, real)
         stored.manifest["training"] |= {"sources": SOURCES, "credit": CREDIT}
         return replace(stored, arrays={**stored.arrays, "kinds": self.kinds})
+
+    def _pairs(self, texts: list[str], lang: str) -> np.ndarray:
+        """The keys of the pairs of words in these titles."""
+        keys = extract([Document("", text, lang=lang) for text in texts], self.lexicon).keys
+        return keys[keys & PAIR > 0]
 
     def _trainer(self, recipe: Recipe) -> StageTrainer:
         kin = kinship(self.concepts)

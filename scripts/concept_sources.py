@@ -132,9 +132,13 @@ class Sources:
         return {lang: LanguageAids(own, _glossary(lang)) for lang, own in pairs.items()}
 
 
+def formulas() -> list[str]:
+    return (OURS / "formulas.txt").read_text(encoding="utf-8").splitlines()
+
+
 def as_bills(laws: Weighted) -> Weighted:
     """Some titles again inside a parliament's formulas, which teaches that a bill by a senator is not on senators."""
-    forms, random = (OURS / "formulas.txt").read_text(encoding="utf-8").splitlines(), Random(0)
+    forms, random = formulas(), Random(0)
     chosen = [law for law, _ in laws if law.lang == "en" and not law.text and random.random() < _BILL_SHARE]
     return [(replace(law, title=random.choice(forms).format(law.title)), _BILL) for law in chosen]
 

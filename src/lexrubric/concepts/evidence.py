@@ -16,7 +16,7 @@ from lexrubric.text.tokens import PUNCTUATION, SENTENCE
 _MOST_PASSAGES = 3
 _LEAST_SHARE = 0.15  # of the best passage's gain, for a further one to be shown
 _REPEAT_WORTH = 0.4  # of a feature that an earlier passage already shows
-_TITLE_WORTH = 0.25  # of a title's gain: its words count twice, and the reader has seen it already
+_TITLE_WORTH = 0.25  # of a title's gain, for the first passage: the reader has seen the title already
 _CLAUSE_TOKENS, _MOST_TOKENS = 40, 70  # a long sentence is cut at the next comma, or else anywhere
 _OPENING_MARKS = tuple(map(ord, '("\N{LEFT SINGLE QUOTATION MARK}\N{LEFT DOUBLE QUOTATION MARK}'))
 _CLOSING_MARKS = tuple(map(ord, ')".?\N{RIGHT SINGLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}'))
@@ -134,8 +134,9 @@ def _pick(
                     for at in range(start, end):
                         contributions[shift + entries[helping[at]]] = abs(contributions[shift + entries[helping[at]]])
                     taken = rank > 0 and passage in (picked[pair, 0, 0], picked[pair, 1, 0])
-                    if gain * worth[passage] > best and not taken:
-                        best, best_start, best_end = gain * worth[passage], start, end
+                    gain *= np.ceil(worth[passage]) if rank else worth[passage]
+                    if gain > best and not taken:
+                        best, best_start, best_end = gain, start, end
                 if best_end == 0:
                     break
                 picked[pair, rank, 0] = passages[helping[best_start]]

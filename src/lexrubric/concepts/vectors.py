@@ -13,6 +13,7 @@ from lexrubric.sparse.rows import Rows
 from lexrubric.text.table import index_keys, positions
 
 RARITY_STEPS = 16  # a rarity is stored in one byte, as so many steps
+_FORMULA = 0.03  # a pair of words with a discount below this is a formula
 
 
 class Vectors(NamedTuple):
@@ -77,12 +78,25 @@ def counts_of(found: Features, languages: Sequence[str], constants: Constants, e
     """How much each feature of each document counts: its later occurrences less, and an everyday one less."""
     counts = np.zeros(len(found.keys), np.float32)
     fading = constants.half_weight_at, constants.fading, float(constants.least_weight)
-    _add_occurrences(found.bounds, found.entries, found.places, found.weights, found.tokens.bounds, *fading, counts)
-    if everyday:
-        counts *= everyday.discounts(found.offsets, found.keys, languages)
+    discounts = everyday.discounts(found.offsets, found.keys, languages) if everyday else None
+    weights = found.weights if discounts is None else found.weights * _outside_formulas(found, discounts)
+    _add_occurrences(found.bounds, found.entries, found.places, weights, found.tokens.bounds, *fading, counts)
+    if discounts is not None:
+        counts *= discounts
     if constants.least_count:
         counts *= counts >= constants.least_count
     return counts
+
+
+def _outside_formulas(found: Features, discounts: np.ndarray) -> np.ndarray:
+    """Whether each occurrence counts. The word that ends a muted pair is no subject, and starts no term or pair.
+
+    In "to make provision for the service of writs" there is no "provision of services".
+    """
+    muted = (found.keys & PAIR > 0) & (discounts < _FORMULA)
+    ends_formula = np.zeros(len(found.tokens.words), np.bool_)
+    ends_formula[found.places[muted[found.entries]]] = True
+    return ~(ends_formula[found.places] | ends_formula[found.places + np.minimum(found.reaches, 0)])
 
 
 @kernel
