@@ -57,22 +57,30 @@ def _on_later_acts(bench: Bench) -> dict[str, Any]:
 
 
 def _trust(bench: Bench) -> None:
-    """How far high scores and certainties can be believed, on the national laws and as many EU acts."""
-    laws, acts = (list(records(bench.data(test))) for test in ("national/test", "eurlex57k/test.en"))
-    mix, output = [*laws, *acts[:: len(acts) // len(laws)][: len(laws)]], bench.work / "found.jsonl"
-    timed(bench.lexrubric("suggest", _written(bench.work / "mix.jsonl", mix), "-o", output))
-    pairs = list(zip(map(json.loads, output.read_text().splitlines()), mix, strict=True))
-
-    def hits(some: list, least: float = 0) -> list[bool]:
-        return [c["id"] in law["labels"] for found, law in some for c in found["concepts"] if c["score"] >= least]
-
-    high, rows = hits(pairs[: len(laws)], _HIGH_SCORE), []
-    rows += [["national concepts scored 0.6 or more that are right", sum(high) / len(high)]]
-    for name, some in (("the national laws", pairs[: len(laws)]), ("both kinds", pairs)):
-        surest = sorted(some, key=lambda pair: -pair[0]["certainty"])[: len(some) // 5]
-        f1 = 2 * sum(hits(surest)) / (len(hits(surest)) + sum(len(law["labels"]) for _, law in surest))
+    """How far high scores and certainties can be believed, on the national laws and on as many EU acts."""
+    laws = _suggested(bench, list(records(bench.data("national/test"))))
+    high = _hits(laws, _HIGH_SCORE)
+    rows = [["national concepts scored 0.6 or more that are right", sum(high) / len(high)]]
+    mixes = {"the national laws alone": laws}
+    for test in ("eurlex57k/test.en", "acquis/test"):
+        acts = list(records(bench.data(test)))
+        mixes[f"those and `{test}`"] = laws + _suggested(bench, acts[:: len(acts) // len(laws)][: len(laws)])
+    for name, mix in mixes.items():
+        surest = sorted(mix, key=lambda pair: -pair[0]["certainty"])[: len(mix) // 5]
+        f1 = 2 * sum(_hits(surest)) / (len(_hits(surest)) + sum(len(law["labels"]) for _, law in surest))
         rows += [[f"micro-F1 of the surest fifth of {name}", f1]]
     print_table("Scores and certainty", ("", "share"), rows)
+
+
+def _suggested(bench: Bench, laws: list[dict]) -> list[tuple[dict, dict]]:
+    """Each law, after what the shipped model finds in it."""
+    output = bench.work / "found.jsonl"
+    timed(bench.lexrubric("suggest", _written(bench.work / "laws.jsonl", laws), "-o", output))
+    return list(zip(map(json.loads, output.read_bytes().splitlines()), laws, strict=True))
+
+
+def _hits(pairs: list[tuple[dict, dict]], least: float = 0) -> list[bool]:
+    return [c["id"] in law["labels"] for found, law in pairs for c in found["concepts"] if c["score"] >= least]
 
 
 def _adapting(bench: Bench) -> None:

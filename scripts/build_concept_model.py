@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from concept_sources import CREDIT, SOURCES, Sources, Weighted, as_bills, formulas, homes
+from concept_sources import CREDIT, SOURCES, Sources, Weighted, as_bills, by_language, formulas, homes
 from concept_teacher import english_words, teaching
 from threadpoolctl import threadpool_limits
 
@@ -94,7 +94,6 @@ _CLOSING = {
     "publication": "publication published",
     "publication of a law": "promulgation",
 }
-_PREAMBLES = {"fr": "Vu la Constitution", "it": "Vista la Costituzione"}
 _LAWS_TO_TEACH_WORDS = 50
 _ACT_AS_LAW = 0.5  # how much an EU act counts for the embeddings, divided by the root of its rarest concept's uses
 _NAME_AS_LAW = 0.3  # and how much a concept's own name does
@@ -144,8 +143,8 @@ class Build:
         terms = [term for c in self.concepts for term in (c.labels.get("en", ""), *c.alt_labels.get("en", ()))]
         wording = [part for formula in formulas() for part in formula.split("{}")]
         muted["en"] = np.append(muted["en"], np.setdiff1d(self._pairs(wording, "en"), self._pairs(terms, "en")))
-        for lang, preamble in _PREAMBLES.items():
-            muted[lang] = np.append(muted[lang], self._pairs([preamble], lang))
+        for lang, opening in by_language("openings.tsv").items():
+            muted[lang] = np.append(muted[lang], self._pairs([opening], lang))
         return learn_everyday([self.sources.document(record) for record in self.national], self.lexicon, muted)
 
     @cached_property

@@ -132,6 +132,10 @@ class Sources:
         return {lang: LanguageAids(own, _glossary(lang)) for lang, own in pairs.items()}
 
 
+def by_language(name: str) -> dict[str, str]:
+    return dict(line.split("\t") for line in (OURS / name).read_text(encoding="utf-8").splitlines())
+
+
 def formulas() -> list[str]:
     return (OURS / "formulas.txt").read_text(encoding="utf-8").splitlines()
 
@@ -174,6 +178,6 @@ def _glossary(lang: str) -> dict[str, str | None]:
     """Of two entries for one word, the later is the correction."""
     file = OURS / "glossaries" / f"{lang}.tsv"
     entries = (line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()) if file.exists() else ()
-    endings = dict(line.split("\t") for line in (OURS / "act_endings.tsv").read_text(encoding="utf-8").splitlines())
+    endings = by_language("act_endings.tsv")
     glossary = {word: None if english == "-" else english for word, english in entries}
     return glossary | {f"-{ending}": None for ending in endings.get(lang, "").split()}
