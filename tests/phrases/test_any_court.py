@@ -67,6 +67,14 @@ def test_the_closing_certificate_and_counsel_are_not_even_ranked():
     assert "true copy" not in ranked and "Solicitor" not in ranked
 
 
+@pytest.mark.parametrize("certified", [True, False])
+def test_a_publishers_footer_is_no_subject(certified):
+    text = JUDGMENTS["migration"].text if certified else JUDGMENTS["migration"].text.partition("I certify")[0]
+    footer = "\nAustLII: Copyright Policy | Disclaimers | Privacy Policy | Feedback"
+
+    assert phrases(text + footer, raw=True) == phrases(text, raw=True)
+
+
 def test_a_heading_is_worded_as_the_reporters_of_that_country_word_it():
     assert phrases(JUDGMENTS["delict"]).count("delict") == 1
     assert "corporations" in phrases(JUDGMENTS["statutory-demand"])

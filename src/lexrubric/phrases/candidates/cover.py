@@ -19,7 +19,7 @@ class Parts(NamedTuple):
 
 
 def split_cover(text: str, lang: str | None) -> Parts:
-    formulas, notices, closings = _patterns(lang)
+    formulas, notices, closings, stamps = _patterns(lang)
     numbered = _FIRST_NUMBERED.search(text, 0, _FRONT)
     lines = text[: numbered.start() if numbered else _FRONT].split("\n")
     cover, run, is_judgment = [], 0, bool(numbered)
@@ -43,7 +43,7 @@ def split_cover(text: str, lang: str | None) -> Parts:
     if closing := closings.search(text, max(len(text) - _BACK, len(text) // 2)):
         aside.append(text[closing.end() :])
         reasons = reasons[: closing.start(1)]
-    return Parts(reasons, "\n\n".join(aside))
+    return Parts(reasons, stamps.sub("", "\n\n".join(aside)))
 
 
 def _is_prose(line: str) -> bool:
@@ -60,11 +60,13 @@ def _is_prose(line: str) -> bool:
 def _patterns(lang: str | None) -> tuple[re.Pattern[str], ...]:
     """A closing starts a line, or a sentence. One that names counsel must be a label, not the start of an argument."""
     lists = word_lists(lang).cover
-    formulas, notices, closings = (items(lists.get(name, "")) for name in ("formulas", "notices", "closings"))
+    names = ("formulas", "notices", "closings", "stamps")
+    formulas, notices, closings, stamps = (items(lists.get(name, "")) for name in names)
     starts = [re.escape(start.removesuffix("…")) + (r"[^\n.:]{0,60}:" if "…" in start else "") for start in closings]
     never = "(?!)"
     return (
         re.compile("|".join(map(re.escape, formulas + notices)) or never),
         re.compile("|".join(map(re.escape, notices)) or never),
         re.compile(rf"[\n.][ \t\[]*({'|'.join(starts) or never})"),
+        re.compile("|".join(map(re.escape, stamps)) or never),
     )
