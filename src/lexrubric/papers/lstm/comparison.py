@@ -15,7 +15,7 @@ from lexrubric.papers.lstm.cleaning import Dictionary
 from lexrubric.papers.lstm.engine import Engine
 from lexrubric.papers.lstm.options import LstmOptions
 from lexrubric.papers.lstm.vectors import read_vectors, train_vectors
-from lexrubric.phrases.proposals import PhraseRanker
+from lexrubric.phrases.proposals import PhraseModel
 from lexrubric.phrases.scoring import score_model
 from lexrubric.phrases.training.corpus import prepare
 
@@ -36,7 +36,7 @@ def compare(
     options: LstmOptions,
     *,
     save: Callable[[StoredModel], None] | None,
-    train_default: Callable[[list[Document]], PhraseRanker],
+    train_default: Callable[[list[Document]], PhraseModel],
 ) -> Comparison:
     """`unlabelled` is read only if the options name no file of vectors."""
     words = Dictionary.parse(read_list(options.dictionary)) if options.dictionary else Dictionary.english()
