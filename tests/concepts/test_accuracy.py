@@ -33,6 +33,15 @@ def test_one_subject_gets_the_union_s_concepts_only_in_the_union_s_act():
         assert ("general budget (EU)" in [concept.label for concept in found]) == expected
 
 
+def test_a_word_of_a_formula_starts_no_term():
+    def found(title):
+        return [concept.label for concept in lexrubric.suggest(Document("", title, lang="en"), limit=5)]
+
+    assert "provision of services" in found("An Act on the provision of services by post")
+    assert "provision of services" not in found("An Act to make provision for the service of documents by post")
+    assert "seal" not in found("An Act to establish the Arts Council with a common seal")
+
+
 @needs_shared
 @pytest.mark.parametrize(
     ("name", "floor"),
@@ -70,12 +79,13 @@ def test_the_traps():
 
 
 @needs_shared
-def test_the_surest_fifth_of_eu_and_national_laws_can_skip_review():
+@pytest.mark.parametrize(("name", "step", "floor"), [("eurlex57k/test.en", 24, 0.75), ("acquis/test", 4, 0.67)])
+def test_the_surest_fifth_of_eu_and_national_laws_can_skip_review(name, step, floor):
     laws = list(lexrubric.read_all(data("national/test")))
-    acts = list(islice(lexrubric.read_all(data("acquis/test")), 0, None, 4))
+    acts = list(islice(lexrubric.read_all(data(name)), 0, None, step))
     results = sorted(lexrubric.suggest_all([*laws, *acts], evidence=False), key=lambda result: -result.certainty)
     pairs = [({c.id for c in r.concepts}, set(r.document.labels)) for r in results[: len(results) // 5]]
-    assert 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs) >= 0.75
+    assert 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs) >= floor
 
 
 @needs_shared

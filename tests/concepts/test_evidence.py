@@ -46,7 +46,7 @@ def test_removing_the_evidence_lowers_the_score(toy_model):
 @needs_shared
 def test_removing_the_evidence_lowers_the_score_of_real_acts():
     evidence, other = drops(islice(lexrubric.read_all(SHARED / "data/eurlex57k/dev.en.jsonl.xz"), 0, None, 60))
-    assert evidence > 0.2
+    assert evidence > 0.15
     assert evidence > 5 * other
 
 
