@@ -163,6 +163,16 @@ def test_workers_need_none_of_the_clients_files(cluster, corpus, tmp_path, monke
     assert not list(cluster.folder.rglob("catalogue.sqlite"))
 
 
+@pytest.mark.parametrize(
+    ("batch", "example"), [("headnote_all", "judgment.txt"), ("audit_all", "catalogue.csv")], ids=["headnote", "audit"]
+)
+def test_the_other_tasks_give_what_they_give_locally(cluster, batch, example):
+    run, path = getattr(lexrubric, batch), ROOT / "examples" / example
+    local = list(run(path))
+    assert all(outcome.headnote or outcome.audit is not None for outcome in local)
+    assert list(run(path, cluster=cluster.address)) == local
+
+
 def test_a_killed_client_leaves_nothing_on_the_workers_and_is_resumed(cluster, long_corpus, tmp_path):
     corpus, local = long_corpus
     call = ["suggest", corpus, "-o", tmp_path / "out.jsonl", "--cluster", cluster.address]

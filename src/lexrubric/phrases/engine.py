@@ -59,6 +59,10 @@ class Engine:
         self._ranker = kept()(self._open)
         self._ranker(manifest["languages"][0])
 
+    def __reduce__(self) -> tuple[type, tuple[StoredModel[Any]]]:
+        """For the workers of a cluster."""
+        return Engine, (self.stored,)
+
     def in_language(self, lang: str) -> Ranker:
         try:
             return self._ranker(lang)
