@@ -36,7 +36,7 @@ def exported(review, *arguments, **options):
 
 def decide(review):
     choices = [Choice("concept", HONEY, "accepted"), Choice("concept", LABELLING, "rejected")]
-    choices += [Choice("concept", COPYRIGHT, "accepted"), Choice("catchphrase", "vague statement", "accepted")]
+    choices += [Choice("concept", COPYRIGHT, "accepted"), Choice("catchphrase", "misleading origin", "accepted")]
     return review.change(1, 0, "first", choices)
 
 
@@ -75,7 +75,7 @@ def test_a_change_with_an_unknown_concept_saves_nothing(review):
 
 def test_a_catchphrase_in_other_case_or_spacing_is_the_same_one(review):
     decide(review)
-    case = review.change(1, 1, "first", [Choice("catchphrase", " Vague\nStatement", "rejected")])
+    case = review.change(1, 1, "first", [Choice("catchphrase", " Misleading\nOrigin", "rejected")])
     assert case.accepted("catchphrase") == []
 
 
@@ -89,7 +89,7 @@ def test_every_format_holds_what_was_accepted_and_nothing_else(review, format):
 
     uris = {id: (id if format == "table" else f"europa.eu/{id}").encode() for id in (HONEY, COPYRIGHT, LABELLING)}
     assert {id for id, uri in uris.items() if uri in concepts} == {HONEY, COPYRIGHT}
-    assert b"vague statement" in phrases
+    assert b"misleading origin" in phrases
 
 
 def test_the_history_has_reviewers_and_versions(review):
@@ -109,7 +109,7 @@ def test_only_finished_documents_enter_the_corpus(review):
 
     review.change(1, 1, "first", finished=True)
     (record,) = json_lines(exported(review, "corpus").decode())
-    assert (record["labels"], record["catchphrases"]) == ([HONEY, COPYRIGHT], ["vague statement"])
+    assert (record["labels"], record["catchphrases"]) == ([HONEY, COPYRIGHT], ["misleading origin"])
     assert record["text"] == review.store.document(1).text
 
 
