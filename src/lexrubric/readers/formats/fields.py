@@ -3,10 +3,11 @@
 import re
 
 _BLOCK = r"(?:p|div|li|td|tr|h[1-6]|pre|blockquote|body)"
-_MARKUP = re.compile(
-    rf"(?i)</(?:{_BLOCK}|span|font|a|[bisu]|em|strong|su[pb]|del|ins|strike)>|<br ?/?>|<(?:p|div|span) \w+=|^\s*<p>"
-    r"|^\s*<(?:\?xml |([\w:-]++)[^<>]*+>(?s:.*)</\1>)"  # XML of any vocabulary
+# A pattern that starts with one fixed character skips through a long text many times as fast.
+_TAG = re.compile(
+    rf"(?i)<(?:/(?:{_BLOCK}|span|font|a|[bisu]|em|strong|su[pb]|del|ins|strike)>|br ?/?>|(?:p|div|span) \w+=)"
 )
+_OPENING = re.compile(r"(?i)\s*<(?:p>|\?xml |([\w:-]++)[^<>]*+>(?s:.*)</\1>)")  # XML of any vocabulary
 _ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#[xX][0-9A-Fa-f]{2,4});")
 
 
@@ -18,16 +19,20 @@ def without_markup(text: str) -> str:
         return parse_rtf(text.encode(errors="replace")).text
     if "<" not in text and "&" not in text:
         return text
-    if not _MARKUP.search(text):
+    if not _is_markup(text):
         if "<" in text:  # so it was not escaped, and what looks like an entity is its own wording
             return text
         import html
 
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
-        if not _MARKUP.search(text):  # else it was escaped twice
+        if not _is_markup(text):  # else it was escaped twice
             return text
     from lexrubric.readers.formats.html.reader import fragment_text
 
     if not re.search(rf"(?i)<(?:{_BLOCK}|br)\b", text):  # then its lines are still those of plain text
         text = text.replace("\n", "<br>")
     return fragment_text(text.encode("utf-8-sig", "replace"))
+
+
+def _is_markup(text: str) -> bool:
+    return bool(_OPENING.match(text) or _TAG.search(text))
