@@ -3,6 +3,8 @@ import gzip
 import io
 import json
 import lzma
+from functools import partial
+from random import Random
 
 import openpyxl
 import pytest
@@ -207,6 +209,24 @@ def test_a_cut_off_corpus_keeps_what_came_before(count):
 
     assert len(documents) > 0.8 * count
     assert "cut short" in failure.cause
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, partial(lzma.compress, preset=0)])
+@pytest.mark.parametrize("missing", [0, 3000])
+def test_a_large_compressed_file_gives_what_its_bytes_give(tmp_path, compress, missing):
+    random = Random(1)
+    data = compress("".join(f'{{"text": "Bee {random.randbytes(500).hex()}"}}\n' for _ in range(1500)).encode())
+    (path := tmp_path / "bees.jsonl.z").write_bytes(data := data[: len(data) - missing])
+
+    def told(items):
+        return [item.cause if isinstance(item, Failure) else item.text for item in items]
+
+    found = told(lexrubric.read_all(path))
+
+    assert len(data) > 500_000
+    assert found == told(read(data))
+    assert ("cut short" in found[-1]) == bool(missing)
+    assert len(found) > 1400
 
 
 def test_each_line_of_json_is_decoded_or_refused_on_its_own():

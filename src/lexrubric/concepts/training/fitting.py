@@ -18,7 +18,7 @@ from lexrubric.concepts.training.recipes import Recipe
 from lexrubric.concepts.training.tables import Corpus, Outline, learn
 from lexrubric.concepts.vectors import FeatureSpace, Vectors
 from lexrubric.messages import track
-from lexrubric.parallel import slices, thread_map
+from lexrubric.parallel import core_count, slices, thread_map
 from lexrubric.sparse.products import lookup
 from lexrubric.sparse.rows import Rows, from_grid, stacked
 
@@ -65,7 +65,9 @@ class Fitter:
 
     def fit(self, rounds: Sequence[np.ndarray], families: np.ndarray, *, multilingual: bool) -> Fitted:
         everything = np.ones(self.corpus.labels.height, np.bool_)
-        tables = self._tables(everything)
+        # Making tables keeps about one core busy, so those of the next rounds are made beside them.
+        coming = thread_map(self._tables, (everything, *(~held for held in rounds)), min(2, core_count(self.jobs)))
+        tables = next(coming)
         names = self._signal_names(tables)
         limits = self.recipe.most_weights, self.recipe.epochs
         linear = LinearTrainer(self.corpus.vectors.weights, self._examples(tables), *limits)
@@ -73,9 +75,9 @@ class Fitter:
         costs = self.recipe.cost * self.corpus.importance * (0.6 + 1.2 * self.corpus.recency)
 
         trials: list[Trial] = []
-        for held in rounds:
+        for held, without in zip(rounds, coming, strict=True):
             weights, biases = linear.fit(costs * ~held, self.jobs)
-            without = self._tables(~held)._replace(weights=weights, biases=biases)
+            without = without._replace(weights=weights, biases=biases)
             trials += self._trials(without, names, held, multilingual and self.recipe.simulates_translation)
         weights, biases = linear.fit(costs, self.jobs)
         del linear

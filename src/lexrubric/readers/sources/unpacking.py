@@ -15,8 +15,11 @@ from lexrubric.readers.decoding import WIDE, decode, encoding_of, text_lines
 from lexrubric.readers.origin import Columns, Member, Origin, Unparsed
 from lexrubric.readers.sources import sniffing
 from lexrubric.readers.sources.members import unreadable
+from lexrubric.readers.sources.read_ahead import ReadAhead
 
 Found = Document | Failure | Unparsed
+
+_READ_AHEAD_BYTES = 500_000
 
 
 def unpack(member: Member, columns: Columns, damage: tuple[type[Exception], ...] = READ_ERRORS) -> Iterator[Found]:
@@ -36,7 +39,10 @@ def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[F
     if format is None:
         yield from _characters(head, stream, origin, columns)
     elif format in ("gzip", "lzma", "bz2"):
-        yield from _contents(import_module(format).open(_rejoined(head, stream)), origin.unwrapped(), columns)
+        unpacked = import_module(format).open(_rejoined(head, stream))
+        is_large = _size_on_disk(stream) > _READ_AHEAD_BYTES  # never a pipe, on which a read may wait for ever
+        with io.BufferedReader(ReadAhead(unpacked)) if is_large else unpacked as inner:
+            yield from _contents(inner, origin.unwrapped(), columns)
     elif format == "zip":
         from lexrubric.readers.sources.archives import MEMBER_ERRORS, open_zip
 
