@@ -40,8 +40,9 @@ def _contents(stream: IO[bytes], origin: Origin, columns: Columns) -> Iterator[F
         yield from _characters(head, stream, origin, columns)
     elif format in ("gzip", "lzma", "bz2"):
         unpacked = import_module(format).open(_rejoined(head, stream))
-        is_large = _size_on_disk(stream) > _READ_AHEAD_BYTES  # never a pipe, on which a read may wait for ever
-        with io.BufferedReader(ReadAhead(unpacked)) if is_large else unpacked as inner:
+        # Not a pipe, on which a read may wait for ever; nor where other threads do the parsing anyway.
+        reads_ahead = _size_on_disk(stream) > _READ_AHEAD_BYTES and not origin.half_read
+        with io.BufferedReader(ReadAhead(unpacked)) if reads_ahead else unpacked as inner:
             yield from _contents(inner, origin.unwrapped(), columns)
     elif format == "zip":
         from lexrubric.readers.sources.archives import MEMBER_ERRORS, open_zip
