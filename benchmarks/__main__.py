@@ -1,6 +1,7 @@
 """Run with `python -m benchmarks`, from the project's folder, on Linux or macOS."""
 
 import compileall
+import os
 import subprocess
 import venv
 from importlib import import_module
@@ -40,6 +41,7 @@ def main(suites: tuple[str, ...], shared: Path, work: Path, slow: bool) -> None:
         subprocess.run([peers / "bin" / "pip", "install", "-qr", PEER_SCRIPTS / "requirements.txt"], check=True)
     # pip does this on installing. Without it, Python may read the source afresh at every start.
     compileall.compile_dir(Path(lexrubric.__file__).parent, quiet=1)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # likewise for libraries that uv installed
     for suite in suites or SUITES:
         import_module(f"benchmarks.{suite}").run(Bench(shared, work, peers, slow))
 

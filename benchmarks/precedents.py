@@ -59,12 +59,12 @@ def standing_out(bench: Bench, folder: Path) -> None:
     def lines(name: str) -> list[Document]:
         return [Document(line) for line in (QUERIES / f"{name}.txt").read_text(encoding="utf-8").splitlines()]
 
+    acts = [Document(act["text"], act["title"]) for act in records_of(bench, "eurlex57k/test.en")]  # oldest first
     kinds = {
         "legal problems in plain words": lines("on-subject"),
         "everyday sentences": lines("off-subject"),
-        "EU regulations and decisions": [
-            Document(a["text"], a["title"]) for a in records_of(bench, "eurlex57k/test.en")[:100]
-        ],
+        "EU acts, every tenth of EURLEX57K's test set": acts[::10],
+        "its oldest EU acts, of 1961-1976": acts[:100],
     }
     rows = [(kind, len(queries), answered(folder, queries)) for kind, queries in kinds.items()]
     print_table("Queries that get a match among AILA's cases", ("", "queries", "answered by default"), rows)
