@@ -92,19 +92,19 @@ def read_postings(path: Path, size: int) -> np.ndarray:
     return postings.copy()
 
 
-def look_up(segment: Segment, terms: np.ndarray) -> np.ndarray:
-    """Where the postings of each term start and end. Raises ValueError if damage may have misled the search."""
-    firsts = terms.astype(np.uint64) << np.uint64(32)
-    ranges = np.stack(
-        [segment.postings.searchsorted(firsts), segment.postings.searchsorted(firsts | 0xFFFFFFFF, "right")], 1
-    )
-    verify(segment, ranges.reshape(-1, 1).repeat(2, axis=1))  # if both sides of an edge are sound, so is the search
-    return ranges
+def look_up(segment: Segment, terms: np.ndarray, *, to_read: bool) -> np.ndarray:
+    """Where the postings of each term start and end.
 
-
-def verify(segment: Segment, ranges: np.ndarray) -> None:
-    if not _are_sound(segment.postings, segment.checksums, ranges):
+    Raises ValueError if damage may have misled the search, or lies among postings that the caller is `to_read`.
+    """
+    wanted = (terms.astype(np.int64)[:, None] + (0, 1)).ravel()
+    edges, size = np.zeros_like(wanted), len(segment.postings)
+    _bisect(segment.postings, wanted, size.bit_length(), edges, np.full_like(wanted, size))
+    ranges = edges.reshape(-1, 2)
+    # If both sides of an edge are sound, so is the search.
+    if not _are_sound(segment.postings, segment.checksums, ranges if to_read else edges[:, None].repeat(2, axis=1)):
         raise ValueError("a postings file has changed")
+    return ranges
 
 
 def _checksums(postings: np.ndarray) -> np.ndarray:
@@ -116,12 +116,24 @@ def _checksums(postings: np.ndarray) -> np.ndarray:
 
 
 @kernel
+def _bisect(postings: np.ndarray, terms: np.ndarray, steps: int, lows: np.ndarray, highs: np.ndarray) -> None:
+    """Leave in `lows` where each term starts. All searches step together, so that their cache misses overlap."""
+    for _ in range(steps):
+        for at in range(len(terms)):
+            low, high = lows[at], highs[at]
+            if low < high:
+                middle = (low + high) >> 1
+                is_before = np.int64(postings[np.uint64(middle)] >> np.uint64(32)) < terms[at]
+                lows[at], highs[at] = low + is_before * (middle + 1 - low), middle + is_before * (high - middle)
+
+
+@kernel
 def _are_sound(postings: np.ndarray, checksums: np.ndarray, ranges: np.ndarray) -> bool:
     """Whether the checksums hold for each range, and for the posting on either side of it."""
     for term in range(len(ranges)):
         for block in range(max(ranges[term, 0] - 1, 0) // _BLOCK, ranges[term, 1] // _BLOCK + 1):
             total = np.uint64(block + 1)
-            for at in range(block * _BLOCK, min((block + 1) * _BLOCK, len(postings))):
+            for at in range(np.uint64(block * _BLOCK), np.uint64(min((block + 1) * _BLOCK, len(postings)))):
                 total += postings[at]
             if total != checksums[block]:
                 return False

@@ -45,7 +45,8 @@ def _subject_signals(
     if meanings and ranking.by_meaning[best]:  # a translation keeps no pairs of words
         shared_words, shared_pairs, known_pairs = len(meanings.terms_of(best)), 0, 0.0
     else:
-        shared_words, shared_pairs = (int(np.isin(words.terms_of(best), kind).sum()) for kind in (singles, pairs))
+        shared = words.terms_of(best)
+        shared_words, shared_pairs = (int(np.isin(shared, kind).sum()) for kind in (singles, pairs))
         known_pairs = (np.count_nonzero(np.diff(words.gathered.bounds)[pairs]) + 0.5) / (len(pairs) + 1)
     return {
         "constant": 1.0,

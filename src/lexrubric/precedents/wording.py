@@ -6,7 +6,7 @@ import numpy as np
 
 from lexrubric.jit import kernel
 from lexrubric.precedents.index import Snapshot
-from lexrubric.precedents.postings import LAST_KEY, PER_USE, look_up, verify
+from lexrubric.precedents.postings import LAST_KEY, PER_USE, look_up
 from lexrubric.precedents.query import Query
 from lexrubric.precedents.terms import as_translations
 
@@ -33,7 +33,7 @@ class Gathered(NamedTuple):
 def gather(snapshot: Snapshot, terms: np.ndarray, *, meanings: bool = False) -> Gathered:
     """A meaning is found as a word in English, and as a translation elsewhere. Raises ValueError for damage."""
     stored = np.stack([terms, as_translations(terms)], 1).ravel() if meanings else terms
-    ranges = [look_up(segment, stored) for segment in snapshot.segments]
+    ranges = [look_up(segment, stored, to_read=True) for segment in snapshot.segments]
     bounds = np.concatenate([[0], np.cumsum(_counts(ranges, len(stored)))])
     documents, frequencies = np.empty(bounds[-1], np.uint32), np.empty(bounds[-1], np.float32)
     shared = np.zeros(len(snapshot.keys), np.int64)
@@ -41,7 +41,6 @@ def gather(snapshot: Snapshot, terms: np.ndarray, *, meanings: bool = False) -> 
     per_half_use = (1 / (PER_USE * (1 - _B + _B * snapshot.words / mean_words))).astype(np.float32)
     filled = bounds[:-1].copy()
     for segment, found in zip(snapshot.segments, ranges, strict=True):
-        verify(segment, found)
         if not _gather(
             segment.postings, found, snapshot.positions, per_half_use, filled, documents, frequencies, shared
         ):
@@ -52,7 +51,7 @@ def gather(snapshot: Snapshot, terms: np.ndarray, *, meanings: bool = False) -> 
 
 def counts_of(snapshot: Snapshot, terms: np.ndarray) -> np.ndarray:
     """How many documents have each term, without reading its postings."""
-    return _counts([look_up(segment, terms) for segment in snapshot.segments], len(terms))
+    return _counts([look_up(segment, terms, to_read=False) for segment in snapshot.segments], len(terms))
 
 
 def by_windows(query: Query, gathered: Gathered, excluded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -65,9 +64,8 @@ def by_windows(query: Query, gathered: Gathered, excluded: np.ndarray) -> tuple[
     weights = gathered.rarities**2
     if count >= SMALLEST_COLLECTION and len(query.windows) > 1:
         weights[gathered.rarities < _LEAST_RARITY] = 0
-    strengths = (
-        gathered.frequencies / (gathered.frequencies + np.float32(_K1_IN_WINDOW)) * np.float32(_K1_IN_WINDOW + 1)
-    )
+    strengths = np.empty_like(gathered.frequencies)
+    _saturate(weights, gathered.bounds, gathered.frequencies, strengths)
     best = np.zeros((count, min(_BEST_WINDOWS, len(query.windows))), np.float32)
     best_windows = np.zeros(count, np.int64)
     _score_windows(
@@ -98,8 +96,17 @@ def _score_whole(
     weights: np.ndarray, bounds: np.ndarray, documents: np.ndarray, frequencies: np.ndarray, scores: np.ndarray
 ) -> None:
     for term in range(len(weights)):
-        for at in range(bounds[term], bounds[term + 1] if weights[term] > 0 else 0):
+        for at in range(np.uint64(bounds[term]), np.uint64(bounds[term + 1] if weights[term] > 0 else 0)):
             scores[documents[at]] += weights[term] * frequencies[at] / (frequencies[at] + _K1_IN_WHOLE)
+
+
+@kernel
+def _saturate(weights: np.ndarray, bounds: np.ndarray, frequencies: np.ndarray, strengths: np.ndarray) -> None:
+    """Only for the terms that have weight: most postings belong to the others."""
+    for term in range(len(weights)):
+        for at in range(np.uint64(bounds[term]), np.uint64(bounds[term + 1] if weights[term] > 0 else 0)):
+            frequency = frequencies[at]
+            strengths[at] = frequency / (frequency + np.float32(_K1_IN_WINDOW)) * np.float32(_K1_IN_WINDOW + 1)
 
 
 @kernel
@@ -114,15 +121,16 @@ def _gather(
     shared: np.ndarray,
 ) -> bool:
     for term in range(len(ranges)):
-        for at in range(ranges[term, 0], ranges[term, 1]):
+        free = np.uint64(filled[term])
+        filled[term] += ranges[term, 1] - ranges[term, 0]
+        for at in range(np.uint64(ranges[term, 0]), np.uint64(ranges[term, 1])):
             posting = np.int64(postings[at])
             key, frequency = posting >> 8 & LAST_KEY, np.float32(posting & 0xFF)
             if key >= len(positions) or positions[key] < 0:
                 return False
-            document = positions[key]
-            documents[filled[term]] = document
-            frequencies[filled[term]] = frequency * per_half_use[document]
-            filled[term] += 1
+            document = np.uint32(positions[key])
+            documents[free], frequencies[free] = document, frequency * per_half_use[document]
+            free += np.uint64(1)
             shared[document] += 1
     return True
 
