@@ -64,13 +64,11 @@ def by_windows(query: Query, gathered: Gathered, excluded: np.ndarray) -> tuple[
     weights = gathered.rarities**2
     if count >= SMALLEST_COLLECTION and len(query.windows) > 1:
         weights[gathered.rarities < _LEAST_RARITY] = 0
-    strengths = np.empty_like(gathered.frequencies)
-    _saturate(weights, gathered.bounds, gathered.frequencies, strengths)
     best = np.zeros((count, min(_BEST_WINDOWS, len(query.windows))), np.float32)
     best_windows = np.zeros(count, np.int64)
     _score_windows(
         *(query.uses, query.windows, query.weights, weights),
-        *(gathered.bounds, gathered.documents, strengths, excluded),
+        *(gathered.bounds, gathered.documents, gathered.frequencies, excluded),
         *(np.full(len(weights), -1), np.zeros(count, np.float32), best, best_windows),
     )
     return best.mean(axis=1), best_windows
@@ -98,15 +96,6 @@ def _score_whole(
     for term in range(len(weights)):
         for at in range(np.uint64(bounds[term]), np.uint64(bounds[term + 1] if weights[term] > 0 else 0)):
             scores[documents[at]] += weights[term] * frequencies[at] / (frequencies[at] + _K1_IN_WHOLE)
-
-
-@kernel
-def _saturate(weights: np.ndarray, bounds: np.ndarray, frequencies: np.ndarray, strengths: np.ndarray) -> None:
-    """Only for the terms that have weight: most postings belong to the others."""
-    for term in range(len(weights)):
-        for at in range(np.uint64(bounds[term]), np.uint64(bounds[term + 1] if weights[term] > 0 else 0)):
-            frequency = frequencies[at]
-            strengths[at] = frequency / (frequency + np.float32(_K1_IN_WINDOW)) * np.float32(_K1_IN_WINDOW + 1)
 
 
 @kernel
@@ -143,7 +132,7 @@ def _score_windows(
     rarities: np.ndarray,
     bounds: np.ndarray,
     documents: np.ndarray,
-    strengths: np.ndarray,
+    frequencies: np.ndarray,
     excluded: np.ndarray,
     last_window: np.ndarray,
     scores: np.ndarray,
@@ -152,6 +141,7 @@ def _score_windows(
 ) -> None:
     """Each window has one vote. A document's share is how far it stands out from the others for that window."""
     population = max(len(scores), SMALLEST_COLLECTION)
+    k1, most = np.float32(_K1_IN_WINDOW), np.float32(_K1_IN_WINDOW + 1)
     for window in range(len(windows)):
         scores[:] = 0
         attainable = 0.0
@@ -163,7 +153,8 @@ def _score_windows(
                     rarity = rarities[term]
                     attainable += rarity
                     for at in range(np.uint64(bounds[term]), np.uint64(bounds[term + 1])):
-                        scores[documents[at]] += rarity * strengths[at]
+                        strength = frequencies[at] / (frequencies[at] + k1) * most
+                        scores[documents[at]] += rarity * strength
         for document in excluded:
             scores[document] = 0
         total = squares = 0.0
